@@ -1,0 +1,1 @@
+//! Turns a trace, a time and a viewport into shapes and text.

@@ -1,0 +1,325 @@
+//! What a user sets up: a GPU, processes and kernel launches. Absent fields stay absent, so a
+//! saved scenario holds only what its author chose.
+
+use serde::{Deserialize, Serialize};
+
+/// The newest scenario format that this release reads and the one that it writes.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub version: u32,
+    /// Shown above the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gpu: GpuSpec,
+    /// The GPU's own when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scheduler: Option<Scheduler>,
+    /// When absent, `mps` if any process has a percentage, else `time-slice`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sharing: Option<Sharing>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arithmetic: Arithmetic,
+    /// Drives every random choice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// One process with no limit when empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub processes: Vec<Process>,
+    /// In launch order.
+    pub kernels: Vec<Kernel>,
+}
+
+/// A preset or a compute capability, with any limits changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GpuSpec {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preset: Option<String>,
+    /// In place of a preset, such as `"8.6"`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compute_capability: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sm_count: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threads_per_sm: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blocks_per_sm: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub registers_per_sm: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shared_bytes_per_sm: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threads_per_block: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scheduler {
+    Dynamic,
+    Batch,
+    BatchPerTpc,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sharing {
+    TimeSlice,
+    Mps,
+}
+
+/// Whether registers and shared memory are rounded as hardware does, or just divided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Arithmetic {
+    #[default]
+    Hardware,
+    Textbook,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Process {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Above 0 and at most 100.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mps_percent: Option<f64>,
+    /// CPU work before each round of the process's kernels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cpu_us: f64,
+    /// Rounds of CPU work and kernels; one when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Kernel {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The name of its process; the first when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub process: Option<String>,
+    /// May be left out where `work` or `elements` gives the problem size.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blocks: Option<Dim>,
+    pub threads: Dim,
+    /// The `n` of `if (i < n)` for timed blocks; every thread has an element when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elements: Option<u64>,
+    /// Per thread.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub registers: Option<u32>,
+    /// Per block, static plus dynamic, without the driver's reserve.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shared_bytes: u32,
+    /// Named barriers that a block uses; one when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub barriers: Option<u32>,
+    /// Stream 0 is the legacy default stream.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stream: u32,
+    /// A lower number runs first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub priority: i32,
+    /// When the host launches it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub launch_us: f64,
+    /// How long a block holds its SM or, with `items`, how long an item takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block_us: Option<BlockTimes>,
+    /// In place of `block_us`: the time follows from what each thread does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<Work>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wait: Option<FlagWait>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub items: Option<Items>,
+}
+
+/// A grid's or a block's shape: a number, `[x, y]` or `[x, y, z]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dim {
+    pub x: u64,
+    pub y: u64,
+    pub z: u64,
+}
+
+/// Microseconds for each block.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+pub enum BlockTimes {
+    Equal(f64),
+    Listed(Vec<f64>),
+    /// Drawn evenly from the seed.
+    Range {
+        min: f64,
+        max: f64,
+    },
+    /// Blocks 0, `every`, 2 × `every`, … are slow.
+    SlowEvery {
+        every: u64,
+        slow: f64,
+        others: f64,
+    },
+    /// A scattered one in `one_in` is slow, picked by a fixed hash of its index.
+    SlowScattered {
+        one_in: u32,
+        slow: f64,
+        others: f64,
+    },
+}
+
+/// What each thread does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kernel", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Work {
+    Matmul { n: u64 },
+    VectorAdd { n: u64 },
+    Fma { n: u64, iterations: u64 },
+    Empty {},
+}
+
+/// The first `blocks` blocks spin on a flag that block `for_block` sets when it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FlagWait {
+    pub blocks: u64,
+    pub for_block: u64,
+}
+
+/// Work items that the blocks share out in software.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Items {
+    pub count: u64,
+    pub schedule: ItemSchedule,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ItemSchedule {
+    /// Block b does item b.
+    BlockPerItem,
+    /// Block b does items b, b + blocks, b + 2 × blocks, …
+    Stride,
+    /// Persistent blocks draw the next item from an atomic counter.
+    Atomic,
+    /// Blocks read `%smid` and draw from their own SM's equal share.
+    PerSm,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Default for Scenario {
+    /// The opening run: three waves of 100 µs on the classroom GPU.
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            title: None,
+            gpu: GpuSpec::default(),
+            scheduler: None,
+            sharing: None,
+            arithmetic: Arithmetic::Hardware,
+            seed: None,
+            processes: Vec::new(),
+            kernels: vec![Kernel::timed(72, 256, 100.0)],
+        }
+    }
+}
+
+impl Kernel {
+    /// A one-dimensional launch of blocks that all take `block_us`.
+    pub fn timed(blocks: u64, threads: u64, block_us: f64) -> Self {
+        Self {
+            name: None,
+            process: None,
+            blocks: Some(blocks.into()),
+            threads: threads.into(),
+            elements: None,
+            registers: None,
+            shared_bytes: 0,
+            barriers: None,
+            stream: 0,
+            priority: 0,
+            launch_us: 0.0,
+            block_us: Some(BlockTimes::Equal(block_us)),
+            work: None,
+            wait: None,
+            items: None,
+        }
+    }
+}
+
+impl Dim {
+    pub fn count(self) -> u64 {
+        self.x.saturating_mul(self.y).saturating_mul(self.z)
+    }
+
+    /// The axes up to the last that is not 1.
+    pub fn axes(self) -> Vec<u64> {
+        match (self.y, self.z) {
+            (1, 1) => vec![self.x],
+            (_, 1) => vec![self.x, self.y],
+            _ => vec![self.x, self.y, self.z],
+        }
+    }
+
+    pub fn from_axes(axes: &[u64]) -> Option<Self> {
+        match *axes {
+            [x] => Some(x.into()),
+            [x, y] => Some(Self { x, y, z: 1 }),
+            [x, y, z] => Some(Self { x, y, z }),
+            _ => None,
+        }
+    }
+}
+
+impl From<u64> for Dim {
+    fn from(x: u64) -> Self {
+        Self { x, y: 1, z: 1 }
+    }
+}
+
+/// As it stands between `<<<` and `>>>`.
+impl std::fmt::Display for Dim {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.axes()[..] {
+            [x] => write!(f, "{x}"),
+            [x, y] => write!(f, "dim3({x}, {y})"),
+            _ => write!(f, "dim3({}, {}, {})", self.x, self.y, self.z),
+        }
+    }
+}
+
+impl Serialize for Dim {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.axes()[..] {
+            [x] => x.serialize(serializer),
+            axes => axes.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Dim {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum Written {
+            Number(u64),
+            Axes(Vec<u64>),
+        }
+        match Written::deserialize(deserializer) {
+            Ok(Written::Number(x)) => Some(x.into()),
+            Ok(Written::Axes(axes)) => Self::from_axes(&axes),
+            Err(_) => None,
+        }
+        .ok_or_else(|| serde::de::Error::custom("expected a whole number, [x, y] or [x, y, z]"))
+    }
+}
