@@ -1,8 +1,14 @@
 //! Simulates how a GPU places CUDA blocks on its SMs: a [`Scenario`] goes in, a trace comes out.
 
+mod error;
+pub mod gpu;
+pub mod launch;
+pub mod occupancy;
 pub mod scenario;
 pub mod text;
+pub mod work;
 
+pub use error::ScenarioError;
 pub use scenario::Scenario;
 
 /// Simulated time, in picoseconds.

@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::work::Work;
+
 /// The newest scenario format that this release reads and the one that it writes.
 pub const VERSION: u32 = 1;
 
@@ -172,16 +174,6 @@ pub enum BlockTimes {
         slow: f64,
         others: f64,
     },
-}
-
-/// What each thread does.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kernel", rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Work {
-    Matmul { n: u64 },
-    VectorAdd { n: u64 },
-    Fma { n: u64, iterations: u64 },
-    Empty {},
 }
 
 /// The first `blocks` blocks spin on a flag that block `for_block` sets when it starts.
