@@ -1,0 +1,23 @@
+//! How much input is read before it is refused. Each limit is well above real use.
+
+/// Of any file or pasted text.
+pub const FILE_BYTES: usize = 32 << 20;
+
+/// Lower than [`FILE_BYTES`], since the TOML parser needs about 100 bytes for each byte of a list.
+pub(crate) const TOML_BYTES: usize = 4 << 20;
+
+/// Lists and tables inside each other.
+pub(crate) const NESTING: usize = 32;
+
+/// Numbers, texts, lists and tables in one file. A recording takes four for each block.
+pub(crate) const VALUES: usize = 5_000_000;
+
+/// Of a link, and of each part of it once unpacked.
+pub(crate) const LINK_BYTES: usize = 16 << 20;
+
+pub(crate) fn too_large(what: &str, limit_bytes: usize) -> crate::FormatError {
+    crate::FormatError::new(format!(
+        "This {what} is too large: the limit is {} MiB.",
+        limit_bytes >> 20
+    ))
+}

@@ -1,0 +1,17 @@
+//! The files in `fixtures/` whose names carry a version are frozen: never edit them.
+
+mod links;
+mod scenario_files;
+mod typed_fields;
+
+const SCENARIO_JSON: &str = include_str!("../fixtures/scenario-v1.json");
+const SCENARIO_TOML: &str = include_str!("../fixtures/scenario-v1.toml");
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(
+    result: Result<T, blockwave_formats::FormatError>,
+    wanted: &str,
+) {
+    let message = result.expect_err(wanted).to_string();
+    assert!(message.contains(wanted), "wanted {wanted}\ngot {message}");
+}
