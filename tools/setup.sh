@@ -1,0 +1,117 @@
+# shellcheck shell=bash
+# Finds or installs the tools that ./dev uses. They go to a cache folder, never into the checkout.
+
+CACHE=${BLOCKWAVE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/blockwave}
+WASM_TARGET=wasm32-unknown-unknown
+# conda-forge's compiler and wasm library must be of one version.
+CONDA_RUST_VERSION=1.96.0
+TRUNK_VERSION=0.21.14
+BINARYEN_VERSION=121
+OLDEST_NODE=20
+
+need_page_tools() {
+  need_rust
+  need_trunk
+  need_wasm_bindgen
+  need_node
+}
+
+# Takes the first Rust with the wasm target: the one on PATH, the cached one, rustup's, conda-forge's.
+need_rust() {
+  has cc || install_system build-essential "a C compiler"
+  has_wasm_target && return
+  if [[ ! -x $CACHE/toolchain/bin/rustc ]] && has rustup; then
+    say "adding the wasm target with rustup"
+    rustup target add "$WASM_TARGET" && has_wasm_target && return
+  fi
+  from_conda toolchain "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" \
+    "trunk=$TRUNK_VERSION" "binaryen=$BINARYEN_VERSION" ||
+    fail "Rust with the $WASM_TARGET target is needed. Install rustup or micromamba, then try again."
+}
+
+need_trunk() {
+  has trunk && return
+  from_conda trunk "trunk=$TRUNK_VERSION" "binaryen=$BINARYEN_VERSION" ||
+    from_crates "trunk-$TRUNK_VERSION" trunk --version "$TRUNK_VERSION" --locked
+}
+
+# The tool and the library must be of one version.
+need_wasm_bindgen() {
+  local version
+  version=$(awk -F'"' '/^name = "wasm-bindgen"\r?$/ { getline; print $2 }' Cargo.lock)
+  has wasm-bindgen && [[ $(wasm-bindgen --version) == "wasm-bindgen $version" ]] && return
+  from_crates "wasm-bindgen-$version" wasm-bindgen-cli --version "$version" --bin wasm-bindgen
+}
+
+need_node() {
+  has node && has npm && (($(node -p 'parseInt(process.versions.node)') >= OLDEST_NODE)) && return
+  from_conda node "nodejs>=$OLDEST_NODE" ||
+    fail "Node.js $OLDEST_NODE or later is needed. Install it or micromamba, then try again."
+}
+
+need_node_modules() {
+  need_node
+  cmp -s package-lock.json node_modules/.installed-lock.json && return
+  say "installing the browser tests' packages"
+  npm ci --no-audit --no-fund
+  cp package-lock.json node_modules/.installed-lock.json
+}
+
+need_linters() {
+  has shellcheck || from_conda shellcheck shellcheck || install_system shellcheck ShellCheck
+}
+
+need_chromium() {
+  node tests/support/find-browser.mjs chromium ||
+    install_system chromium "Chromium or Chrome (or its path in \$CHROMIUM)"
+}
+
+# Puts the cached environment $1 on PATH, first making it from conda-forge's packages $2...
+from_conda() {
+  local prefix=$CACHE/$1 conda
+  shift
+  # The history is written last, so an interrupted install is done again.
+  if [[ ! -s $prefix/conda-meta/history ]]; then
+    conda=$(type -P micromamba mamba conda | head -n 1) || true
+    [[ -n $conda ]] || return 1
+    say "installing $* into $prefix"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" ||
+      return 1
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+# Puts the cached folder $1 on PATH, first filling it with `cargo install $2...`.
+from_crates() {
+  local root=$CACHE/$1
+  shift
+  if [[ ! -d $root/bin ]]; then
+    say "compiling $1 into $root, which takes some minutes, once"
+    cargo install --root "$root" "$@"
+  fi
+  PATH=$root/bin:$PATH
+}
+
+# Installs Debian's package $1 where that is possible, and otherwise asks for $2.
+install_system() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  has apt-get || fail "$2 is needed. Install it, then try again."
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  say "installing $1 with apt-get"
+  if ! { "${as_root[@]}" apt-get update -qq && "${as_root[@]}" apt-get install -qq -y --no-install-recommends "$1"; }; then
+    fail "$2 is needed. Install it, then try again."
+  fi
+}
+
+has_wasm_target() {
+  has cargo && has rustc && [[ -d $(rustc --print target-libdir --target "$WASM_TARGET" 2>/dev/null) ]]
+}
+
+has() { command -v "$1" >/dev/null; }
+
+say() { echo "dev: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}

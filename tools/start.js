@@ -1,0 +1,48 @@
+// Starts the app in either edition. bundle.mjs appends this to wasm-bindgen's module.
+/* global __wbg_init */
+{
+  const wasmElement = document.getElementById("wasm");
+  const wasmUrl = wasmElement.dataset.url;
+  const untouchedPage = document.documentElement.cloneNode(true);
+
+  /** @returns {Promise<string>} The one-file edition's HTML, to hand out with a pack inside. */
+  window.blockwaveSource = async () =>
+    wasmUrl
+      ? (await download("./blockwave.html")).text()
+      : `<!doctype html>\n${untouchedPage.outerHTML}`;
+
+  /** @param {string} url */
+  const download = async (url) => {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`${url} could not be loaded (${response.status}).`);
+    return response;
+  };
+
+  /** @returns {Response} */
+  const unpack = () => {
+    const binary = atob(wasmElement.textContent);
+    const gzipped = new Uint8Array(binary.length);
+    for (let index = 0; index < binary.length; index++) gzipped[index] = binary.charCodeAt(index);
+    return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip")));
+  };
+
+  /** @param {unknown} error */
+  const explainFailure = (error) => {
+    const advice =
+      wasmUrl && location.protocol === "file:"
+        ? "This edition needs a web server. From a disk, open blockwave.html instead."
+        : "It needs a browser from 2023 or later with WebAssembly switched on, and all of its files.";
+    const message = document.createElement("p");
+    message.setAttribute("role", "alert");
+    message.textContent = `Blockwave could not start. ${advice} The browser said: ${error}`;
+    document.getElementById("app").replaceChildren(message);
+  };
+
+  const start = async () => {
+    // As bytes, since course servers often give .wasm files the wrong media type.
+    const response = wasmUrl ? await download(wasmUrl) : unpack();
+    await __wbg_init({ module_or_path: await response.arrayBuffer() });
+  };
+
+  start().catch(explainFailure);
+}
