@@ -10,6 +10,7 @@ use std::fmt;
 
 pub use capability::Capability;
 pub use limits::{Limits, RegisterAllocation};
+pub(crate) use presets::{H100, MAXWELL};
 
 use crate::scenario::Scheduler;
 
@@ -30,6 +31,8 @@ pub struct Gpu {
     /// Peak, for the whole GPU. It does not change with the SM count.
     pub bandwidth_gb_s: u32,
     pub l2_bytes: u64,
+    /// The SM count before any change, which sizes the parts that all SMs share.
+    pub(crate) stock_sm_count: u32,
     /// The fewest SMs that an MPS percentage leaves a client.
     mps_floor_sms: u32,
 }

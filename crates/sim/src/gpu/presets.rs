@@ -3,7 +3,8 @@
 use super::{Capability, Gpu};
 
 pub(super) const CLASSROOM: &str = "classroom";
-const H100: &str = "h100-sxm";
+pub(crate) const MAXWELL: &str = "maxwell-5sm";
+pub(crate) const H100: &str = "h100-sxm";
 
 /// Measured: however low its percentage, an H100's MPS client gets this many SMs.
 const H100_MPS_FLOOR_SMS: u32 = 8;
@@ -19,7 +20,7 @@ const PRESETS: &[Preset] = &[
     ("gtx-280",     "GeForce GTX 280",   Capability(1, 3),  [ 30, 3, 1296,  142,       0]),
     ("gtx-480",     "GeForce GTX 480",   Capability(2, 0),  [ 15, 1, 1401,  177,     768]),
     ("gtx-770",     "GeForce GTX 770",   Capability(3, 0),  [  8, 1, 1085,  224,     512]),
-    ("maxwell-5sm", "Five-SM Maxwell",   Capability(5, 0),  [  5, 1, 1085,   86,   2_048]),
+    (MAXWELL,       "Five-SM Maxwell",   Capability(5, 0),  [  5, 1, 1085,   86,   2_048]),
     ("jetson-tx2",  "Jetson TX2",        Capability(6, 2),  [  2, 1, 1300,   60,     512]),
     ("v100",        "Tesla V100 PCIe",   Capability(7, 0),  [ 80, 2, 1380,  897,   6_144]),
     ("t4",          "Tesla T4",          Capability(7, 5),  [ 40, 2, 1590,  320,   4_096]),
@@ -78,6 +79,7 @@ fn build(&(id, name, capability, figures): &Preset) -> Gpu {
         clock_mhz,
         bandwidth_gb_s,
         l2_bytes: u64::from(l2_kib) * 1024,
+        stock_sm_count: sm_count,
         mps_floor_sms: match id {
             H100 => H100_MPS_FLOOR_SMS,
             _ => sms_per_tpc,

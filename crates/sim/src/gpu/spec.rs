@@ -8,7 +8,7 @@ use crate::scenario::GpuSpec;
 use crate::text::count;
 
 const THREADS_PER_SM: RangeInclusive<u32> = WARP_SIZE..=16_384;
-const BLOCKS_PER_SM: RangeInclusive<u32> = 1..=128;
+const BLOCKS_PER_SM: RangeInclusive<u32> = 1..=64;
 const REGISTERS_PER_SM: RangeInclusive<u32> = 1024..=1 << 22;
 const SHARED_BYTES_PER_SM: RangeInclusive<u32> = 1024..=1 << 24;
 const THREADS_PER_BLOCK: RangeInclusive<u32> = 1..=4096;

@@ -2,6 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ScenarioError;
+use crate::text::{count, plural};
+
+/// Every load and store moves one float.
+pub(super) const BYTES_PER_ACCESS: u64 = 4;
+
 /// What each thread does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kernel", rename_all = "kebab-case", deny_unknown_fields)]
@@ -78,5 +84,71 @@ impl Work {
             Self::Empty {} => "empty",
             Self::Custom(_) => "custom",
         }
+    }
+
+    /// One of each kind, with about `elements` threads of work.
+    pub fn choices(elements: u64) -> Vec<Self> {
+        let n = elements.max(1);
+        let custom = CustomWork {
+            n,
+            operations: 200,
+            bytes: 16,
+            dependent_operations: 50,
+            dependent_loads: 1,
+            cached_percent: 0,
+        };
+        vec![
+            Self::VectorAdd { n },
+            Self::Matmul { n: n.isqrt() },
+            Self::Fma {
+                n,
+                iterations: 4096,
+            },
+            Self::Empty {},
+            Self::Custom(custom),
+        ]
+    }
+
+    /// Makes the problem as large as `threads` threads can cover.
+    pub fn resize(&mut self, threads: u64) {
+        match self {
+            Self::Matmul { n } => *n = threads.isqrt(),
+            Self::VectorAdd { n } | Self::Fma { n, .. } | Self::Custom(CustomWork { n, .. }) => {
+                *n = threads;
+            }
+            Self::Empty {} => {}
+        }
+    }
+
+    /// Refuses a description that contradicts itself. `path` leads to the `work` field.
+    pub fn validate(&self, path: &str) -> Result<(), ScenarioError> {
+        let Self::Custom(work) = self else {
+            return Ok(());
+        };
+        let accesses = work.bytes.div_ceil(BYTES_PER_ACCESS);
+        let (field, message) = if work.dependent_operations > work.operations {
+            let message = format!(
+                "The chain is part of the thread's {}, so it can't have {}.",
+                plural(work.operations, "operation"),
+                count(work.dependent_operations)
+            );
+            ("dependent_operations", message)
+        } else if work.dependent_loads > accesses {
+            let message = format!(
+                "A load takes {BYTES_PER_ACCESS} of the thread's {}, so a chain has at most {}.",
+                plural(work.bytes, "byte"),
+                count(accesses)
+            );
+            ("dependent_loads", message)
+        } else if work.cached_percent > 100 {
+            let message = format!(
+                "A percentage is from 0 to 100, not {}.",
+                work.cached_percent
+            );
+            ("cached_percent", message)
+        } else {
+            return Ok(());
+        };
+        Err(ScenarioError::new(format!("{path}.{field}"), message))
     }
 }
