@@ -1,5 +1,6 @@
 //! Simulates how a GPU places CUDA blocks on its SMs: a [`Scenario`] goes in, a trace comes out.
 
+pub mod console;
 mod error;
 pub mod gpu;
 pub mod launch;
