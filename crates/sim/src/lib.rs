@@ -1,16 +1,28 @@
 //! Simulates how a GPU places CUDA blocks on its SMs: a [`Scenario`] goes in, a trace comes out.
 
 pub mod console;
+mod engine;
 mod error;
+pub mod explain;
 pub mod gpu;
 pub mod launch;
+pub mod limits;
 pub mod occupancy;
+pub mod overheads;
+mod plan;
 pub mod scenario;
+mod simulation;
+pub mod tasks;
 pub mod text;
+mod trace;
 pub mod work;
 
 pub use error::ScenarioError;
 pub use scenario::Scenario;
+pub use simulation::{SimError, Simulation, simulate};
+pub use trace::{
+    Activity, Barrier, BlockRun, Deadlock, ItemRun, KernelRun, ProcessRun, Trace, Turn,
+};
 
 /// Simulated time, in picoseconds.
 pub type Ps = u64;

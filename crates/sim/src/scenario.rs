@@ -153,7 +153,11 @@ pub struct Dim {
 
 /// Microseconds for each block.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected a number, a list with one per block, {min, max}, {every, slow, others} or {one_in, slow, others}"
+)]
 pub enum BlockTimes {
     Equal(f64),
     Listed(Vec<f64>),
@@ -302,15 +306,14 @@ impl Serialize for Dim {
 impl<'de> Deserialize<'de> for Dim {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
-        #[serde(untagged)]
+        #[serde(untagged, expecting = "expected a whole number, [x, y] or [x, y, z]")]
         enum Written {
             Number(u64),
             Axes(Vec<u64>),
         }
-        match Written::deserialize(deserializer) {
-            Ok(Written::Number(x)) => Some(x.into()),
-            Ok(Written::Axes(axes)) => Self::from_axes(&axes),
-            Err(_) => None,
+        match Written::deserialize(deserializer)? {
+            Written::Number(x) => Some(x.into()),
+            Written::Axes(axes) => Self::from_axes(&axes),
         }
         .ok_or_else(|| serde::de::Error::custom("expected a whole number, [x, y] or [x, y, z]"))
     }

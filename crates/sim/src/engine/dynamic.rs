@@ -1,0 +1,195 @@
+//! The scheduler from Fermi on: each block goes to the SM with the most room, as soon as one has.
+
+use super::chip::Chip;
+use super::queue::Queue;
+use super::rooms::Rooms;
+use super::tie_order::tie_order;
+use crate::Ps;
+use crate::limits::MAX_TIME_PS;
+use crate::plan::{Plan, Timing};
+use crate::trace::StoredRun;
+
+#[derive(Clone, Debug)]
+pub(super) struct Dynamic {
+    sm_by_rank: Vec<u32>,
+    rank_by_sm: Vec<usize>,
+    heads: Vec<Head>,
+    /// When the dispatcher can hand out its next block.
+    free_at_ps: Ps,
+    /// Whether a block has room and waits only for the dispatcher.
+    has_backlog: bool,
+    last_served_process: usize,
+}
+
+/// A kernel at the head of its process's queue.
+#[derive(Clone, Debug)]
+struct Head {
+    launch: usize,
+    kernel: usize,
+    process: usize,
+    rooms: Rooms,
+}
+
+impl Dynamic {
+    pub fn new(plan: &Plan) -> Self {
+        let sm_by_rank = tie_order(&plan.gpu);
+        let mut rank_by_sm = vec![0; sm_by_rank.len()];
+        for (rank, &sm) in sm_by_rank.iter().enumerate() {
+            rank_by_sm[sm as usize] = rank;
+        }
+        Self {
+            sm_by_rank,
+            rank_by_sm,
+            heads: Vec::new(),
+            free_at_ps: 0,
+            has_backlog: false,
+            last_served_process: plan.processes.len() - 1,
+        }
+    }
+
+    #[inline]
+    pub fn next_event_ps(&self) -> Ps {
+        if self.has_backlog {
+            self.free_at_ps
+        } else {
+            Ps::MAX
+        }
+    }
+
+    pub fn set_heads(&mut self, plan: &Plan, chip: &mut Chip, queue: &mut Queue, heads: &[usize]) {
+        let mut before = std::mem::take(&mut self.heads);
+        for &launch in heads {
+            if let Some(kept) = before.iter().position(|head| head.launch == launch) {
+                self.heads.push(before.swap_remove(kept));
+                continue;
+            }
+            chip.prepare(plan, queue, launch, 1);
+            let mut head = Head {
+                launch,
+                kernel: queue.launches[launch].kernel,
+                process: queue.launches[launch].process,
+                rooms: Rooms::new(chip.sms.len()),
+            };
+            for (sm, &rank) in self.rank_by_sm.iter().enumerate() {
+                head.measure(plan, chip, sm, rank);
+            }
+            self.heads.push(head);
+        }
+    }
+
+    pub fn sm_changed(&mut self, plan: &Plan, chip: &Chip, sm: usize) {
+        for head in &mut self.heads {
+            head.measure(plan, chip, sm, self.rank_by_sm[sm]);
+        }
+    }
+
+    /// Places one block, if one can be placed now, and gives its lane.
+    pub fn place_next(
+        &mut self,
+        plan: &Plan,
+        chip: &mut Chip,
+        queue: &mut Queue,
+        now_ps: Ps,
+    ) -> Option<usize> {
+        self.has_backlog = false;
+        let (head, rank) = self.choose()?;
+        let launch = &queue.launches[head.launch];
+        // A kernel fills the room that it finds in one burst. Only later blocks go one by one.
+        if launch.start_ps.is_some_and(|start_ps| start_ps < now_ps) {
+            if now_ps < self.free_at_ps {
+                self.has_backlog = true;
+                return None;
+            }
+            self.free_at_ps = now_ps + plan.overheads.dispatch_ps;
+        }
+        self.last_served_process = launch.process;
+        let (log, sm) = (launch.logs.start, self.sm_by_rank[rank] as usize);
+        let lane = chip.place(plan, queue, log, sm, now_ps);
+        self.sm_changed(plan, chip, sm);
+        Some(lane)
+    }
+
+    /// A kernel leaves an SM to any kernel ahead of it that has room there too. Clients that don't
+    /// compete for an SM take turns at the dispatcher.
+    fn choose(&self) -> Option<(&Head, usize)> {
+        let able = self
+            .heads
+            .iter()
+            .enumerate()
+            .filter_map(|(position, head)| {
+                let rank = head.rooms.best()?;
+                let ahead = &self.heads[..position];
+                (ahead.iter().all(|other| other.rooms.room(rank) == 0)).then_some((head, rank))
+            });
+        able.min_by_key(|(head, _)| (head.process <= self.last_served_process, head.process))
+    }
+
+    /// What a repeat of the steady state must find the same.
+    pub fn state(&self, now_ps: Ps) -> (Ps, usize) {
+        let busy_ps = self.free_at_ps.saturating_sub(now_ps);
+        (busy_ps, self.last_served_process)
+    }
+
+    pub fn jump(&mut self, by_ps: Ps) {
+        self.free_at_ps += by_ps;
+    }
+
+    /// The shortcut for a lone kernel of uneven blocks on a full GPU: while one block ends at a
+    /// time, the next takes its very place and nothing else changes. Does that at most `most` times
+    /// up to `until_ps`, and gives how often and when last.
+    pub fn refill_in_place(
+        &mut self,
+        plan: &Plan,
+        chip: &mut Chip,
+        queue: &mut Queue,
+        until_ps: Ps,
+        most: u64,
+    ) -> Option<(u64, Ps)> {
+        let [head] = &self.heads[..] else { return None };
+        let (kernel, launch) = (&plan.kernels[head.kernel], &mut queue.launches[head.launch]);
+        let Timing::Set(times) = &kernel.timing else {
+            return None;
+        };
+        let awaits_flag = kernel.wait.is_some() && launch.flag_ps.is_none();
+        if queue.unfinished > 1 || times.period().is_some() || self.has_backlog || awaits_flag {
+            return None;
+        }
+        let log = &mut chip.logs[launch.logs.start];
+        let (first_block, until_ps) = (log.next_block(), until_ps.min(MAX_TIME_PS));
+        let most = most.min(launch.unplaced - 1);
+        let (mut done, mut last_ps) = (0, None);
+        while done < most
+            && let Some((now_ps, lane)) = chip.timers.next_alone()
+            && (self.free_at_ps..=until_ps).contains(&now_ps)
+        {
+            let lane = &mut chip.lanes[lane];
+            if chip.taken_slots[usize::from(lane.sm)].trailing_ones() < lane.slot.into() {
+                break;
+            }
+            let end_ps = now_ps + times.at(first_block + done);
+            lane.record = log.runs.len() as u32;
+            lane.due_ps = end_ps + plan.overheads.refill_ps;
+            log.runs.push(StoredRun {
+                start_ps: now_ps,
+                end_ps,
+                sm: lane.sm,
+                slot: lane.slot,
+            });
+            chip.timers.postpone_next(lane.due_ps);
+            self.free_at_ps = now_ps + plan.overheads.dispatch_ps;
+            (done, last_ps) = (done + 1, Some(now_ps));
+        }
+        launch.unplaced -= done;
+        chip.stored += done;
+        Some((done, last_ps?))
+    }
+}
+
+impl Head {
+    fn measure(&mut self, plan: &Plan, chip: &Chip, sm: usize, rank: usize) {
+        if plan.processes[self.process].sms[sm] {
+            let room = chip.sms[sm].room(&plan.kernels[self.kernel].footprint);
+            self.rooms.set(rank, room);
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Blocks whose speed changes as their neighbours come and go.
+//!
+//! The work model gives each SM's block times as if memory were unlimited, and then one slowdown
+//! for each kernel from the whole GPU's demand. Each kernel has a clock that runs slower by that
+//! factor, so an event only has to look again at the SM on which it happened.
+
+use crate::Ps;
+use crate::limits::MAX_TIME_PS;
+use crate::plan::{Plan, Timing};
+use crate::work::{BlockCost, Demand, Resident};
+
+/// A block with less than this left ends now, since the clock has no smaller step.
+const ROUNDING_PS: f64 = 0.51;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Paced {
+    kernels: Vec<PacedKernel>,
+    changed_sms: Vec<usize>,
+    /// Kept only to be filled again.
+    slowdowns: Vec<f64>,
+    now_ps: Ps,
+    next_end_ps: Option<Ps>,
+}
+
+#[derive(Clone, Debug)]
+struct PacedKernel {
+    launch: usize,
+    kernel: usize,
+    blocks: usize,
+    clock: f64,
+    slowdown: f64,
+    /// The blocks per picosecond that would end if memory kept up.
+    demand: f64,
+    groups: Vec<Group>,
+    /// For each SM, when its next block ends, on the kernel's clock.
+    next_ends: Vec<f64>,
+}
+
+/// One kernel's blocks on one SM, which all go at one speed.
+#[derive(Clone, Debug, Default)]
+struct Group {
+    /// Each block's lane and the share of its work left, oldest first.
+    blocks: Vec<(usize, f64)>,
+    /// When those shares were last true, on the kernel's clock.
+    as_of: f64,
+    block_time: f64,
+    demand: f64,
+}
+
+impl Paced {
+    pub fn is_empty(&self) -> bool {
+        self.kernels.is_empty()
+    }
+
+    /// What an event costs, in plain events.
+    pub fn effort(&self) -> u64 {
+        let each = |kernel: &PacedKernel| 3 + kernel.groups.len() as u64 / 64;
+        self.kernels.iter().map(each).sum()
+    }
+
+    #[inline]
+    pub fn next_end_ps(&self) -> Ps {
+        self.next_end_ps.unwrap_or(Ps::MAX)
+    }
+
+    pub fn add(&mut self, plan: &Plan, launch: usize, kernel: usize, sm: usize, lane: usize) {
+        let position = self.kernels.iter().position(|it| it.launch == launch);
+        let position = position.unwrap_or_else(|| {
+            let sm_count = plan.gpu.sm_count as usize;
+            self.kernels.push(PacedKernel {
+                launch,
+                kernel,
+                blocks: 0,
+                clock: 0.0,
+                slowdown: 1.0,
+                demand: 0.0,
+                groups: vec![Group::default(); sm_count],
+                next_ends: vec![f64::INFINITY; sm_count],
+            });
+            self.kernels.len() - 1
+        });
+        let kernel = &mut self.kernels[position];
+        kernel.groups[sm].bring_to(kernel.clock);
+        kernel.groups[sm].blocks.push((lane, 1.0));
+        kernel.blocks += 1;
+        self.changed_sms.push(sm);
+    }
+
+    /// Moves on to `now_ps`, and gives the kernel and lane of each block that ends then.
+    pub fn advance(&mut self, now_ps: Ps) -> Vec<(usize, usize)> {
+        let elapsed = (now_ps - std::mem::replace(&mut self.now_ps, now_ps)) as f64;
+        let is_due = now_ps >= self.next_end_ps();
+        let mut ended = Vec::new();
+        for kernel in &mut self.kernels {
+            kernel.clock += elapsed / kernel.slowdown;
+            if !is_due {
+                continue;
+            }
+            // Far into a run, the clock's own rounding is the larger error.
+            let rounding = (ROUNDING_PS / kernel.slowdown).max(kernel.clock * 4.0 * f64::EPSILON);
+            for (sm, &next_end) in kernel.next_ends.iter().enumerate() {
+                if next_end <= kernel.clock + rounding {
+                    let group = &mut kernel.groups[sm];
+                    group.bring_to(kernel.clock);
+                    let is_done = |block: &&(usize, f64)| block.1 * group.block_time <= rounding;
+                    let done = group.blocks.iter().take_while(is_done).count().max(1);
+                    ended.extend(
+                        group
+                            .blocks
+                            .drain(..done)
+                            .map(|(lane, _)| (kernel.kernel, lane)),
+                    );
+                    kernel.blocks -= done;
+                    self.changed_sms.push(sm);
+                }
+            }
+        }
+        ended
+    }
+
+    /// Works out the speeds that hold until the next block starts or ends.
+    pub fn settle(&mut self, plan: &Plan) {
+        if self.changed_sms.is_empty() && self.next_end_ps() > self.now_ps {
+            return;
+        }
+        self.kernels.retain(|kernel| kernel.blocks > 0);
+        self.changed_sms.sort_unstable();
+        self.changed_sms.dedup();
+        while let Some(sm) = self.changed_sms.pop() {
+            self.settle_sm(plan, sm);
+        }
+        let demands = self.kernels.iter().map(|kernel| Demand {
+            cost: cost_of(plan, kernel),
+            blocks: kernel.blocks as u64,
+            blocks_per_ps: kernel.demand.max(0.0),
+        });
+        plan.model
+            .slowdowns(&demands.collect::<Vec<_>>(), &mut self.slowdowns);
+        let mut soonest = f64::INFINITY;
+        for (kernel, &slowdown) in self.kernels.iter_mut().zip(&self.slowdowns) {
+            kernel.slowdown = slowdown;
+            let earlier = |least: f64, &end: &f64| if end < least { end } else { least };
+            let next_end = kernel.next_ends.iter().fold(f64::INFINITY, earlier);
+            soonest = soonest.min((next_end - kernel.clock) * kernel.slowdown);
+        }
+        let wait_ps = ((soonest + 0.5) as Ps).clamp(1, MAX_TIME_PS + 1);
+        self.next_end_ps = (!self.is_empty()).then(|| self.now_ps + wait_ps);
+    }
+
+    /// Every block's lane and share of work left.
+    pub fn work_left(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.kernels.iter().flat_map(|kernel| {
+            kernel.groups.iter().flat_map(move |group| {
+                let done = group.done_by(kernel.clock);
+                (group.blocks.iter()).map(move |&(lane, left)| (lane, left - done))
+            })
+        })
+    }
+
+    /// Jumps ahead in time. `work_done` gives the share of its work that a lane's block does
+    /// meanwhile, which is none for a block that stands for a later one.
+    pub fn jump(&mut self, plan: &Plan, by_ps: Ps, work_done: impl Fn(usize) -> f64) {
+        self.now_ps += by_ps;
+        for kernel in &mut self.kernels {
+            for (lane, left) in kernel.groups.iter_mut().flat_map(|it| &mut it.blocks) {
+                *left -= work_done(*lane);
+            }
+        }
+        self.changed_sms.extend(0..plan.gpu.sm_count as usize);
+        self.settle(plan);
+    }
+
+    fn settle_sm(&mut self, plan: &Plan, sm: usize) {
+        let present = (self.kernels.iter()).filter(|it| !it.groups[sm].blocks.is_empty());
+        let residents: Vec<Resident> = present
+            .map(|kernel| Resident {
+                cost: cost_of(plan, kernel),
+                blocks: kernel.groups[sm].blocks.len() as u32,
+            })
+            .collect();
+        let mut times = (0..residents.len()).map(|which| plan.model.block_ps(&residents, which));
+        for kernel in &mut self.kernels {
+            let group = &mut kernel.groups[sm];
+            group.bring_to(kernel.clock);
+            kernel.demand -= std::mem::take(&mut group.demand);
+            kernel.next_ends[sm] = f64::INFINITY;
+            if let Some(&(_, left)) = group.blocks.first()
+                && let Some(time) = times.next()
+            {
+                group.block_time = time.max(1.0);
+                group.demand = group.blocks.len() as f64 / group.block_time;
+                kernel.demand += group.demand;
+                kernel.next_ends[sm] = kernel.clock + left * group.block_time;
+            }
+        }
+    }
+}
+
+impl Group {
+    fn done_by(&self, clock: f64) -> f64 {
+        (clock - self.as_of) / self.block_time.max(1.0)
+    }
+
+    fn bring_to(&mut self, clock: f64) {
+        if clock > self.as_of {
+            let done = self.done_by(clock);
+            self.blocks.iter_mut().for_each(|block| block.1 -= done);
+            self.as_of = clock;
+        }
+    }
+}
+
+fn cost_of<'a>(plan: &'a Plan, paced: &PacedKernel) -> &'a BlockCost {
+    match &plan.kernels[paced.kernel].timing {
+        Timing::Work(cost) => cost,
+        _ => unreachable!("only kernels with work are paced"),
+    }
+}

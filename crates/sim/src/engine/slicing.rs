@@ -1,0 +1,158 @@
+//! Time-slicing: processes take turns at having the whole GPU.
+
+use super::Budget;
+use super::context::{Context, Stop};
+use crate::limits::{MAX_TIME_PS, MAX_TURNS, too_long, too_many_turns};
+use crate::overheads::Switching;
+use crate::plan::Plan;
+use crate::trace::{Clock, Turn};
+use crate::{Ps, ScenarioError};
+
+#[derive(Clone, Debug)]
+pub(super) struct Slicer {
+    /// The process of each context.
+    processes: Vec<usize>,
+    pub clocks: Vec<Clock>,
+    pub turns: Vec<Turn>,
+    /// On the host's clock.
+    pub now_ps: Ps,
+    current: Option<Current>,
+    last_context: Option<usize>,
+}
+
+/// The turn being simulated.
+#[derive(Clone, Copy, Debug)]
+struct Current {
+    context: usize,
+    /// When its slice is up, on its own clock. `None` if it is up already, or nobody is waiting.
+    slice_end_ps: Option<Ps>,
+}
+
+impl Slicer {
+    pub fn new(processes: Vec<usize>) -> Self {
+        Self {
+            clocks: vec![Clock::stopped(); processes.len()],
+            processes,
+            turns: Vec::new(),
+            now_ps: 0,
+            current: None,
+            last_context: None,
+        }
+    }
+
+    /// Whether the run is over.
+    pub fn advance(
+        &mut self,
+        plan: &Plan,
+        contexts: &mut [Context],
+        budget: &mut Budget,
+    ) -> Result<bool, ScenarioError> {
+        let switching = plan.overheads.switching;
+        let pauses = switching == Switching::Anytime;
+        while let Some(mut turn) = (self.current.take()).or_else(|| self.begin_turn(plan, contexts))
+        {
+            let context = &mut contexts[turn.context];
+            // Where blocks can't be paused, none may start at the instant that the slice is up.
+            let until_ps = (turn.slice_end_ps).map_or(Ps::MAX, |end| end - Ps::from(!pauses));
+            let stop = context.run(plan, until_ps, budget)?;
+            let reached_ps = context.now_ps;
+            match (stop, turn.slice_end_ps) {
+                (Stop::OutOfBudget, _) => {
+                    self.current = Some(turn);
+                    return Ok(false);
+                }
+                (Stop::TimeUp, Some(end_ps)) if !pauses => {
+                    context.drain(end_ps, switching);
+                    turn.slice_end_ps = None;
+                    self.current = Some(turn);
+                }
+                (Stop::Stuck, _) if !pauses => {
+                    self.end_turn(turn.context, reached_ps)?;
+                    return Ok(true);
+                }
+                (Stop::TimeUp | Stop::Stuck, Some(end_ps)) if contexts.iter().any(can_go_on) => {
+                    self.end_turn(turn.context, end_ps)?;
+                }
+                _ => self.end_turn(turn.context, reached_ps)?,
+            }
+            budget.spend(1 + contexts.len() as u64 / 2);
+        }
+        Ok(true)
+    }
+
+    /// Lets each stuck process spin for a while at the end, so that its blocks can be seen.
+    pub fn linger(&mut self, contexts: &[Context], each_ps: Ps) {
+        let first = self.last_context.unwrap_or(0);
+        for context in (first..contexts.len()).chain(0..first) {
+            if contexts[context].chip.spinning > 0 {
+                self.record_turn(context, each_ps);
+            }
+        }
+    }
+
+    /// Goes round the processes that want the GPU. A stuck one still takes its turns.
+    fn begin_turn(&mut self, plan: &Plan, contexts: &mut [Context]) -> Option<Current> {
+        contexts.iter().find(|context| can_go_on(context))?;
+        let wants_from = |context: &Context| match context.queue.in_flight {
+            0 => context.queue.next_host_launch_ps(),
+            _ => Some(0),
+        };
+        self.now_ps = self
+            .now_ps
+            .max(contexts.iter().filter_map(wants_from).min()?);
+        let first = self.last_context.map_or(0, |last| last + 1);
+        let next = ((first..contexts.len()).chain(0..first))
+            .find(|&next| wants_from(&contexts[next]).is_some_and(|from| from <= self.now_ps))?;
+        if self
+            .last_context
+            .replace(next)
+            .is_some_and(|last| last != next)
+        {
+            self.now_ps = self.now_ps.saturating_add(plan.overheads.switch_ps);
+        }
+        let others = contexts.iter().enumerate().filter(|it| it.0 != next);
+        let contested_ps = others.filter_map(|(_, other)| wants_from(other)).min();
+        let (clock_ps, slice_ps) = (self.clocks[next].elapsed_ps(), plan.overheads.slice_ps);
+        contexts[next].resume(clock_ps, self.now_ps);
+        Some(Current {
+            context: next,
+            slice_end_ps: contested_ps.map(|from_ps| {
+                let alone_ps = from_ps.saturating_sub(self.now_ps).min(MAX_TIME_PS);
+                clock_ps + alone_ps.div_ceil(slice_ps).max(1) * slice_ps
+            }),
+        })
+    }
+
+    fn end_turn(&mut self, context: usize, clock_ps: Ps) -> Result<(), ScenarioError> {
+        let length_ps = clock_ps.saturating_sub(self.clocks[context].elapsed_ps());
+        if self.now_ps.saturating_add(length_ps) > MAX_TIME_PS {
+            return Err(too_long());
+        }
+        if self.turns.len() >= MAX_TURNS {
+            return Err(too_many_turns());
+        }
+        self.record_turn(context, length_ps);
+        Ok(())
+    }
+
+    fn record_turn(&mut self, context: usize, length_ps: Ps) {
+        let (process, start_ps) = (self.processes[context], self.now_ps);
+        self.now_ps += length_ps;
+        self.clocks[context].run(start_ps, length_ps);
+        match self.turns.last_mut() {
+            Some(last) if (last.process, last.end_ps) == (process, start_ps) => {
+                last.end_ps = self.now_ps;
+            }
+            _ if length_ps == 0 => {}
+            _ => self.turns.push(Turn {
+                process,
+                start_ps,
+                end_ps: self.now_ps,
+            }),
+        }
+    }
+}
+
+fn can_go_on(context: &Context) -> bool {
+    context.queue.unfinished > 0 && !context.is_stuck()
+}

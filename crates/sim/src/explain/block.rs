@@ -1,0 +1,213 @@
+//! One block's story: why it waited, why it went to its SM, and when it ran.
+
+use super::waiting::{Wait, last_awaited, reason};
+use super::{block_label, is_capped, kernel_label};
+use crate::plan::Timing;
+use crate::scenario::Scheduler;
+use crate::text::{Sentence, duration, plural};
+use crate::{BlockId, BlockRun, Ps, Trace};
+
+/// Empty for a block that doesn't exist.
+pub fn block_story(trace: &Trace, id: BlockId) -> Vec<Sentence> {
+    let kernel = trace.kernels().get(id.kernel);
+    if kernel.is_none_or(|kernel| id.index >= kernel.grid.count()) {
+        return Vec::new();
+    }
+    let Some(run) = trace.block(id) else {
+        let why = match trace.launch(id.kernel).host_launch_ps {
+            Some(_) => reason(trace, id.kernel, trace.end_ps()).clause(trace, id.kernel, true),
+            None => "an earlier round of its process never ends".to_owned(),
+        };
+        return vec![
+            Sentence::default()
+                .strong("Never starts")
+                .text(format!(": {why}.")),
+        ];
+    };
+    let mut story = vec![
+        waiting(trace, &run),
+        placement(trace, &run),
+        residence(trace, &run),
+    ];
+    story.extend(flag(trace, &run));
+    story.extend(items(trace, &run));
+    story
+}
+
+fn waiting(trace: &Trace, run: &BlockRun) -> Sentence {
+    let kernel = run.id.kernel;
+    let launch_ps = trace.kernels()[kernel].launch_ps;
+    if run.start_ps <= launch_ps {
+        return Sentence::new("Started as soon as its kernel was launched.");
+    }
+    let waited = Sentence::new("Waited ").strong(duration(run.start_ps - launch_ps));
+    if trace.is_recorded() {
+        return waited.text(" after its kernel's launch.");
+    }
+    // The reason can change when the kernel becomes ready, and when it starts.
+    let moments = [
+        Some(launch_ps),
+        trace.ready_ps(kernel),
+        trace.kernels()[kernel].start_ps,
+    ];
+    let mut reasons: Vec<Wait> = (moments.into_iter().flatten())
+        .filter(|&at_ps| at_ps < run.start_ps)
+        .map(|at_ps| reason(trace, kernel, at_ps))
+        .collect();
+    let last = reason(trace, kernel, run.start_ps - 1);
+    let is_brief = matches!(last, Wait::Dispatch | Wait::KernelGap | Wait::Turn(None));
+    reasons.extend((!is_brief).then_some(last));
+    if matches!(reasons[..], [Wait::NoRoom { .. }])
+        && last == Wait::Dispatch
+        && is_paced(trace, run)
+    {
+        reasons.push(last);
+    }
+    reasons.dedup();
+    if reasons.is_empty() {
+        reasons.extend(last_awaited(trace, kernel).map(Wait::Stream).or(Some(last)));
+    }
+    let clauses: Vec<String> = (reasons.iter())
+        .map(|reason| reason.clause(trace, kernel, false))
+        .collect();
+    waited.text(format!(": {}.", clauses.join("; then ")))
+}
+
+/// Whether the dispatch rate accounts for most of the time since the kernel started.
+fn is_paced(trace: &Trace, run: &BlockRun) -> bool {
+    let started_ps = trace.kernels()[run.id.kernel].start_ps.unwrap_or(0);
+    run.id.index.saturating_mul(trace.overheads().dispatch_ps) > (run.start_ps - started_ps) / 2
+}
+
+fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
+    let went = Sentence::new("Went to ").strong(format!("SM {}", run.sm));
+    let gpu = trace.gpu();
+    let (unit, tpc) = match gpu.sms_per_tpc {
+        1 => ("SM", String::new()),
+        sms => ("TPC", format!(", in TPC {}", run.sm / sms)),
+    };
+    let process = trace.kernels()[run.id.kernel].process;
+    let rival = if is_capped(trace, process) {
+        "allowed SM"
+    } else {
+        "SM"
+    };
+    match (trace.scheduler(), made_room(trace, run)) {
+        _ if trace.is_recorded() => went.text(" on the real GPU."),
+        (Scheduler::Batch, _) => {
+            went.text(format!("{tpc}: a batch is dealt to the {unit}s in turn."))
+        }
+        (Scheduler::BatchPerTpc, _) => went.text(format!(
+            "{tpc}: the grid is dealt to the {unit}s in turn, before any block runs."
+        )),
+        (_, Some(before)) => went
+            .text(" when ")
+            .block(before.id, block_label(trace, before.id, run.id.kernel))
+            .text(format!(" finished there; no {rival} had more room.")),
+        (_, None) => went.text(format!(
+            ": no {rival} had more room, and ties go by a fixed order."
+        )),
+    }
+}
+
+/// The block whose end on this SM let this one in, if one did: best of all, the one in its slot.
+fn made_room(trace: &Trace, run: &BlockRun) -> Option<BlockRun> {
+    let kernel = &trace.kernels()[run.id.kernel];
+    let process = &trace.processes()[kernel.process];
+    let overheads = trace.overheads();
+    let wave = u64::from(kernel.occupancy.blocks_per_sm * process.sm_count);
+    let delay_ps = overheads.refill_ps + wave * overheads.dispatch_ps;
+    let ready_ps = trace.ready_ps(run.id.kernel)?;
+    let ended =
+        (process.slots.clone()).filter_map(|slot| trace.previous_run(run.sm, slot, run.start_ps));
+    ended
+        .filter(|before| before.end_ps > ready_ps && run.start_ps - before.end_ps <= delay_ps)
+        .max_by_key(|before| (before.slot == run.slot, before.end_ps))
+}
+
+fn residence(trace: &Trace, run: &BlockRun) -> Sentence {
+    if !run.finished {
+        return Sentence::new(format!(
+            "Resident from {} on, for ever.",
+            duration(run.start_ps)
+        ));
+    }
+    let mut text = span(run.start_ps, run.end_ps);
+    let paused_ps = trace.paused_ps(run);
+    if paused_ps > 0 {
+        text += &format!(
+            ", and paused for {} of that while it was not its process's turn",
+            duration(paused_ps)
+        );
+    }
+    let is_paced = matches!(trace.plan_of(run.id.kernel).timing, Timing::Work(_));
+    let pace = if is_paced {
+        " Its speed depends on the blocks around it."
+    } else {
+        ""
+    };
+    Sentence::new(format!("Resident {text}.{pace}"))
+}
+
+/// `from 100 to 200 µs`, or `for 2 µs from 17.3 s` where rounding would hide the difference.
+fn span(start_ps: Ps, end_ps: Ps) -> String {
+    let (start, end) = (duration(start_ps), duration(end_ps));
+    if end_ps - start_ps < end_ps / 20 {
+        return format!("for {} from {start}", duration(end_ps - start_ps));
+    }
+    match (start.split_once(' '), end.split_once(' ')) {
+        (Some((number, unit)), Some((_, end_unit))) if unit == end_unit || start_ps == 0 => {
+            format!("from {number} to {end}")
+        }
+        _ => format!("from {start} to {end}"),
+    }
+}
+
+fn flag(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
+    let wait = trace
+        .plan_of(run.id.kernel)
+        .wait
+        .filter(|_| !trace.is_recorded())?;
+    if run.id.index == wait.for_block {
+        let kernel = kernel_label(trace, run.id.kernel);
+        return Some(Sentence::new(format!(
+            "As it starts, it sets the flag that {kernel} waits for."
+        )));
+    }
+    let (lead, ending) = match trace.working_from(run) {
+        Some(from_ps) if from_ps == run.start_ps => return None,
+        Some(from_ps) => (
+            format!(
+                "Spun for {}, holding its slot, until ",
+                duration(from_ps - run.start_ps)
+            ),
+            " set the flag.",
+        ),
+        None => (
+            "Spins, holding its slot, on a flag that ".to_owned(),
+            " never gets to set.",
+        ),
+    };
+    let setter = BlockId {
+        index: wait.for_block,
+        ..run.id
+    };
+    let label = block_label(trace, setter, run.id.kernel);
+    Some(Sentence::new(lead).block(setter, label).text(ending))
+}
+
+fn items(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
+    let how = match trace.plan_of(run.id.kernel).timing {
+        _ if trace.is_recorded() => return None,
+        Timing::Strided { .. } => "fixed in advance by the stride",
+        Timing::Drawn { per_sm: true, .. } => "drawn from its own SM's list",
+        Timing::Drawn { .. } => "drawn from the counter that all blocks share",
+        Timing::Set(_) | Timing::Work(_) => return None,
+    };
+    Some(match trace.items(run).len() as u64 {
+        0 => Sentence::new("It found no item to do, and ended at once."),
+        items => Sentence::new("Did ")
+            .strong(plural(items, "item"))
+            .text(format!(", {how}.")),
+    })
+}
