@@ -1,12 +1,13 @@
 //! The rates and latencies of a GPU. All times are in SM clock cycles.
 
 use crate::gpu::{Gpu, WARP_SIZE};
+use crate::overheads::Overheads;
 
 // Fitted to H100 timings. Other GPUs borrow them.
 const L1_CYCLES_PER_REQUEST: f64 = 1.13;
-const LINK_BYTES_PER_CYCLE: f64 = 40.0;
-const L2_BYTES_PER_CYCLE_PER_SM: f64 = 33.3;
-const DRAM_SHARE_OF_PEAK: f64 = 0.88;
+const LINK_BYTES_PER_CYCLE: f64 = 44.0;
+const L2_BYTES_PER_CYCLE_PER_SM: f64 = 32.5;
+const DRAM_SHARE_OF_PEAK: f64 = 0.87;
 const L2_LATENCY: f64 = 455.0;
 const DRAM_LATENCY: f64 = 1150.0;
 const BLOCK_START: f64 = 340.0;
@@ -20,7 +21,6 @@ pub(super) const L2_FIT: [f64; 2] = [0.37, 0.69];
 /// Fitted to the matrix product reported for a Maxwell card, and used before 7.0.
 const OLDER_ITERATIONS_IN_FLIGHT: f64 = 3.0;
 const L1_LATENCY: f64 = 32.0;
-const DISPATCH_PS: f64 = 602.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Machine {
@@ -92,7 +92,7 @@ impl Machine {
             block_start: BLOCK_START,
             turnover: TURNOVER,
             turnover_per_resident: TURNOVER_PER_RESIDENT,
-            dispatch_ps: DISPATCH_PS,
+            dispatch_ps: Overheads::of(gpu).dispatch_ps as f64,
             has_queueing: true,
         };
         if !gpu.is_classroom() {
@@ -109,7 +109,6 @@ impl Machine {
             block_start: 0.0,
             turnover: 0.0,
             turnover_per_resident: 0.0,
-            dispatch_ps: 0.0,
             has_queueing: false,
             ..real
         }

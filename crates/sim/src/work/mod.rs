@@ -11,6 +11,7 @@ mod cost;
 mod kernels;
 mod machine;
 mod pace;
+mod traced;
 mod warps;
 
 pub use bottleneck::{Analysis, Bottleneck, Term};
@@ -18,4 +19,5 @@ pub use constants::{Constant, calibration, constants};
 pub use cost::BlockCost;
 pub use kernels::{CustomWork, Work};
 pub use pace::{Demand, Model, Resident};
+pub use traced::{analyse, warp_times};
 pub use warps::{WarpState, WarpTime};

@@ -4,6 +4,7 @@ mod gpus;
 mod launches;
 mod occupancy;
 mod pace;
+mod timings;
 
 use blockwave_sim::gpu::Gpu;
 use serde::de::DeserializeOwned;

@@ -3,8 +3,10 @@
 use blockwave_sim::gpu::{Gpu, Grade};
 use blockwave_sim::occupancy::occupancy;
 use blockwave_sim::scenario::{Arithmetic, Kernel};
+use blockwave_sim::simulate;
 use blockwave_sim::work::{
-    Analysis, BlockCost, Bottleneck, Demand, Model, Resident, Work, calibration, constants,
+    Analysis, BlockCost, Bottleneck, Demand, Model, Resident, Work, analyse, calibration,
+    constants, warp_times,
 };
 
 use crate::{parse, preset};
@@ -197,4 +199,28 @@ fn a_custom_kernel_that_contradicts_itself_is_refused() {
         "work.cached_percent"
     );
     assert!(serde_json::from_str::<Work>(r#"{"kernel": "custom", "n": 1, "flops": 2}"#).is_err());
+}
+
+#[test]
+fn a_trace_tells_each_kernels_bottleneck_and_what_its_warps_do() {
+    let trace = simulate(&parse(
+        r#"{"version": 1, "kernels": [
+            {"stream": 1, "threads": 256, "work": {"kernel": "fma", "n": 4096, "iterations": 100000}},
+            {"stream": 2, "threads": 256, "work": {"kernel": "vector-add", "n": 1000000}},
+            {"stream": 3, "threads": 32, "blocks": 1, "block_us": 10}]}"#,
+    ))
+    .unwrap();
+    let sentence = analyse(&trace, 1).unwrap().sentence.to_string();
+    assert!(
+        sentence.ends_with("here it also shares the GPU."),
+        "{sentence}"
+    );
+    assert_eq!(analyse(&trace, 2), None);
+
+    let [(0, fma), (1, add)] = warp_times(&trace, 0, 50_000_000)[..] else {
+        panic!("both kernels are on SM 0");
+    };
+    assert!(fma.issuing > 0.1 && fma.stalled_on_memory == 0.0, "{fma:?}");
+    assert!(add.stalled_on_memory > 0.7, "{add:?}");
+    assert_eq!(warp_times(&trace, 0, trace.end_ps()), []);
 }
