@@ -1,0 +1,117 @@
+//! What holds for every scenario.
+
+use blockwave_sim::gpu::Gpu;
+use blockwave_sim::scenario::{BlockTimes, GpuSpec, Kernel, Process};
+use blockwave_sim::{BlockId, Ps, Scenario, Simulation, Trace, simulate};
+use proptest::prelude::*;
+
+use crate::generate::{PRESETS, config, long, small, with_work};
+use crate::queries::{all_runs, check_all};
+use crate::reference;
+
+fn plain(scenario: &Scenario) -> Trace {
+    let trace = Simulation::plain(scenario).and_then(Simulation::finish);
+    trace.expect("it runs")
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn the_engine_agrees_with_the_naive_one(scenario in small(PRESETS)) {
+        let trace = simulate(&scenario)?;
+        for (kernel, runs) in reference::simulate(&trace).into_iter().enumerate() {
+            for (index, wanted) in (0..).zip(runs) {
+                let run = trace.block(BlockId { kernel, index });
+                let got = run.map(|it| (it.sm, it.finished.then_some((it.start_ps, it.end_ps))));
+                prop_assert_eq!(got, wanted, "block {} of launch {}", index, kernel);
+            }
+        }
+    }
+
+    #[test]
+    fn every_run_ends_and_keeps_the_rules(
+        scenario in prop_oneof![small(PRESETS), small(&["h100-sxm", "rtx-3090"])],
+    ) {
+        let trace = simulate(&scenario)?;
+        check_all(&trace);
+        if let Some(deadlock) = trace.deadlock() {
+            let first = trace.block(BlockId { index: 0, ..deadlock.setter });
+            prop_assert_eq!(trace.block(deadlock.setter), None);
+            prop_assert!(first.is_some_and(|run| !run.finished));
+        }
+    }
+
+    #[test]
+    fn no_block_waits_while_it_could_be_placed(
+        (sms, blocks, threads) in (1..12u32, 1..300u64, 1..1025u64),
+        (percent, max, seed) in (1.0..100.0, 10.0..200.0, any::<u64>()),
+    ) {
+        let trace = simulate(&Scenario {
+            gpu: GpuSpec { sm_count: Some(sms), ..GpuSpec::default() },
+            seed: Some(seed),
+            processes: vec![Process { mps_percent: Some(percent), ..Process::default() }],
+            kernels: vec![Kernel {
+                block_us: Some(BlockTimes::Range { min: 10.0, max }),
+                ..Kernel::timed(blocks, threads, 1.0)
+            }],
+            ..Scenario::default()
+        })?;
+        let runs = all_runs(&trace);
+        let allowed = Gpu::from_spec(&trace.scenario().gpu)?.mps_sm_count(percent);
+        let slots = trace.kernels()[0].occupancy.blocks_per_sm * allowed;
+        let last_start_ps = runs[runs.len() - 1].start_ps;
+        for now_ps in runs.iter().map(|run| run.end_ps).chain([0]).filter(|&it| it < last_start_ps) {
+            let resident = runs.iter().filter(|run| (run.start_ps..run.end_ps).contains(&now_ps));
+            prop_assert_eq!(resident.count(), slots as usize);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(120))]
+
+    #[test]
+    fn skipping_timed_blocks_changes_nothing(scenario in long()) {
+        let (skipped, plain) = (simulate(&scenario)?, plain(&scenario));
+        for (skipped, plain) in all_runs(&skipped).into_iter().zip(all_runs(&plain)) {
+            prop_assert_eq!(skipped, plain);
+        }
+        prop_assert_eq!(skipped.kernels(), plain.kernels());
+        prop_assert_eq!(skipped.turns(), plain.turns());
+        prop_assert_eq!(skipped.tail_start_ps(), plain.tail_start_ps());
+        prop_assert_eq!(skipped.sm_use(), plain.sm_use());
+        prop_assert_eq!(skipped.slot_use(), plain.slot_use());
+        for from_ps in [0, plain.end_ps() / 2] {
+            prop_assert!(skipped.barriers(from_ps, Ps::MAX).eq(plain.barriers(from_ps, Ps::MAX)));
+        }
+        check_all(&skipped);
+    }
+
+    #[test]
+    fn skipping_blocks_with_work_is_within_a_thousandth(scenario in with_work(20_000)) {
+        let (skipped, plain) = (simulate(&scenario)?, plain(&scenario));
+        for (got, wanted) in skipped.kernels().iter().zip(plain.kernels()) {
+            let off_ps = got.end_ps.zip(wanted.end_ps).map(|(got, wanted)| got.abs_diff(wanted));
+            prop_assert!(off_ps <= Some(plain.total_ps() / 1000), "{:?} of {}", off_ps, plain.total_ps());
+        }
+        check_all(&skipped);
+    }
+
+    #[test]
+    fn stopping_and_going_on_changes_nothing(
+        scenario in prop_oneof![small(PRESETS), long(), with_work(2000)],
+        events in 1..200u64,
+    ) {
+        let mut simulation = Simulation::new(&scenario)?;
+        let mut progress = 0.0;
+        let trace = loop {
+            if let Some(trace) = simulation.advance(events)? {
+                break trace;
+            }
+            prop_assert!((progress..=1.0).contains(&simulation.progress()));
+            progress = simulation.progress();
+        };
+        prop_assert!(all_runs(&trace) == all_runs(&simulate(&scenario)?));
+    }
+}
