@@ -1,11 +1,14 @@
-//! Reads and writes what users keep or type: files, links and fields.
+//! Reads and writes what users keep, type or paste: files, links, fields, tool output and exports.
 
 pub mod document;
 pub mod encoding;
 mod error;
+pub mod export;
 pub mod limits;
 pub mod link;
+pub mod paste;
 pub mod scenario_file;
+pub mod sheet;
 pub mod typed;
 
 pub use error::FormatError;

@@ -1,7 +1,10 @@
 //! How much input is read before it is refused. Each limit is well above real use.
 
-/// Of any file or pasted text.
+/// Of any file.
 pub const FILE_BYTES: usize = 32 << 20;
+
+/// Of a tool's output.
+pub(crate) const PASTE_BYTES: usize = 8 << 20;
 
 /// Lower than [`FILE_BYTES`], since the TOML parser needs about 100 bytes for each byte of a list.
 pub(crate) const TOML_BYTES: usize = 4 << 20;
@@ -14,6 +17,12 @@ pub(crate) const VALUES: usize = 5_000_000;
 
 /// Of a link, and of each part of it once unpacked.
 pub(crate) const LINK_BYTES: usize = 16 << 20;
+
+/// Different kernels, or GPUs, in one paste.
+pub(crate) const PASTED_KERNELS: usize = 10_000;
+
+/// Blocks and items in an export: the rows that a spreadsheet holds under its header.
+pub(crate) const EXPORTED_RUNS: u64 = (1 << 20) - 1;
 
 pub(crate) fn too_large(what: &str, limit_bytes: usize) -> crate::FormatError {
     crate::FormatError::new(format!(

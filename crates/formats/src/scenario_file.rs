@@ -11,8 +11,12 @@ pub fn read(bytes: &[u8]) -> Result<Scenario, FormatError> {
     open(bytes)?.read(VERSION)
 }
 
-/// Parses the file without yet reading it as a scenario, for callers that want lines of fields.
-pub fn open(bytes: &[u8]) -> Result<Document, FormatError> {
+/// The line of the field that a `ScenarioError` names.
+pub fn line_of(bytes: &[u8], field: &str) -> Option<usize> {
+    open(bytes).ok()?.line_of(field)
+}
+
+fn open(bytes: &[u8]) -> Result<Document, FormatError> {
     let document = Document::parse(bytes, "scenario")?;
     Ok(if document.has("kernels") {
         document

@@ -1,6 +1,9 @@
 //! The files in `fixtures/` whose names carry a version are frozen: never edit them.
 
+mod exports;
+mod fuzz;
 mod links;
+mod pastes;
 mod scenario_files;
 mod typed_fields;
 

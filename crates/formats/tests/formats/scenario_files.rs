@@ -1,4 +1,4 @@
-use blockwave_formats::scenario_file::{open, read, to_json, to_toml};
+use blockwave_formats::scenario_file::{line_of, read, to_json, to_toml};
 use blockwave_sim::scenario::{BlockTimes, Dim, Sharing, Work};
 
 use crate::{SCENARIO_JSON, SCENARIO_TOML, assert_refused};
@@ -99,6 +99,8 @@ fn errors_name_the_line_the_field_and_a_fix() {
         ("= 12.5", "= nan", "Line 17: Expected a finite number."),
         (", n = 1000", "", "work: The field \"n\" is missing"),
         ("version = 1", "version = 2\nnew = 1", "newer release"),
+        ("threads = 256", "", "The field \"threads\" is missing"),
+        ("max = 120", "most = 120", "{min, max}"),
         ("version = 1", "version = 0", "Expected a format version"),
     ];
     for (old, new, wanted) in cases {
@@ -139,8 +141,8 @@ fn limits_are_enforced() {
 
 #[test]
 fn a_field_leads_to_its_line() {
-    let document = open(SCENARIO_TOML.as_bytes()).unwrap();
-    assert_eq!(document.line_of("kernels[0].threads"), Some(23));
-    assert_eq!(document.line_of("kernels[0].absent"), Some(19));
-    assert_eq!(document.line_of("absent"), None);
+    let line_of = |field| line_of(SCENARIO_TOML.as_bytes(), field);
+    assert_eq!(line_of("kernels[0].threads"), Some(23));
+    assert_eq!(line_of("kernels[0].absent"), Some(19));
+    assert_eq!(line_of("absent"), None);
 }

@@ -1,0 +1,59 @@
+//! C++ kernel names, shortened to what tells kernels apart.
+
+use std::fmt;
+
+use cpp_demangle::{DemangleOptions, Symbol};
+
+/// Back-references let a short symbol stand for a name of any length.
+const LONGEST_BYTES: usize = 1000;
+
+pub(super) fn demangled(name: &str) -> String {
+    if !name.starts_with("_Z") || name.len() > 8 * LONGEST_BYTES {
+        return name.to_owned();
+    }
+    let options = DemangleOptions::new()
+        .no_params()
+        .no_return_type()
+        .hide_expression_literal_types();
+    let mut written = Bounded(String::new());
+    match Symbol::new(name).map(|symbol| symbol.structured_demangle(&mut written, &options)) {
+        Ok(Ok(())) => written.0,
+        _ if written.0.len() >= LONGEST_BYTES => written.0 + "…",
+        _ => name.to_owned(),
+    }
+}
+
+/// `scan<int, 4>` from `void scan<int, 4>(int *, int)`.
+pub(super) fn in_signature(signature: &str) -> Option<&str> {
+    let signature = signature.trim();
+    let name = split_last_group(signature).map_or(signature, |(before, _)| before);
+    let mut depth = 0i32;
+    let start = name.rfind(|c| {
+        depth += i32::from(matches!(c, '>' | ')')) - i32::from(matches!(c, '<' | '('));
+        c == ' ' && depth == 0
+    });
+    Some(&name[start.map_or(0, |space| space + 1)..]).filter(|name| !name.is_empty())
+}
+
+/// Splits `before (inside)` at the bracket that matches the last.
+pub(super) fn split_last_group(text: &str) -> Option<(&str, &str)> {
+    let open_ended = text.trim_end().strip_suffix(')')?;
+    let mut depth = 1i32;
+    let opening = open_ended.rfind(|c| {
+        depth += i32::from(c == ')') - i32::from(c == '(');
+        depth == 0
+    })?;
+    Some((open_ended[..opening].trim_end(), &open_ended[opening + 1..]))
+}
+
+struct Bounded(String);
+
+impl fmt::Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if self.0.len() >= LONGEST_BYTES {
+            return Err(fmt::Error);
+        }
+        self.0.push_str(text);
+        Ok(())
+    }
+}

@@ -1,0 +1,278 @@
+//! Pastes add up: a GPU from one, registers from another. Each value remembers where it came from.
+
+use std::collections::BTreeMap;
+
+use blockwave_sim::gpu::{Capability, Gpu};
+use blockwave_sim::scenario::{GpuSpec, Kernel, Scenario};
+
+use super::comparison::{ComparedFigure, compare};
+use super::{Device, PastedKernel, Tool};
+use crate::{FormatError, typed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field {
+    Capability,
+    SmCount,
+    Blocks,
+    Threads,
+    Registers,
+    StaticShared,
+    DynamicShared,
+    BlockTime,
+}
+
+/// A field's value as a person would type it, and its source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Known {
+    pub text: String,
+    pub source: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    fields: BTreeMap<Field, Known>,
+    device_name: Option<String>,
+    kernel_name: Option<String>,
+    /// The kernel that gave the registers. Its shared memory may depend on the GPU.
+    compiled: Option<PastedKernel>,
+}
+
+impl Field {
+    pub const ALL: [Self; 8] = [
+        Self::Capability,
+        Self::SmCount,
+        Self::Blocks,
+        Self::Threads,
+        Self::Registers,
+        Self::StaticShared,
+        Self::DynamicShared,
+        Self::BlockTime,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Capability => "Compute capability",
+            Self::SmCount => "Number of SMs",
+            Self::Blocks => "Grid size",
+            Self::Threads => "Block size",
+            Self::Registers => "Registers",
+            Self::StaticShared => "Static shared bytes",
+            Self::DynamicShared => "Dynamic shared bytes",
+            Self::BlockTime => "Time per block in µs",
+        }
+    }
+
+    /// Where to get it.
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Capability | Self::SmCount => "deviceQuery prints it",
+            Self::Blocks | Self::Threads | Self::DynamicShared => "it stands in <<<…>>>",
+            Self::Registers | Self::StaticShared => "nvcc -Xptxas -v prints it",
+            Self::BlockTime => "no tool prints it; any value shows the waves",
+        }
+    }
+}
+
+impl Setup {
+    /// Replaces the GPU as a whole, so that two cards never mix.
+    pub fn take_device(&mut self, device: &Device) {
+        let source = device.tool.label();
+        let is_same_card = device.name.is_none()
+            && (device.capability.as_ref())
+                .is_none_or(|cc| *cc == self.get(Field::Capability).text);
+        if !is_same_card {
+            self.fields.retain(|field, _| *field > Field::SmCount);
+            self.device_name.clone_from(&device.name);
+        }
+        self.offer(Field::Capability, device.capability.as_ref(), source);
+        if !self.fields.contains_key(&Field::SmCount) {
+            self.offer(
+                Field::SmCount,
+                device.inferred_sm_count,
+                "inferred from the waves",
+            );
+        }
+        self.offer(Field::SmCount, device.sm_count, source);
+    }
+
+    /// Takes a GPU that the user chose in place of a pasted one.
+    pub fn take_gpu(&mut self, gpu: &Gpu, source: &str) {
+        self.set(Field::Capability, &gpu.capability.to_string(), source);
+        self.set(Field::SmCount, &gpu.sm_count.to_string(), source);
+        self.device_name = gpu.preset.map(str::to_owned);
+    }
+
+    /// Takes what this kernel's tool knows about, and keeps the rest.
+    pub fn take_kernel(&mut self, kernel: &PastedKernel) {
+        self.kernel_name = kernel.display_name().or(self.kernel_name.take());
+        let source = match kernel.display_name() {
+            Some(name) => format!("{}, {name}", kernel.tool.label()),
+            None => kernel.tool.label().to_owned(),
+        };
+        if kernel.tool == Tool::LaunchCode {
+            let launch = [Field::Blocks, Field::Threads, Field::DynamicShared];
+            self.fields.retain(|field, _| !launch.contains(field));
+        }
+        let shape = |dim: blockwave_sim::scenario::Dim| {
+            let axes: Vec<String> = dim.axes().iter().map(u64::to_string).collect();
+            axes.join("x")
+        };
+        self.offer(Field::Blocks, kernel.blocks.map(shape), &source);
+        self.offer(Field::Threads, kernel.threads.map(shape), &source);
+        self.offer(Field::Registers, kernel.registers, &source);
+        self.offer(Field::StaticShared, kernel.printed_shared_bytes, &source);
+        self.offer(Field::DynamicShared, kernel.dynamic_shared_bytes, &source);
+        if kernel.registers.is_some() {
+            // Only ptxas counts barriers, and only Nsight Compute has a profile.
+            let earlier = self.compiled.take().filter(|earlier| {
+                earlier.tool != kernel.tool && earlier.display_name() == kernel.display_name()
+            });
+            let mut compiled = kernel.clone();
+            if let Some(earlier) = earlier {
+                compiled.barriers = compiled.barriers.or(earlier.barriers);
+                compiled.profile = compiled.profile.or(earlier.profile);
+            }
+            self.compiled = Some(compiled);
+        }
+    }
+
+    /// Takes a value from the user. Empty text makes it missing again.
+    pub fn set(&mut self, field: Field, text: &str, source: &str) {
+        match (field, &mut self.compiled) {
+            (Field::Capability, _) => self.device_name = None,
+            (Field::StaticShared, Some(kernel)) => kernel.printed_shared_bytes = None,
+            _ => {}
+        }
+        self.offer(field, Some(text), source);
+    }
+
+    /// With empty text where it is missing.
+    pub fn get(&self, field: Field) -> Known {
+        let mut known = self.fields.get(&field).cloned().unwrap_or(Known {
+            text: String::new(),
+            source: String::new(),
+        });
+        let declared = || {
+            self.compiled
+                .as_ref()?
+                .static_shared_bytes(self.capability().ok())
+        };
+        if let (Field::StaticShared, Some(bytes)) = (field, declared()) {
+            known.text = bytes.to_string();
+        }
+        known
+    }
+
+    pub fn missing(&self) -> Vec<Field> {
+        let is_missing = |field: &Field| self.get(*field).text.trim().is_empty();
+        Field::ALL.into_iter().filter(is_missing).collect()
+    }
+
+    /// A doubt about how the pastes fit together.
+    pub fn warning(&self) -> Option<String> {
+        let arch = self.compiled.as_ref()?.arch.as_ref()?;
+        let gpu = self.capability().ok()?;
+        (arch.parse() != Ok(gpu)).then(|| {
+            format!(
+                "The kernel was compiled for {arch}, but the GPU has compute capability {gpu}. \
+                 Compiled for that, it may use other amounts."
+            )
+        })
+    }
+
+    /// Fails on the first field that is missing or unusable.
+    pub fn scenario(&self) -> Result<Scenario, FormatError> {
+        if let Some(field) = self.missing().first() {
+            let message = format!("This is missing: {}.", field.hint());
+            return Err(FormatError::new(message).in_field(field.label()));
+        }
+        let small = |text: &str| {
+            u32::try_from(typed::whole(text)?).map_err(|_| FormatError::new("This is too large."))
+        };
+        let dynamic_bytes = self.read(Field::DynamicShared, small)?;
+        let kernel = Kernel {
+            name: self.kernel_name.clone(),
+            blocks: Some(self.read(Field::Blocks, typed::dim)?),
+            threads: self.read(Field::Threads, typed::dim)?,
+            registers: Some(self.read(Field::Registers, small)?).filter(|&count| count > 0),
+            shared_bytes: self
+                .read(Field::StaticShared, small)?
+                .saturating_add(dynamic_bytes),
+            barriers: (self.compiled.as_ref()).and_then(|k| k.barriers.filter(|&count| count > 1)),
+            ..Kernel::timed(1, 1, self.read(Field::BlockTime, typed::number)?)
+        };
+        Ok(Scenario {
+            gpu: self.gpu_spec(self.capability()?, self.read(Field::SmCount, small)?),
+            kernels: vec![kernel],
+            ..Scenario::default()
+        })
+    }
+
+    /// Nsight Compute's figures beside ours. Empty without a profile, or the GPU and the launch.
+    pub fn comparison(&self) -> Vec<ComparedFigure> {
+        let figures = || {
+            let mut profile = self.compiled.as_ref()?.profile.clone()?;
+            // Neither of these bears on occupancy.
+            let mut filled = self.clone();
+            filled.set(Field::BlockTime, "1", "");
+            if self.missing().contains(&Field::SmCount) {
+                filled.set(Field::SmCount, "1", "");
+                profile.waves = None;
+            }
+            let scenario = filled.scenario().ok()?;
+            let gpu = Gpu::from_spec(&scenario.gpu).ok()?;
+            Some(compare(&profile, &gpu, scenario.kernels.first()?))
+        };
+        figures().unwrap_or_default()
+    }
+
+    /// A preset where the card's own name says that it is one.
+    fn gpu_spec(&self, capability: Capability, sm_count: u32) -> GpuSpec {
+        let name = self
+            .device_name
+            .as_deref()
+            .unwrap_or_default()
+            .to_lowercase();
+        let words: Vec<&str> = name.split([' ', '-']).collect();
+        let is_this_card = |gpu: &Gpu| {
+            let mut id = gpu.preset.unwrap_or_default().split('-');
+            (gpu.capability, gpu.sm_count) == (capability, sm_count)
+                && id.all(|part| part == "sxm" || words.contains(&part))
+        };
+        match Gpu::presets().into_iter().find(is_this_card) {
+            Some(gpu) => GpuSpec {
+                preset: gpu.preset.map(str::to_owned),
+                ..GpuSpec::default()
+            },
+            None => GpuSpec {
+                compute_capability: Some(capability.to_string()),
+                sm_count: Some(sm_count),
+                ..GpuSpec::default()
+            },
+        }
+    }
+
+    fn capability(&self) -> Result<Capability, FormatError> {
+        let text = self
+            .fields
+            .get(&Field::Capability)
+            .map_or("", |known| &known.text);
+        let unknown = |message| FormatError::new(message).in_field(Field::Capability.label());
+        text.parse().map_err(unknown)
+    }
+
+    fn read<T>(
+        &self,
+        field: Field,
+        parse: impl Fn(&str) -> Result<T, FormatError>,
+    ) -> Result<T, FormatError> {
+        parse(&self.get(field).text).map_err(|error| error.in_field(field.label()))
+    }
+
+    fn offer(&mut self, field: Field, value: Option<impl ToString>, source: &str) {
+        if let Some(value) = value {
+            let (text, source) = (value.to_string(), source.to_owned());
+            self.fields.insert(field, Known { text, source });
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What happens to a tool's output on its way through terminals, mail, forums and locales.
+
+/// Drops terminal colour codes and invisible marks, and straightens quotes.
+pub(super) fn with_plain_characters(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut chars = text.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '\u{1b}' => _ = chars.find(char::is_ascii_alphabetic),
+            '\u{200b}' | '\u{feff}' => {}
+            '‘' | '’' => plain.push('\''),
+            '“' | '”' => plain.push('"'),
+            '\n' | '\t' => plain.push(c),
+            _ if c.is_whitespace() || c.is_control() => plain.push(' '),
+            _ => plain.push(c),
+        }
+    }
+    plain.replace("&lt;", "<").replace("&gt;", ">")
+}
+
+/// Drops what quoting, commenting or Visual Studio (`1>`) put before each line.
+pub(super) fn without_prefixes(text: &str) -> String {
+    let bare_lines = text.lines().map(|line| {
+        let project = line.trim_start_matches(['>', ' ']);
+        let project = project.trim_start_matches(|c: char| c.is_ascii_digit());
+        let line = project.strip_prefix('>').unwrap_or(line);
+        line.trim_start_matches(['>', '|', '#', '/', '*', ' ', '\t'])
+    });
+    bare_lines
+        .flat_map(|line| [line.trim_end(), "\n"])
+        .collect()
+}
+
+/// Reads a tool's number in any locale. Tools print at most two decimals, so a mark before three
+/// digits groups thousands.
+pub(super) fn number(word: &str) -> Option<f64> {
+    let is_mark = |c| matches!(c, '.' | ',' | '\'' | ' ');
+    let word = word.trim();
+    let is_number = word.starts_with(|c: char| c.is_ascii_digit())
+        && word.chars().all(|c| c.is_ascii_digit() || is_mark(c));
+    let (whole, fraction) = match word.rsplit_once(['.', ',']) {
+        Some((whole, fraction)) if fraction.len() != 3 || whole == "0" => (whole, fraction),
+        _ => (word, "0"),
+    };
+    let plain = is_number.then(|| format!("{}.{fraction}", whole.replace(is_mark, "")))?;
+    plain.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+pub(super) fn whole(word: &str) -> Option<u32> {
+    to_whole(number(word)?)
+}
+
+pub(super) fn to_whole(value: f64) -> Option<u32> {
+    (value.fract() == 0.0 && value <= f64::from(u32::MAX)).then_some(value as u32)
+}
+
+/// `8.6` from text that starts with `8.6` or `8,6`.
+pub(super) fn capability(text: &str) -> Option<String> {
+    let (major, rest) = text.trim_start().split_once(['.', ','])?;
+    let major: u8 = major.parse().ok()?;
+    Some(format!("{major}.{}", rest.chars().next()?.to_digit(10)?))
+}

@@ -1,0 +1,95 @@
+//! Seeded mutations of good input. No parser may panic, and what one accepts must survive saving.
+//! `PROPTEST_CASES=1000000` makes it a long run.
+
+use blockwave_formats::paste::{self, Setup};
+use blockwave_formats::{link, scenario_file, typed};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::{SCENARIO_JSON, SCENARIO_TOML, pastes};
+
+#[rustfmt::skip]
+const TROUBLE: [&str; 40] = [
+    "", " ", "\n", "\t", "\r", "\"", "'", "“", "”", "\\", "\\u", "\\ud800", "(", ")", "{", "}", "[", "]",
+    "<", ">", "<<<", ">>>", ",", ".", ":", "=", "&", "%", "#", "/*", "-", "0", "x", "é", "😀", "1e308",
+    "4294967295", "18446744073709551616", "nan", "\u{1b}",
+];
+
+/// Each edit replaces a stretch with trouble, a stray byte, or another stretch of the text.
+fn mutated(originals: Vec<&'static str>) -> impl Strategy<Value = Vec<u8>> {
+    let edit = (
+        any::<[Index; 2]>(),
+        0..12usize,
+        select(&TROUBLE[..]),
+        any::<u8>(),
+    );
+    let edits = proptest::collection::vec(edit, 1..5);
+    (select(originals), edits).prop_map(|(original, edits)| {
+        let mut bytes = original.as_bytes().to_vec();
+        for ([at, from], length, trouble, byte) in edits {
+            let stretch = |start: Index, length: usize| {
+                let start = start.index(bytes.len() + 1);
+                start..bytes.len().min(start + length)
+            };
+            let replaced = stretch(at, length.saturating_sub(4));
+            let new = match byte % 8 {
+                0 => vec![byte | 1],
+                1 | 2 => bytes[stretch(from, byte.into())].to_vec(),
+                _ => trouble.into(),
+            };
+            bytes.splice(replaced, new);
+        }
+        bytes
+    })
+}
+
+fn mutated_text(originals: &[&'static str]) -> impl Strategy<Value = String> + use<> {
+    mutated(originals.to_vec()).prop_map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn scenario_files(bytes in mutated(vec![SCENARIO_JSON, SCENARIO_TOML])) {
+        if let Ok(scenario) = scenario_file::read(&bytes) {
+            for saved in [scenario_file::to_json(&scenario), scenario_file::to_toml(&scenario)] {
+                prop_assert_eq!(&scenario_file::read(saved.as_bytes())?, &scenario);
+            }
+        }
+    }
+
+    #[test]
+    fn links(fragment in mutated_text(&[
+        include_str!("../fixtures/link-v1.txt"),
+        "v=1&gpu=t4&sms=6&blocks=4x2&threads=256&us=0.5..2&mps=50&seed=3&tab=sweep",
+        "v=1&cc=8.6&threads=128&kernel=fma&n=1000&iterations=9&lesson=a%20b",
+    ])) {
+        if let Ok(link) = link::read(&fragment) {
+            prop_assert_eq!(link::read(&link::write(&link))?, link);
+        }
+    }
+
+    #[test]
+    fn typed_fields(text in mutated_text(&["1,024.5", "dim3(16, 16)", "1; 2,5", "2^10", "75 %"])) {
+        prop_assert!(typed::number(&text).ok().is_none_or(f64::is_finite));
+        if let Ok(whole) = typed::whole(&text) {
+            prop_assert_eq!(typed::number(&text)?, whole as f64);
+        }
+        let _ = (typed::dim(&text), typed::number_list(&text), typed::split_unit(&text));
+    }
+
+    #[test]
+    fn pasted_text(bytes in mutated(pastes::READINGS.map(|(text, _)| text).to_vec())) {
+        let paste = paste::read(&bytes).unwrap_or_default();
+        let mut setup = Setup::default();
+        paste.devices.iter().for_each(|device| setup.take_device(device));
+        for kernel in &paste.kernels {
+            prop_assert!(kernel.device.is_none_or(|position| position < paste.devices.len()));
+            setup.take_kernel(kernel);
+            let shown = format!("{:?}", (kernel.label(None), setup.comparison(), setup.scenario()));
+            prop_assert!(!shown.contains("NaN"), "{shown}");
+        }
+    }
+}
