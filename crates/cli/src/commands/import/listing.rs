@@ -1,0 +1,100 @@
+//! What was read, for people and as JSON.
+
+use std::io::{self, Write};
+
+use blockwave_formats::paste::{Device, Field, Paste, PastedKernel, Setup};
+use blockwave_sim::gpu::Capability;
+use serde_json::{Value, json};
+
+use crate::output::Output;
+
+pub(super) fn to_json(paste: &Paste, gpu: Option<Capability>) -> Value {
+    let device = |device: &Device| {
+        json!({
+            "tool": device.tool.label(),
+            "name": device.name,
+            "compute_capability": device.capability,
+            "sm_count": device.sm_count,
+            "inferred_sm_count": device.inferred_sm_count,
+            "threads_per_sm": device.threads_per_sm,
+            "threads_per_block": device.threads_per_block,
+            "registers_per_block": device.registers_per_block,
+            "shared_bytes_per_sm": device.shared_bytes_per_sm,
+            "shared_bytes_per_block": device.shared_bytes_per_block,
+        })
+    };
+    let kernel = |kernel: &PastedKernel| {
+        json!({
+            "tool": kernel.tool.label(),
+            "name": kernel.name,
+            "demangled_name": kernel.display_name(),
+            "arch": kernel.arch,
+            "device": kernel.device,
+            "registers": kernel.registers,
+            "barriers": kernel.barriers,
+            "spill_store_bytes": kernel.spill_store_bytes,
+            "shared_bytes": kernel.shared_bytes(gpu),
+            "static_shared_bytes": kernel.static_shared_bytes(gpu),
+            "dynamic_shared_bytes": kernel.dynamic_shared_bytes,
+            "blocks": kernel.blocks,
+            "threads": kernel.threads,
+            "profile": kernel.profile,
+        })
+    };
+    json!({
+        "devices": paste.devices.iter().map(device).collect::<Vec<_>>(),
+        "kernels": paste.kernels.iter().map(kernel).collect::<Vec<_>>(),
+        "loose_profile": paste.loose_profile,
+        "notes": paste.notes,
+    })
+}
+
+pub(super) fn print(
+    paste: &Paste,
+    setup: &Setup,
+    questions: &[String],
+    out: &mut Output,
+) -> io::Result<()> {
+    let gpu = setup.get(Field::Capability).text.parse().ok();
+    for (device, number) in paste.devices.iter().zip(1..) {
+        writeln!(
+            out,
+            "GPU {number}, from {}: {}",
+            device.tool.label(),
+            device.label()
+        )?;
+    }
+    for (kernel, number) in paste.kernels.iter().zip(1..) {
+        writeln!(
+            out,
+            "Kernel {number}, from {}: {}",
+            kernel.tool.label(),
+            kernel.label(gpu)
+        )?;
+    }
+    if let Some(profile) = &paste.loose_profile {
+        writeln!(out, "From Nsight Compute: {}", profile.label())?;
+    }
+    for note in paste.notes.iter().chain(&setup.warning()) {
+        writeln!(out, "Note: {note}")?;
+    }
+
+    let figures = setup.comparison();
+    if !figures.is_empty() {
+        writeln!(out)?;
+        let heading = ["", "Nsight Compute", "Blockwave", ""].map(str::to_owned);
+        let rows = figures.into_iter().map(|figure| {
+            let why = figure.why_different.unwrap_or_default();
+            [figure.label.to_owned(), figure.theirs, figure.ours, why]
+        });
+        out.table(&std::iter::once(heading).chain(rows).collect::<Vec<_>>())?;
+    }
+    match questions {
+        [] => writeln!(out, "\nAdd --scenario to get a file for blockwave run."),
+        _ => writeln!(
+            out,
+            "\nA scenario (--scenario) still needs:\n  {}",
+            questions.join("\n  ")
+        ),
+    }
+}

@@ -1,0 +1,30 @@
+mod import;
+mod mps;
+mod occupancy;
+mod run;
+
+use crate::failure::Failure;
+use crate::output::Output;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Simulate a scenario and explain the run
+    Run(run::Args),
+    /// Work out how many blocks fit on an SM, and what stops one more
+    Occupancy(occupancy::Args),
+    /// Read what ptxas, cuobjdump, deviceQuery or Nsight Compute printed, or a <<<…>>> launch
+    Import(import::Args),
+    /// Try MPS control commands, read from standard input
+    Mps(mps::Args),
+}
+
+impl Command {
+    pub fn run(self, out: &mut Output) -> Result<(), Failure> {
+        match self {
+            Self::Run(args) => run::run(&args, out),
+            Self::Occupancy(args) => occupancy::run(&args, out),
+            Self::Import(args) => import::run(&args, out),
+            Self::Mps(args) => mps::run(&args, out),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Standard output, for people and for scripts.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use serde::Serialize;
+
+/// Buffered, and without the control characters by which a name in a file could drive a terminal.
+pub(crate) struct Output(BufWriter<StdoutLock<'static>>);
+
+impl Output {
+    pub fn new() -> Self {
+        Self(BufWriter::new(io::stdout().lock()))
+    }
+
+    pub fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
+        // JSON escapes control characters itself.
+        serde_json::to_writer_pretty(&mut self.0, value)?;
+        writeln!(self.0)
+    }
+
+    /// On one line, for output that may hold millions of values.
+    pub fn compact_json(&mut self, value: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.0, value)?;
+        writeln!(self.0)
+    }
+
+    /// Rows in aligned columns, indented. Empty cells at the end of a row leave no spaces.
+    pub fn table<const COLUMNS: usize>(&mut self, rows: &[[String; COLUMNS]]) -> io::Result<()> {
+        const WIDEST: usize = 60;
+        let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
+            let lengths = rows.iter().map(|row| row[column].chars().count());
+            lengths.max().unwrap_or(0).min(WIDEST)
+        });
+        rows.iter().try_for_each(|row| {
+            let cells = row.iter().zip(widths);
+            let line: String = cells
+                .map(|(cell, width)| format!("  {cell:width$}"))
+                .collect();
+            writeln!(self, "{}", line.trim_end())
+        })
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for part in bytes.split(|&byte| is_hazard(byte.into())) {
+            self.0.write_all(part)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// A line for people on standard error, which keeps standard output clean for scripts.
+pub(crate) fn aside(message: impl Display) {
+    let line = message.to_string().replace(is_hazard, "");
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn is_hazard(c: char) -> bool {
+    c.is_ascii_control() && !c.is_ascii_whitespace()
+}
