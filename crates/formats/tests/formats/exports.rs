@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::assert_refused;
 
 fn trace(json: &str) -> Trace {
-    simulate(&scenario_file::read(json.as_bytes()).unwrap()).unwrap()
+    let scenario = scenario_file::read(json.as_bytes()).expect("a sound file");
+    simulate(&scenario).expect("a sound scenario")
 }
 
 #[test]

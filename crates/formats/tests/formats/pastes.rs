@@ -78,7 +78,7 @@ pub const READINGS: [(&str, &[&str]); 8] = [
 ];
 
 fn paste(text: &str) -> Paste {
-    read(text.as_bytes()).unwrap()
+    read(text.as_bytes()).expect("text that is understood")
 }
 
 fn labels(text: &str) -> Vec<String> {
