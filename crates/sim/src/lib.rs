@@ -1,10 +1,14 @@
 //! Simulates how a GPU places CUDA blocks on its SMs: a [`Scenario`] goes in, a trace comes out.
 
 pub mod console;
+pub mod coverage;
+pub mod differences;
 mod engine;
 mod error;
 pub mod explain;
+pub mod figures;
 pub mod gpu;
+mod knobs;
 pub mod launch;
 pub mod limits;
 pub mod occupancy;

@@ -82,7 +82,7 @@ impl KernelPlan {
         let needs = kernel.needs();
         let occupancy = occupancy(gpu, &needs, scenario.arithmetic);
         Ok(Self {
-            name: (kernel.name.clone()).unwrap_or_else(|| default_name(scenario, index)),
+            name: scenario.kernel_name(index),
             process,
             stream: kernel.stream,
             priority: kernel.priority * i32::from(super::has_priorities(gpu)),
@@ -238,5 +238,13 @@ fn default_name(scenario: &Scenario, index: usize) -> String {
         _ if scenario.kernels.len() == 1 => "kernel".to_owned(),
         0 => letter.to_string(),
         lap => format!("{letter}{}", lap + 1),
+    }
+}
+
+impl Scenario {
+    /// A kernel's own name, or else its default one.
+    pub fn kernel_name(&self, index: usize) -> String {
+        let own = self.kernels.get(index).and_then(|it| it.name.clone());
+        own.unwrap_or_else(|| default_name(self, index))
     }
 }

@@ -75,6 +75,17 @@ impl Trace {
         &self.kernels
     }
 
+    /// For each kernel of the scenario, its launch that is under way, or else was last or is first.
+    pub fn current_rounds(&self, time_ps: Ps) -> Vec<usize> {
+        let mut current: Vec<usize> = (0..self.scenario().kernels.len()).collect();
+        for (index, kernel) in self.kernels.iter().enumerate() {
+            if kernel.round > 0 && kernel.launch_ps <= time_ps {
+                current[kernel.source] = index;
+            }
+        }
+        current
+    }
+
     pub fn processes(&self) -> &[ProcessRun] {
         &self.processes
     }
