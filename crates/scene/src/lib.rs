@@ -1,1 +1,47 @@
-//! Turns a trace, a time and a viewport into shapes and text.
+//! Turns a trace, a time and a viewport into shapes and text. It knows no canvas and no colours:
+//! the page paints a [`Scene`], and [`svg`] writes one out.
+
+pub mod axis;
+pub mod chip;
+mod geometry;
+mod ink;
+pub mod per_sm;
+mod shape;
+pub mod sm_detail;
+pub mod svg;
+pub mod timeline;
+
+use blockwave_sim::{BlockId, Ps, Trace};
+
+pub use geometry::{Point, Rect, Size};
+pub use ink::{Ink, Tone};
+pub use shape::{Anchor, Label, Scene, Shape, Target};
+
+/// The instant that a picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment {
+    pub time_ps: Ps,
+    /// How much simulated time a block's trip across the picture is drawn to take. Zero shows
+    /// every block exactly where it is, as a paused picture must.
+    pub travel_ps: Ps,
+}
+
+/// A kernel keeps its colour through every round of its process.
+fn kernel_ink(trace: &Trace, kernel: usize, tone: Tone) -> Ink {
+    Ink::series(trace.kernels()[kernel].source, tone)
+}
+
+/// `43`, or `B43` among several kernels, so that colour is not the only cue.
+fn block_label(trace: &Trace, id: BlockId) -> String {
+    if trace.scenario().kernels.len() == 1 {
+        return id.index.to_string();
+    }
+    let name: String = trace.kernels()[id.kernel].name.chars().take(3).collect();
+    let is_one_letter = name.len() == 1 && name.chars().all(char::is_alphabetic);
+    format!("{name}{}{}", if is_one_letter { "" } else { " " }, id.index)
+}
+
+/// Whether no process may use this SM.
+fn is_over_mps_limit(trace: &Trace, sm: u32) -> bool {
+    !trace.processes().iter().any(|process| process.may_use(sm))
+}

@@ -1,0 +1,117 @@
+//! How one block looks, at any size.
+
+use blockwave_sim::{Activity, BlockId, ItemRun, Trace};
+
+use super::View;
+use super::places::Place;
+use crate::{Ink, Label, Point, Rect, Scene, Target, Tone, block_label, kernel_ink};
+
+/// From this height a block has room for a number, and progress becomes a bar beneath it.
+const NUMBERED_HEIGHT: f64 = 13.0;
+
+/// Narrower blocks can't show progress from left to right, so they darken instead.
+const NARROWEST_WITH_PROGRESS: f64 = 3.0;
+
+pub(super) fn radius(rect: Rect) -> f64 {
+    match rect.width.min(rect.height) {
+        side if side < 10.0 => 0.0,
+        side => (side * 0.13).min(6.0),
+    }
+}
+
+pub(super) fn resident(scene: &mut Scene, view: &View, place: &Place) {
+    let (trace, rect, id) = (view.trace, place.rect, place.run.id);
+    let ink = |tone| kernel_ink(trace, id.kernel, tone);
+    let is_numbered = rect.height >= NUMBERED_HEIGHT && rect.width >= NUMBERED_HEIGHT;
+    scene.target(rect, Target::Block(id));
+    let note = match place.activity {
+        Activity::Paused => {
+            scene.fill(rect, radius(rect), ink(Tone::Pale));
+            if is_numbered {
+                scene.hatch(rect, ink(Tone::Soft));
+            }
+            Some("paused".to_owned())
+        }
+        Activity::Spinning => {
+            scene.fill(rect, radius(rect), Ink::Tail);
+            scene.outline(rect, radius(rect), Ink::Warn, 1.0);
+            Some("waits".to_owned())
+        }
+        Activity::Running => running(scene, view, place, is_numbered),
+    };
+    if is_numbered {
+        caption(scene, rect, block_label(trace, id), note);
+    }
+}
+
+/// Returns the item in hand, where the block has items and the room to name one.
+fn running(scene: &mut Scene, view: &View, place: &Place, is_numbered: bool) -> Option<String> {
+    let (trace, rect) = (view.trace, place.rect);
+    let ink = |tone| kernel_ink(trace, place.run.id.kernel, tone);
+    let progress = trace.progress(&place.run, view.time_ps);
+    if rect.width < NARROWEST_WITH_PROGRESS {
+        let tones = [Tone::Soft, Tone::Middle, Tone::Strong];
+        scene.fill(rect, 0.0, ink(tones[((progress * 3.0) as usize).min(2)]));
+        return None;
+    }
+    scene.fill(rect, radius(rect), ink(Tone::Soft));
+    if !is_numbered {
+        scene.fill(rect.across(0.0, progress), 0.0, ink(Tone::Strong));
+        return None;
+    }
+    let bar = rect.below(rect.height - (rect.height * 0.17).clamp(2.0, 9.0));
+    scene.fill(bar.across(0.0, progress), 2.0, ink(Tone::Strong));
+    let items = trace.items(&place.run);
+    divide_into_items(scene, bar, place, &items);
+    let in_hand = items.iter().find(|item| item.end_ps > view.time_ps)?;
+    Some(format!("item {}", in_hand.item))
+}
+
+fn divide_into_items(scene: &mut Scene, bar: Rect, place: &Place, items: &[ItemRun]) {
+    if items.len() as f64 > bar.width / 3.0 {
+        return;
+    }
+    let length_ps = (place.run.end_ps - place.run.start_ps).max(1) as f64;
+    let divider = |item: &ItemRun| {
+        let x =
+            bar.x + bar.width * item.start_ps.saturating_sub(place.run.start_ps) as f64 / length_ps;
+        [Point::new(x, bar.y), Point::new(x, bar.bottom())]
+    };
+    scene.lines(
+        items.iter().skip(1).map(divider).collect(),
+        Ink::Panel,
+        1.2,
+        false,
+    );
+}
+
+pub(super) fn travelling(scene: &mut Scene, trace: &Trace, id: BlockId, rect: Rect, ink: Ink) {
+    scene.fill(rect, radius(rect), ink);
+    scene.target(rect, Target::Block(id));
+    if rect.height >= NUMBERED_HEIGHT {
+        scene.outline(rect, radius(rect), Ink::Panel, 1.0);
+        caption(scene, rect, block_label(trace, id), None);
+    }
+}
+
+fn caption(scene: &mut Scene, rect: Rect, name: String, note: Option<String>) {
+    let name = Label::unplaced(name).strong();
+    let fitting_size = name.size * (rect.width - 4.0) / name.width();
+    // Whole sizes, because each new font size costs a canvas a font lookup.
+    let size = (rect.height * 0.34)
+        .clamp(10.5, 20.0)
+        .min(fitting_size)
+        .floor();
+    if size < 8.0 {
+        return;
+    }
+    let note = note.map(|note| Label::unplaced(note).size(10.0).ink(Ink::Text));
+    let has_note = rect.height >= 32.0
+        && note.is_some_and(|note| scene.label_inside(rect.down(0.46, 0.84), note));
+    let room = if has_note {
+        rect.down(0.04, 0.52)
+    } else {
+        rect.down(0.0, 0.92)
+    };
+    scene.label_inside(room, name.size(size));
+}

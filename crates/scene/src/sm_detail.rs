@@ -1,0 +1,286 @@
+//! One SM opened: its warps lane by lane, its registers and its shared memory.
+
+use blockwave_sim::gpu::WARP_SIZE;
+use blockwave_sim::{Activity, BlockId, BlockRun, KernelRun, Ps, Trace, text};
+
+use crate::geometry::Grid;
+use crate::{Anchor, Ink, Label, Rect, Scene, Size, Target, Tone, block_label, kernel_ink};
+
+const TITLE: f64 = 24.0;
+const METER: f64 = 21.0;
+const KEY: f64 = 20.0;
+
+/// What a lane of a resident warp holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Lane {
+    Thread,
+    /// A thread that `if (i < n)` turns away.
+    Surplus,
+    /// No thread: the block ends partway through the warp.
+    Idle,
+}
+
+/// A resource of the SM, and what each resident block takes of it.
+struct Meter {
+    name: &'static str,
+    capacity: u32,
+    per_block: fn(&KernelRun) -> u32,
+    in_words: fn(u32) -> String,
+}
+
+pub fn draw(trace: &Trace, size: Size, sm: u32, time_ps: Ps, selected: Option<BlockId>) -> Scene {
+    let mut scene = Scene::new(size);
+    let blocks = present(trace, sm, time_ps);
+    let title = format!("SM {sm}: {}", holdings(trace, &blocks));
+    scene.label(
+        Label::new(title, 1.0, 10.0)
+            .size(13.5)
+            .strong()
+            .within(size.width),
+    );
+
+    let meters = meters(trace);
+    let area = Rect::new(
+        0.0,
+        TITLE,
+        size.width,
+        size.height - TITLE - KEY - METER * meters.len() as f64,
+    );
+    let warps_per_sm = trace.gpu().limits.warps_per_sm();
+    let columns = if size.width < 420.0 && warps_per_sm <= 32 {
+        2
+    } else {
+        4
+    };
+    let grid = Grid {
+        area,
+        columns,
+        rows: warps_per_sm.div_ceil(columns),
+    };
+    let first_shape = scene.shapes.len();
+    let mut seats = (0..warps_per_sm).map(|seat| grid.spaced_cell(seat, 1.5));
+    for run in &blocks {
+        for (warp, seat) in (0..kernel_of(trace, run).occupancy.warps_per_block).zip(&mut seats) {
+            draw_warp(&mut scene, trace, run, warp, seat);
+            if selected == Some(run.id) {
+                scene.outline(seat, 2.0, Ink::Warn, 1.5);
+            }
+        }
+    }
+    for seat in seats {
+        scene.outline(seat, 2.0, Ink::Line, 1.0);
+        scene.label_inside(seat, Label::unplaced("free").size(10.0));
+    }
+    scene.group_by_ink(first_shape);
+    draw_key(&mut scene, area.bottom() + KEY / 2.0);
+    for (index, meter) in meters.iter().enumerate() {
+        let row = Rect::new(
+            0.0,
+            area.bottom() + KEY + METER * index as f64,
+            size.width,
+            METER,
+        );
+        meter.draw(&mut scene, trace, &blocks, row);
+    }
+    scene
+}
+
+/// The picture in words.
+pub fn describe(trace: &Trace, sm: u32, time_ps: Ps) -> String {
+    let blocks = present(trace, sm, time_ps);
+    let meters =
+        meters(trace).map(|meter| format!("{}: {}.", meter.name, meter.reading(trace, &blocks)));
+    format!(
+        "SM {sm} holds {}. {}",
+        holdings(trace, &blocks),
+        meters.join(" ")
+    )
+}
+
+/// A paused block has been saved to memory, and takes nothing of the SM.
+fn present(trace: &Trace, sm: u32, time_ps: Ps) -> Vec<BlockRun> {
+    let mut blocks = trace.resident(sm, time_ps);
+    blocks.retain(|run| trace.activity(run, time_ps) != Activity::Paused);
+    blocks
+}
+
+fn kernel_of<'a>(trace: &'a Trace, run: &BlockRun) -> &'a KernelRun {
+    &trace.kernels()[run.id.kernel]
+}
+
+fn holdings(trace: &Trace, blocks: &[BlockRun]) -> String {
+    let warps: u32 = blocks
+        .iter()
+        .map(|run| kernel_of(trace, run).occupancy.warps_per_block)
+        .sum();
+    format!(
+        "{}, {warps} of {} warps",
+        text::plural(blocks.len() as u64, "block"),
+        trace.gpu().limits.warps_per_sm()
+    )
+}
+
+fn draw_warp(scene: &mut Scene, trace: &Trace, run: &BlockRun, warp: u32, seat: Rect) {
+    let kernel = kernel_of(trace, run);
+    let threads = kernel.block.count();
+    let size = trace.scenario().kernels[kernel.source]
+        .problem_size()
+        .unwrap_or(u64::MAX);
+    scene.target(seat, Target::Block(run.id));
+    scene.fill(
+        seat,
+        2.0,
+        kernel_ink(
+            trace,
+            run.id.kernel,
+            if run.slot.is_multiple_of(2) {
+                Tone::Pale
+            } else {
+                Tone::Soft
+            },
+        ),
+    );
+    let name_width = (seat.width * 0.33).min(62.0);
+    let name = Label::unplaced(format!("{} w{warp}", block_label(trace, run.id)))
+        .size(seat.height.clamp(8.0, 10.0).floor())
+        .ink(Ink::Text);
+    let is_named = scene.label_inside(
+        Rect {
+            width: name_width,
+            ..seat
+        },
+        name,
+    );
+    let lanes = seat
+        .across(
+            if is_named {
+                name_width / seat.width
+            } else {
+                0.02
+            },
+            0.98,
+        )
+        .down(0.2, 0.8);
+    let step = 1.0 / f64::from(WARP_SIZE);
+    for lane in 0..WARP_SIZE {
+        let thread = u64::from(warp * WARP_SIZE + lane);
+        let kind = match thread {
+            _ if thread >= threads => Lane::Idle,
+            _ if run.id.index * threads + thread >= size => Lane::Surplus,
+            _ => Lane::Thread,
+        };
+        let cell = lanes.across(f64::from(lane) * step, (f64::from(lane) + 0.75) * step);
+        draw_lane(
+            scene,
+            cell,
+            kind,
+            kernel_ink(trace, run.id.kernel, Tone::Strong),
+        );
+    }
+}
+
+/// Lanes without work are shorter as well as another colour.
+fn draw_lane(scene: &mut Scene, cell: Rect, kind: Lane, thread_ink: Ink) {
+    match kind {
+        Lane::Thread => scene.fill(cell, 0.0, thread_ink),
+        Lane::Surplus => scene.fill(cell.down(0.45, 1.0), 0.0, Ink::Warn),
+        Lane::Idle => scene.fill(cell.down(0.82, 1.0), 0.0, Ink::Muted),
+    }
+}
+
+fn draw_key(scene: &mut Scene, y: f64) {
+    let mut x = 2.0;
+    for (kind, name) in [
+        (Lane::Thread, "thread"),
+        (Lane::Surplus, "surplus thread"),
+        (Lane::Idle, "idle lane"),
+    ] {
+        draw_lane(
+            scene,
+            Rect::new(x, y - 5.0, 5.0, 10.0),
+            kind,
+            Ink::series(0, Tone::Strong),
+        );
+        let label = Label::new(name, x + 9.0, y).size(11.0);
+        x += label.width() + 22.0;
+        scene.label(label);
+    }
+    let note = Label::new(
+        "Each bar is a warp of 32 lanes: block, then warp number",
+        scene.size.width - 2.0,
+        y,
+    )
+    .size(11.0);
+    if x + note.width() < scene.size.width {
+        scene.label(note.anchor(Anchor::End));
+    }
+}
+
+fn meters(trace: &Trace) -> [Meter; 2] {
+    let limits = &trace.gpu().limits;
+    [
+        Meter {
+            name: "Registers",
+            capacity: limits.registers_per_sm,
+            per_block: |kernel| kernel.occupancy.registers_per_block,
+            in_words: text::count,
+        },
+        Meter {
+            name: "Shared memory",
+            capacity: limits.shared_bytes_per_sm,
+            per_block: |kernel| kernel.occupancy.shared_bytes_per_block,
+            in_words: |bytes| format!("{} KiB", text::decimal(f64::from(bytes) / 1024.0, 1)),
+        },
+    ]
+}
+
+impl Meter {
+    fn reading(&self, trace: &Trace, blocks: &[BlockRun]) -> String {
+        let used: u32 = blocks
+            .iter()
+            .map(|run| (self.per_block)(kernel_of(trace, run)))
+            .sum();
+        let is_uncounted = self.name == "Registers" && used == 0 && !blocks.is_empty();
+        if is_uncounted {
+            "no count given".to_owned()
+        } else {
+            format!(
+                "{} of {}",
+                (self.in_words)(used),
+                (self.in_words)(self.capacity)
+            )
+        }
+    }
+
+    fn draw(&self, scene: &mut Scene, trace: &Trace, blocks: &[BlockRun], row: Rect) {
+        const NAME_WIDTH: f64 = 100.0;
+        const READING_WIDTH: f64 = 126.0;
+        let y = row.centre().y;
+        let bar = Rect::new(
+            NAME_WIDTH,
+            row.y + 4.0,
+            row.width - NAME_WIDTH - READING_WIDTH,
+            row.height - 8.0,
+        );
+        scene.label(Label::new(self.name, 1.0, y).ink(Ink::Text));
+        scene.label(
+            Label::new(self.reading(trace, blocks), row.right() - 2.0, y)
+                .size(11.5)
+                .anchor(Anchor::End),
+        );
+        scene.fill(bar, 2.0, Ink::Spent);
+        let mut filled = 0.0;
+        for run in blocks {
+            let share = f64::from((self.per_block)(kernel_of(trace, run)))
+                / f64::from(self.capacity.max(1));
+            let part = bar.across(filled, (filled + share).min(1.0));
+            scene.fill(
+                Rect::new(part.x, part.y, part.width - 1.0, part.height),
+                1.0,
+                kernel_ink(trace, run.id.kernel, Tone::Strong),
+            );
+            scene.target(part, Target::Block(run.id));
+            filled += share;
+        }
+    }
+}

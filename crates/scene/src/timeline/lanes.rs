@@ -1,0 +1,210 @@
+//! The bars of blocks. The work done follows the pixels on screen, not the blocks in the trace.
+
+use blockwave_sim::{BlockRun, Ps, Trace};
+
+use super::Timeline;
+use crate::{Ink, Label, Point, Rect, Scene, Tone, block_label, kernel_ink};
+
+/// Up to this many blocks, every lane is drawn however thin, and blends into shading.
+const MOST_BLOCKS_DRAWN_IN_FULL: u64 = 8000;
+
+/// Bars narrower than this merge with their neighbours.
+const NARROWEST_BAR: f64 = 4.0;
+
+pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
+    let trace = timeline.trace;
+    let slots = trace.slots_per_sm().max(1);
+    let lanes = trace.gpu().sm_count * slots;
+    let blocks: u64 = trace
+        .kernels()
+        .iter()
+        .map(|kernel| kernel.grid.count())
+        .sum();
+    let pixel_rows = (timeline.rows.height as u32).max(1);
+    if lanes <= pixel_rows || blocks <= MOST_BLOCKS_DRAWN_IN_FULL {
+        for lane in 0..lanes {
+            let (sm, slot) = (lane / slots, lane % slots);
+            draw_lane(scene, timeline, sm, slot, timeline.lane(sm, slot));
+        }
+    } else {
+        let height = 1.0 / f64::from(pixel_rows);
+        for row in 0..pixel_rows {
+            let lane = (f64::from(row) * height * f64::from(lanes)) as u32;
+            let rect = Rect::new(
+                timeline.rows.x,
+                (timeline.rows.y + f64::from(row)).round(),
+                timeline.rows.width,
+                1.0,
+            );
+            draw_lane(scene, timeline, lane / slots, lane % slots, rect);
+        }
+    }
+    if lanes > pixel_rows / 2 {
+        draw_stragglers(scene, timeline);
+    }
+}
+
+/// A stuck block never ends.
+pub(super) fn drawn_end(run: &BlockRun) -> Ps {
+    if run.finished { run.end_ps } else { Ps::MAX }
+}
+
+fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: Rect) {
+    let (trace, axis) = (timeline.trace, &timeline.axis);
+    let stride_ps = ((axis.ps_per_pixel() * NARROWEST_BAR) as Ps).max(1);
+    let mut merged: Option<(Rect, Ink)> = None;
+    let mut after_ps = axis.window.from_ps;
+    while let Some(run) = trace
+        .next_run(sm, slot, after_ps)
+        .filter(|run| run.start_ps < axis.window.to_ps)
+    {
+        let mut end_ps = drawn_end(&run);
+        if end_ps - run.start_ps >= stride_ps {
+            draw_bar(scene, timeline, &run, lane);
+        } else {
+            // Skip ahead where the lane is still busy there; otherwise keep to the true end.
+            let ahead_ps = run.start_ps.saturating_add(stride_ps);
+            let is_busy = trace
+                .next_run(sm, slot, ahead_ps)
+                .is_some_and(|next| next.start_ps <= ahead_ps.saturating_add(stride_ps / 4));
+            let bar = axis.stretch(lane, run.start_ps, if is_busy { ahead_ps } else { end_ps });
+            let ink = kernel_ink(trace, run.id.kernel, Tone::Middle);
+            match &mut merged {
+                Some((rect, same)) if *same == ink && bar.x <= rect.right() + 1.0 => {
+                    rect.width = (bar.right() - rect.x).max(rect.width)
+                }
+                _ => flush(scene, merged.replace((bar, ink))),
+            }
+            end_ps = if is_busy {
+                ahead_ps
+            } else {
+                end_ps.max(run.start_ps.saturating_add(stride_ps / 4))
+            };
+        }
+        if end_ps >= axis.window.to_ps {
+            break;
+        }
+        after_ps = end_ps.max(after_ps + 1);
+    }
+    flush(scene, merged);
+}
+
+fn flush(scene: &mut Scene, merged: Option<(Rect, Ink)>) {
+    if let Some((rect, ink)) = merged {
+        scene.fill(
+            Rect {
+                width: rect.width.max(1.0),
+                ..rect
+            },
+            0.0,
+            ink,
+        );
+    }
+}
+
+fn draw_bar(scene: &mut Scene, timeline: &Timeline, run: &BlockRun, lane: Rect) {
+    let (trace, axis) = (timeline.trace, &timeline.axis);
+    let mut bar = axis.stretch(lane, run.start_ps, drawn_end(run));
+    let is_thick = lane.height >= 2.5;
+    if is_thick {
+        bar.width = (bar.width - 1.0).max(1.0);
+    }
+    if !run.finished {
+        scene.fill(bar, 0.0, Ink::Warn);
+        return;
+    }
+    let ink = kernel_ink(trace, run.id.kernel, wave_tone(trace, run));
+    match turns_during(timeline, run) {
+        Some(turns) => {
+            scene.fill(bar, 0.0, kernel_ink(trace, run.id.kernel, Tone::Pale));
+            for (from_ps, to_ps) in turns {
+                scene.fill(axis.stretch(lane, from_ps, to_ps), 0.0, ink);
+            }
+        }
+        None => {
+            scene.fill(bar, if is_thick { 1.5 } else { 0.0 }, ink);
+            if lane.height >= 11.0 {
+                scene.label_inside(
+                    bar,
+                    Label::unplaced(block_label(trace, run.id))
+                        .size(10.5)
+                        .strong()
+                        .ink(Ink::Panel),
+                );
+            }
+        }
+    }
+    if is_thick {
+        let items = trace.items(run);
+        if (items.len() as f64) < bar.width / 2.0 {
+            let xs = items
+                .iter()
+                .skip(1)
+                .map(|item| axis.screen_from_time(item.start_ps));
+            scene.lines(
+                xs.map(|x| [Point::new(x, bar.y), Point::new(x, bar.bottom())])
+                    .collect(),
+                Ink::Panel,
+                1.0,
+                false,
+            );
+        }
+    }
+}
+
+fn wave_tone(trace: &Trace, run: &BlockRun) -> Tone {
+    let kernel = &trace.kernels()[run.id.kernel];
+    let wave = u64::from(kernel.occupancy.blocks_per_sm)
+        * u64::from(trace.processes()[kernel.process].sm_count);
+    if (run.id.index / wave.max(1)).is_multiple_of(2) {
+        Tone::Strong
+    } else {
+        Tone::Middle
+    }
+}
+
+/// The stretches in which a block that was paused did run, if they are wide enough to see.
+fn turns_during(timeline: &Timeline, run: &BlockRun) -> Option<Vec<(Ps, Ps)>> {
+    let (trace, window) = (timeline.trace, timeline.axis.window);
+    let (from_ps, to_ps) = (
+        run.start_ps.max(window.from_ps),
+        run.end_ps.min(window.to_ps),
+    );
+    let turns = super::processes::turns_between(trace, from_ps, to_ps);
+    let process = trace.kernels()[run.id.kernel].process;
+    let width = (to_ps.saturating_sub(from_ps)) as f64 / timeline.axis.ps_per_pixel();
+    if turns.iter().all(|turn| turn.process == process) || turns.len() as f64 > width / 2.0 {
+        return None;
+    }
+    let own = turns.iter().filter(|turn| turn.process == process);
+    Some(
+        own.map(|turn| (turn.start_ps.max(from_ps), turn.end_ps.min(to_ps)))
+            .collect(),
+    )
+}
+
+/// A few late blocks can be the whole lesson, so they are drawn thick enough to see.
+fn draw_stragglers(scene: &mut Scene, timeline: &Timeline) {
+    const THICKNESS: f64 = 2.0;
+    let trace = timeline.trace;
+    let Some(tail_ps) = trace.tail_start_ps() else {
+        return;
+    };
+    let late_ps = tail_ps.midpoint(trace.end_ps());
+    let late: Vec<BlockRun> = (0..trace.gpu().sm_count)
+        .flat_map(|sm| trace.resident(sm, late_ps))
+        .collect();
+    if late.len() as f64 * THICKNESS * 6.0 <= timeline.rows.height {
+        for run in &late {
+            draw_bar(
+                scene,
+                timeline,
+                run,
+                Rect {
+                    height: THICKNESS,
+                    ..timeline.lane(run.sm, run.slot)
+                },
+            );
+        }
+    }
+}

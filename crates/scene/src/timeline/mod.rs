@@ -1,0 +1,236 @@
+//! The timeline: a row for each SM and a lane for each of its slots. The backdrop changes only
+//! with the window, so a frame draws just the thin overlay.
+
+mod lanes;
+mod processes;
+
+use blockwave_sim::scenario::Scheduler;
+use blockwave_sim::{BlockId, Ps, Trace};
+
+use crate::axis::{TimeAxis, Window, nice_step};
+use crate::{Anchor, Ink, Label, Point, Rect, Scene, Size, is_over_mps_limit};
+
+const GUTTER: f64 = 52.0;
+const RULER: f64 = 18.0;
+const AXIS: f64 = 22.0;
+const TALLEST_LANE: f64 = 34.0;
+
+pub struct Timeline<'a> {
+    trace: &'a Trace,
+    size: Size,
+    pub axis: TimeAxis,
+    /// The part of the plot that holds the SMs, below any rows of processes.
+    rows: Rect,
+}
+
+impl<'a> Timeline<'a> {
+    pub fn new(trace: &'a Trace, size: Size, window: Window) -> Self {
+        let mut plot = Rect::new(
+            GUTTER,
+            RULER,
+            size.width - GUTTER - 8.0,
+            size.height - RULER - AXIS,
+        );
+        let above = processes::height(trace, plot.height);
+        plot.height = plot.height.min(
+            above + TALLEST_LANE * f64::from(trace.gpu().sm_count * trace.slots_per_sm().max(1)),
+        );
+        Self {
+            trace,
+            size,
+            axis: TimeAxis { window, plot },
+            rows: plot.below(above),
+        }
+    }
+
+    pub fn backdrop(&self) -> Scene {
+        let mut scene = Scene::new(self.size);
+        self.draw_tail(&mut scene);
+        self.draw_mps_limit(&mut scene);
+        let first_lane_shape = scene.shapes.len();
+        lanes::draw(&mut scene, self);
+        scene.group_by_ink(first_lane_shape);
+        self.draw_barriers(&mut scene);
+        processes::draw(&mut scene, self);
+        self.draw_sm_names(&mut scene);
+        self.axis.draw(&mut scene);
+        scene
+    }
+
+    pub fn overlay(&self, time_ps: Ps, selected: Option<BlockId>) -> Scene {
+        let mut scene = Scene::new(self.size);
+        let (plot, window) = (self.axis.plot, self.axis.window);
+        if time_ps < self.trace.end_ps() {
+            scene.fill(self.axis.stretch(plot, time_ps, Ps::MAX), 0.0, Ink::Veil);
+        }
+        self.draw_captions(&mut scene);
+        if let Some(run) = selected.and_then(|id| self.trace.block(id))
+            && run.start_ps <= window.to_ps
+            && run.end_ps >= window.from_ps
+        {
+            let bar = self.axis.stretch(
+                self.lane(run.sm, run.slot),
+                run.start_ps,
+                lanes::drawn_end(&run),
+            );
+            let bar = Rect {
+                width: bar.width.max(3.0),
+                height: bar.height.max(3.0),
+                ..bar
+            };
+            scene.fill(bar, 1.0, Ink::Warn);
+            scene.outline(bar, 1.0, Ink::Text, 1.0);
+        }
+        if (window.from_ps..=window.to_ps).contains(&time_ps) {
+            let x = self.axis.screen_from_time(time_ps);
+            scene.line(
+                Point::new(x, plot.y - 4.0),
+                Point::new(x, plot.bottom() + 3.0),
+                Ink::Text,
+                1.5,
+            );
+            scene.fill(
+                Rect::new(x - 6.0, plot.y - 13.0, 12.0, 12.0),
+                6.0,
+                Ink::Text,
+            );
+        }
+        scene
+    }
+
+    /// The block under a point. Where lanes are thinner than a pointer, any block of that SM.
+    pub fn block_at(&self, point: Point) -> Option<BlockId> {
+        if !self.rows.contains(point) {
+            return None;
+        }
+        let sm = ((point.y - self.rows.y) / self.row_height()) as u32;
+        let resident = self.trace.resident(
+            sm.min(self.trace.gpu().sm_count - 1),
+            self.axis.time_from_screen(point.x),
+        );
+        let distance = |slot| (self.lane(sm, slot).centre().y - point.y).abs();
+        let nearest = resident
+            .into_iter()
+            .min_by(|a, b| distance(a.slot).total_cmp(&distance(b.slot)))?;
+        (distance(nearest.slot) <= self.lane(sm, 0).height / 2.0 + 4.0).then_some(nearest.id)
+    }
+
+    fn row_height(&self) -> f64 {
+        self.rows.height / f64::from(self.trace.gpu().sm_count)
+    }
+
+    fn sm_rows(&self, sms: std::ops::Range<u32>) -> Rect {
+        let count = f64::from(self.trace.gpu().sm_count);
+        self.rows
+            .down(f64::from(sms.start) / count, f64::from(sms.end) / count)
+    }
+
+    fn lane(&self, sm: u32, slot: u32) -> Rect {
+        let mut row = self.sm_rows(sm..sm + 1);
+        if row.height >= 6.0 {
+            row.height -= (row.height * 0.14).min(6.0);
+        }
+        let slots = f64::from(self.trace.slots_per_sm().max(1));
+        let lane = row.down(f64::from(slot) / slots, f64::from(slot + 1) / slots);
+        Rect {
+            height: lane.height - if lane.height >= 3.5 { 1.0 } else { 0.0 },
+            ..lane
+        }
+    }
+
+    fn draw_tail(&self, scene: &mut Scene) {
+        if let Some(tail_ps) = self
+            .trace
+            .tail_start_ps()
+            .filter(|_| self.trace.deadlock().is_none())
+        {
+            scene.fill(
+                self.axis.stretch(self.rows, tail_ps, self.trace.end_ps()),
+                0.0,
+                Ink::Tail,
+            );
+        }
+    }
+
+    /// The stretches of SMs that no process may use.
+    fn barred_rows(&self) -> Vec<Rect> {
+        let barred: Vec<u32> = (0..self.trace.gpu().sm_count)
+            .filter(|sm| is_over_mps_limit(self.trace, *sm))
+            .collect();
+        barred
+            .chunk_by(|a, b| a + 1 == *b)
+            .map(|sms| self.sm_rows(sms[0]..sms[0] + sms.len() as u32))
+            .collect()
+    }
+
+    fn draw_mps_limit(&self, scene: &mut Scene) {
+        for rows in self.barred_rows() {
+            scene.fill(rows, 0.0, Ink::Well);
+            scene.hatch(rows, Ink::Spent);
+        }
+    }
+
+    fn draw_barriers(&self, scene: &mut Scene) {
+        let most = (self.axis.plot.width / 2.0) as usize;
+        let barriers = self
+            .trace
+            .barriers(self.axis.window.from_ps, self.axis.window.to_ps)
+            .take(most + 1);
+        let segments: Vec<[Point; 2]> = barriers
+            .map(|barrier| {
+                let (x, rows) = (
+                    self.axis.screen_from_time(barrier.at_ps),
+                    self.sm_rows(barrier.sms),
+                );
+                [Point::new(x, rows.y), Point::new(x, rows.bottom())]
+            })
+            .collect();
+        if segments.len() <= most {
+            scene.lines(segments, Ink::Warn, 1.5, true);
+        }
+    }
+
+    fn draw_sm_names(&self, scene: &mut Scene) {
+        let step = nice_step(15.0 / self.row_height().max(0.001)).max(1.0) as usize;
+        for sm in (0..self.trace.gpu().sm_count).step_by(step) {
+            let y = self.sm_rows(sm..sm + 1).centre().y.max(self.rows.y + 5.0);
+            scene.label(Label::new(format!("SM {sm}"), 0.0, y).size(11.5));
+        }
+    }
+
+    /// Words go on the overlay, so that the veil doesn't fade them.
+    fn draw_captions(&self, scene: &mut Scene) {
+        let (trace, plot) = (self.trace, self.axis.plot);
+        for rows in self.barred_rows() {
+            scene.label_inside(rows, Label::unplaced("over the MPS limit"));
+        }
+        let mark = match trace.deadlock() {
+            Some(deadlock) => Some((deadlock.at_ps, "deadlock")),
+            None => trace.tail_start_ps().map(|tail_ps| (tail_ps, "tail")),
+        };
+        let mut room = plot.width;
+        if let Some((at_ps, name)) = mark.filter(|(at_ps, _)| *at_ps < self.axis.window.to_ps) {
+            let label = Label::unplaced(name).strong().ink(Ink::Warn);
+            let x =
+                (self.axis.screen_from_time(at_ps) + 9.0).min(plot.right() - label.width() - 8.0);
+            scene.label(Label {
+                at: Point::new(x, 8.0),
+                ..label
+            });
+            room = x - plot.x - 12.0;
+        }
+        let key = if !trace.turns().is_empty() && trace.processes().len() > 1 {
+            "Pale stretches are paused; hatched gaps are switches"
+        } else if trace.scheduler() == Scheduler::Dynamic {
+            "Shades alternate by wave; pale is still to come"
+        } else {
+            "A dashed line ends each batch"
+        };
+        let key = Label::new(key, plot.x + 9.0, 8.0)
+            .size(11.5)
+            .anchor(Anchor::Start);
+        if key.width() < room {
+            scene.label(key);
+        }
+    }
+}
