@@ -1,1 +1,16 @@
-fn main() {}
+//! The Blockwave page. It holds state and paints; every rule and formula lives in the crates.
+
+mod app;
+mod crash;
+mod playground;
+mod route;
+mod run;
+mod ui;
+
+fn main() {
+    crash::report_panics();
+    let root = gloo::utils::document()
+        .get_element_by_id("app")
+        .expect("index.html has #app");
+    yew::Renderer::<app::App>::with_root(root).render();
+}

@@ -1,0 +1,99 @@
+//! Which GPU, how many SMs, and its limits.
+
+use blockwave_sim::gpu::{Capability, Gpu, MAX_SM_COUNT};
+use blockwave_sim::scenario::GpuSpec;
+use yew::prelude::*;
+
+use super::{hint, optional_field};
+use crate::playground::editor::Editor;
+use crate::ui::{Choice, Knob, Select, Stops, parse};
+
+pub fn choice(editor: &Editor) -> Html {
+    let gpu = &editor.gpu;
+    let presets = Gpu::presets()
+        .into_iter()
+        .filter_map(|gpu| Some(Choice::new(gpu.preset?, gpu.name)));
+    let capability = |capability: Capability| {
+        Choice::new(
+            capability.to_string(),
+            format!("Compute capability {capability}"),
+        )
+        .under("Any GPU of a generation")
+    };
+    let choices: Vec<Choice> = presets
+        .chain(Capability::all().into_iter().map(capability))
+        .collect();
+    let sm_count = gpu.sm_count;
+    let set_gpu = editor.set(move |scenario, id| {
+        scenario.gpu = match Gpu::preset(id) {
+            Some(gpu) if gpu.is_classroom() => GpuSpec::default(),
+            Some(_) => GpuSpec {
+                preset: Some(id.to_owned()),
+                ..GpuSpec::default()
+            },
+            None => GpuSpec {
+                compute_capability: Some(id.to_owned()),
+                sm_count: Some(sm_count),
+                ..GpuSpec::default()
+            },
+        };
+        Ok(())
+    });
+    let set_sms = editor.set(|scenario, text| {
+        scenario.gpu.sm_count = Some(parse::whole(text, 1..=MAX_SM_COUNT)?);
+        Ok(())
+    });
+    html! {
+        <>
+            <div data-control="gpu">
+                <Select label="GPU model" hides_label=true {choices} set={set_gpu}
+                    value={gpu.preset.map_or_else(|| gpu.capability.to_string(), str::to_owned)} />
+            </div>
+            <div data-control="sms">
+                <Knob label="SM count" slider_label="Number of SMs" text={sm_count.to_string()} value={f64::from(sm_count)}
+                    stops={Stops::doubling(MAX_SM_COUNT.into())} set={set_sms} />
+                {hint("Streaming multiprocessors")}
+            </div>
+        </>
+    }
+}
+
+pub fn limits(editor: &Editor) -> Html {
+    type Limit = fn(&mut GpuSpec) -> &mut Option<u32>;
+    let limits = &editor.gpu.limits;
+    let rows: [(&'static str, u32, Limit); 5] = [
+        ("Threads per SM", limits.threads_per_sm, |gpu| {
+            &mut gpu.threads_per_sm
+        }),
+        ("Block cap per SM", limits.blocks_per_sm, |gpu| {
+            &mut gpu.blocks_per_sm
+        }),
+        ("Registers per SM", limits.registers_per_sm, |gpu| {
+            &mut gpu.registers_per_sm
+        }),
+        ("Shared bytes per SM", limits.shared_bytes_per_sm, |gpu| {
+            &mut gpu.shared_bytes_per_sm
+        }),
+        ("Largest block", limits.threads_per_block, |gpu| {
+            &mut gpu.threads_per_block
+        }),
+    ];
+    let row = |(label, in_force, limit): (&'static str, u32, Limit)| {
+        let set = editor.set(move |scenario, text| {
+            *limit(&mut scenario.gpu) = parse::optional(text, parse::bytes)?;
+            Ok(())
+        });
+        optional_field(
+            label,
+            *limit(&mut editor.scenario.gpu.clone()),
+            in_force,
+            set,
+        )
+    };
+    html! {
+        <>
+            {for rows.into_iter().map(row)}
+            {hint(format!("Enter a textbook's invented GPU here. An empty field keeps the limit of compute capability {}.", editor.gpu.capability))}
+        </>
+    }
+}

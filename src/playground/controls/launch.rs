@@ -1,0 +1,98 @@
+//! The grid and the block.
+
+use blockwave_sim::gpu::WARP_SIZE;
+use blockwave_sim::scenario::Dim;
+use blockwave_sim::text::count;
+use yew::prelude::*;
+
+use super::{field, hint};
+use crate::playground::editor::Editor;
+use crate::ui::{Knob, Stops, Switch, parse, stores};
+
+const MOST_BLOCKS_BY_SLIDER: u64 = 1 << 17;
+
+#[derive(Properties, PartialEq)]
+pub struct LaunchProps {
+    pub editor: Editor,
+    pub is_revealed: bool,
+}
+
+#[component]
+pub fn Launch(
+    LaunchProps {
+        editor,
+        is_revealed,
+    }: &LaunchProps,
+) -> Html {
+    let keeps_size = use_state_eq(|| true);
+    let (kernel, keep) = (editor.kernel(), *keeps_size);
+    let grid = kernel.grid().unwrap_or(1.into());
+    let set_blocks = editor
+        .set_kernel(|kernel, text| parse::shape(text).map(|blocks| kernel.set_blocks(blocks)));
+    let set_threads = editor.set_kernel(move |kernel, text| {
+        parse::shape(text).map(|threads| kernel.set_threads(threads, keep))
+    });
+    let warp = u64::from(WARP_SIZE);
+    let whole_warps =
+        (1..=u64::from(editor.gpu.limits.threads_per_block) / warp).map(|warps| warps * warp);
+    let thread_stops = Stops::new([1, 2, 4, 8, 16].into_iter().chain(whole_warps));
+    html! {
+        <>
+            <div data-control="blocks">
+                <Knob label="Blocks per grid" slider_label="Number of blocks" text={typed(grid)} value={grid.count() as f64}
+                    stops={Stops::doubling(MOST_BLOCKS_BY_SLIDER)} set={set_blocks} />
+            </div>
+            <div data-control="threads">
+                <Knob label="Threads per block" slider_label="Number of threads" text={typed(kernel.threads)} value={kernel.threads.count() as f64}
+                    stops={thread_stops} set={set_threads} />
+                if *is_revealed { {hint(kernel.warps_in_words())} }
+                if let Some(size) = kernel.kept_size() {
+                    <Switch label={format!("Keep n = {} elements", count(size))} is_on={keep} on_switch={stores(&keeps_size)} />
+                    if !keep {
+                        {hint("Now smaller blocks do less work in all.")}
+                    } else if let Some(working) = kernel.grid_working() {
+                        <p class="hint sum">{working}</p>
+                    }
+                }
+            </div>
+        </>
+    }
+}
+
+pub fn shapes(editor: &Editor) -> Html {
+    type Axis = fn(&mut Dim) -> &mut u64;
+    let axes: [(&str, &str, Axis); 3] = [
+        ("Grid x", "Block x", |dim| &mut dim.x),
+        ("Grid y", "Block y", |dim| &mut dim.y),
+        ("Grid z", "Block z", |dim| &mut dim.z),
+    ];
+    let (grid, block) = (
+        editor.kernel().grid().unwrap_or(1.into()),
+        editor.kernel().threads,
+    );
+    let with = |mut dim: Dim, axis: Axis, text: &str| {
+        *axis(&mut dim) = parse::whole(text, 0..=u64::from(u32::MAX))?;
+        Ok::<_, String>(dim)
+    };
+    html! {
+        <>
+            <div class="two-columns">
+                for (grid_label, block_label, axis) in axes {
+                    {field(grid_label, *axis(&mut { grid }), "",
+                        editor.set_kernel(move |kernel, text| with(grid, axis, text).map(|grid| kernel.set_blocks(grid))))}
+                    {field(block_label, *axis(&mut { block }), "",
+                        editor.set_kernel(move |kernel, text| with(block, axis, text).map(|block| kernel.set_threads(block, false))))}
+                }
+            </div>
+            {hint("A shape changes how threads are numbered, not how blocks are placed. The fields above take 16x16 too.")}
+        </>
+    }
+}
+
+fn typed(dim: Dim) -> String {
+    dim.axes()
+        .iter()
+        .map(u64::to_string)
+        .collect::<Vec<_>>()
+        .join("×")
+}

@@ -1,0 +1,63 @@
+//! The MPS percentage, and how several processes share the GPU.
+
+use blockwave_sim::scenario::Sharing;
+use blockwave_sim::text::plural;
+use yew::prelude::*;
+
+use super::{hint, picked};
+use crate::playground::editor::Editor;
+use crate::ui::{Choice, Knob, Select, Stops, parse};
+
+const MODES: [Sharing; 2] = [Sharing::TimeSlice, Sharing::Mps];
+
+pub fn view(editor: &Editor, is_revealed: bool) -> Html {
+    let (gpu, process, index) = (&editor.gpu, editor.process(), editor.process_index());
+    let has_several = editor.scenario.processes.len() > 1;
+    let percent = process.mps_percent.unwrap_or(100.0);
+    let set = editor.set(move |scenario, text| {
+        parse::percent(text).map(|percent| scenario.set_mps_percent(index, percent))
+    });
+    let who = if has_several {
+        editor.scenario.process_name(index)
+    } else {
+        "this program".to_owned()
+    };
+    let words = if !gpu.has_mps_percent() {
+        format!(
+            "Multi-Process Service: this GPU has no percentages, so the knob does nothing. They need compute capability 7.0, and it has {}.",
+            gpu.capability
+        )
+    } else if is_revealed {
+        format!(
+            "Multi-Process Service: {who} may use up to {} of {}. None is reserved.",
+            gpu.mps_sm_count(percent),
+            plural(gpu.sm_count, "SM")
+        )
+    } else {
+        format!("Multi-Process Service: a cap on the SMs that {who} may use.")
+    };
+    html! {
+        <>
+            if has_several { <div data-control="sharing">{mode(editor)}</div> }
+            <div data-control="mps">
+                <Knob label="MPS percentage" slider_label="MPS cap" text={percent.to_string()} value={percent} stops={Stops::new(1..=100)} {set} />
+                {hint(words)}
+            </div>
+        </>
+    }
+}
+
+fn mode(editor: &Editor) -> Html {
+    let choices: Vec<Choice> = MODES
+        .iter()
+        .enumerate()
+        .map(|(index, mode)| Choice::new(index.to_string(), mode.label()))
+        .collect();
+    let current = MODES
+        .iter()
+        .position(|mode| *mode == editor.scenario.wanted_sharing())
+        .unwrap_or(0);
+    let set =
+        editor.set(|scenario, text| picked(&MODES, text).map(|mode| scenario.set_sharing(mode)));
+    html!(<Select label="Processes share by" {choices} value={current.to_string()} {set} />)
+}

@@ -1,0 +1,120 @@
+//! Turns what a control was set to into an edited scenario, or into a message for that control.
+
+use std::rc::Rc;
+
+use blockwave_sim::gpu::Gpu;
+use blockwave_sim::scenario::{Kernel, Process};
+use blockwave_sim::{Scenario, SimError, Simulation};
+use yew::prelude::*;
+
+use crate::route::Step;
+use crate::ui::{Entry, Setter};
+
+type Edit<T> = Box<dyn Fn(&mut T, &str) -> Result<(), String>>;
+
+#[derive(Clone, PartialEq)]
+pub struct Editor {
+    pub scenario: Rc<Scenario>,
+    pub gpu: Rc<Gpu>,
+    /// The kernel that the knobs turn.
+    pub index: usize,
+    pub choose_kernel: Callback<usize>,
+    on_edit: Callback<(Scenario, Step)>,
+}
+
+#[derive(Clone, Properties, PartialEq)]
+pub struct EditorProps {
+    pub editor: Editor,
+}
+
+impl Editor {
+    pub fn new(
+        scenario: Rc<Scenario>,
+        index: usize,
+        on_edit: Callback<(Scenario, Step)>,
+        choose_kernel: Callback<usize>,
+    ) -> Self {
+        let gpu = Rc::new(Gpu::from_spec(&scenario.gpu).unwrap_or_default());
+        Self {
+            index: index.min(scenario.kernels.len() - 1),
+            scenario,
+            gpu,
+            choose_kernel,
+            on_edit,
+        }
+    }
+
+    pub fn kernel(&self) -> &Kernel {
+        &self.scenario.kernels[self.index]
+    }
+
+    pub fn process_index(&self) -> usize {
+        self.scenario.process_of(self.index).unwrap_or(0)
+    }
+
+    pub fn process(&self) -> Process {
+        self.scenario
+            .processes
+            .get(self.process_index())
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    pub fn set(
+        &self,
+        edit: impl Fn(&mut Scenario, &str) -> Result<(), String> + 'static,
+    ) -> Setter {
+        self.setter(Box::new(edit))
+    }
+
+    pub fn set_kernel(
+        &self,
+        edit: impl Fn(&mut Kernel, &str) -> Result<(), String> + 'static,
+    ) -> Setter {
+        self.kernel_setter(Box::new(edit))
+    }
+
+    /// For a button, which has no text and no place for a message.
+    pub fn change(&self, change: impl FnOnce(&mut Scenario)) -> Result<(), String> {
+        let mut scenario = (*self.scenario).clone();
+        change(&mut scenario);
+        self.submit(scenario, Step::New)
+    }
+
+    /// Replaces the scenario by one that is known to be usable.
+    pub fn opens<E: 'static>(&self, scenario: Scenario) -> Callback<E> {
+        self.on_edit.reform(move |_| (scenario.clone(), Step::New))
+    }
+
+    // Not generic, so that the wasm holds one copy of each for all the controls.
+    fn kernel_setter(&self, edit: Edit<Kernel>) -> Setter {
+        let index = self.index;
+        self.setter(Box::new(move |scenario, text| {
+            edit(&mut scenario.kernels[index], text)
+        }))
+    }
+
+    fn setter(&self, edit: Edit<Scenario>) -> Setter {
+        let editor = self.clone();
+        Callback::from(move |entry: Entry| {
+            let mut scenario = (*editor.scenario).clone();
+            edit(&mut scenario, &entry.text)?;
+            editor.submit(
+                scenario,
+                if entry.continues {
+                    Step::Replace
+                } else {
+                    Step::New
+                },
+            )
+        })
+    }
+
+    fn submit(&self, scenario: Scenario, step: Step) -> Result<(), String> {
+        if let Err(SimError::Invalid(error)) = Simulation::new(&scenario) {
+            return Err(error.message);
+        }
+        self.on_edit.emit((scenario, step));
+        Ok(())
+    }
+}

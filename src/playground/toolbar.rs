@@ -1,0 +1,122 @@
+//! Examples, pinning, sharing and files.
+
+use std::rc::Rc;
+
+use blockwave_formats::link::Link;
+use blockwave_formats::scenario_file;
+use blockwave_sim::Scenario;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::examples::Examples;
+use crate::route::{Step, address_of, use_route};
+use crate::run::Run;
+use crate::ui::files::{self, FileButton, Opened};
+use crate::ui::{Dialog, Menu, PictureExports, sets};
+
+#[derive(Properties, PartialEq)]
+pub struct ToolbarProps {
+    pub scenario: Rc<Scenario>,
+    /// The scenario's run, once there is one.
+    pub run: Option<Run>,
+    pub on_scenario: Callback<Scenario>,
+    pub on_open: Callback<Vec<Opened>>,
+    pub on_problem: Callback<String>,
+}
+
+#[component]
+pub fn Toolbar(props: &ToolbarProps) -> Html {
+    let route = use_route();
+    let is_sharing = use_state_eq(|| false);
+    let is_pinned = route.link().pinned.is_some();
+    let toggle_pin = {
+        let (route, scenario) = (route.clone(), props.scenario.clone());
+        move |_| {
+            route.change(Step::New, |link| {
+                link.pinned = (!is_pinned).then(|| (*scenario).clone())
+            })
+        }
+    };
+    let save = |extension: &'static str, write: fn(&Scenario) -> String| {
+        let scenario = props.scenario.clone();
+        move |_| {
+            files::save(
+                &file_name(&scenario, extension),
+                "text/plain",
+                write(&scenario).as_bytes(),
+            )
+        }
+    };
+    html! {
+        <section class="toolbar" aria-label="Scenario">
+            <Examples on_scenario={props.on_scenario.clone()} />
+            <button type="button" onclick={toggle_pin} disabled={!is_pinned && props.run.is_none()}>
+                {if is_pinned { "Unpin" } else { "Pin to compare" }}
+            </button>
+            <FileButton label="Open" on_open={props.on_open.clone()} />
+            <Menu label="Export">
+                <h2>{"Scenario"}</h2>
+                <button type="button" onclick={save("json", scenario_file::to_json)}>{"Save as JSON"}</button>
+                <button type="button" onclick={save("toml", scenario_file::to_toml)}>{"Save as TOML"}</button>
+                <h2>{"Pictures"}</h2>
+                <PictureExports />
+            </Menu>
+            <button type="button" onclick={sets(&is_sharing, true)}>{"Share"}</button>
+            <Dialog title="Share this run" is_open={*is_sharing} on_close={sets(&is_sharing, false)}>
+                if *is_sharing {
+                    <CopyField label="A link that holds the whole scenario"
+                        text={address_of(&Link { scenario: Some((*props.scenario).clone()), ..route.link().clone() })} />
+                    <p class="hint">{"A link to a file on your disk works only for you. Others can put its part from # on after their own copy's address."}</p>
+                }
+            </Dialog>
+        </section>
+    }
+}
+
+fn file_name(scenario: &Scenario, extension: &str) -> String {
+    files::name(scenario.title.as_deref().unwrap_or("scenario"), extension)
+}
+
+#[derive(Properties, PartialEq)]
+struct CopyFieldProps {
+    label: AttrValue,
+    text: AttrValue,
+}
+
+#[component]
+fn CopyField(props: &CopyFieldProps) -> Html {
+    let input = use_node_ref();
+    let result = use_state_eq(|| "");
+    let onclick = {
+        let (input, result, text) = (input.clone(), result.clone(), props.text.clone());
+        move |_| {
+            input
+                .cast::<HtmlInputElement>()
+                .inspect(HtmlInputElement::select);
+            let (result, clipboard) = (
+                result.clone(),
+                gloo::utils::window().navigator().clipboard(),
+            );
+            // A page served over plain HTTP has no clipboard.
+            let writing = (!clipboard.is_undefined()).then(|| clipboard.write_text(&text));
+            yew::platform::spawn_local(async move {
+                let is_copied = match writing {
+                    Some(writing) => wasm_bindgen_futures::JsFuture::from(writing).await.is_ok(),
+                    None => false,
+                };
+                result.set(if is_copied {
+                    "Copied."
+                } else {
+                    "It is selected: copy it with the keyboard."
+                });
+            });
+        }
+    };
+    html! {
+        <div class="copy-field">
+            <label>{&props.label}<input ref={input} type="text" readonly=true value={&props.text} /></label>
+            <button type="button" class="primary" {onclick}>{"Copy"}</button>
+            <p class="hint" aria-live="polite">{*result}</p>
+        </div>
+    }
+}

@@ -1,0 +1,170 @@
+//! One run, or two on one clock: the chip, playback, and the charts beneath.
+
+use blockwave_scene::axis::Window;
+use yew::prelude::*;
+
+use super::block_table::BlockTable;
+use super::chip_view::ChipView;
+use super::per_sm_view::PerSmView;
+use super::timeline_view::{TimelineView, Zoom};
+use super::transport::Transport;
+use super::{Clock, Run, Selection};
+use crate::ui::{sets, stores};
+
+/// How much a run gives away, so that a class can predict it first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reveal {
+    /// The GPU and the queue, before any block is placed.
+    Nothing,
+    /// The chip as it plays, without figures or charts.
+    #[expect(dead_code, reason = "for lessons")]
+    AsPlayed,
+    #[default]
+    All,
+}
+
+/// A further choice beside the timeline and the table.
+#[derive(Clone, PartialEq)]
+pub struct View {
+    pub name: &'static str,
+    pub body: Html,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct StageProps {
+    /// Each with its name, which shows where there are two.
+    pub runs: Vec<(AttrValue, Run)>,
+    pub clock: Clock,
+    pub selection: Selection,
+    pub on_select: Callback<Selection>,
+    #[prop_or_default]
+    pub reveal: Reveal,
+    #[prop_or_default]
+    pub more_views: Vec<View>,
+    /// The name of the view to turn to whenever this changes.
+    #[prop_or_default]
+    pub view: Option<&'static str>,
+}
+
+/// What each view of one run is given.
+#[derive(Clone, Properties, PartialEq)]
+pub(super) struct RunProps {
+    /// Empty for a run on its own.
+    pub name: AttrValue,
+    pub run: Run,
+    pub clock: Clock,
+    pub selection: Selection,
+    pub on_select: Callback<Selection>,
+    pub reveal: Reveal,
+}
+
+impl RunProps {
+    /// `Chip`, or `Chip, pinned` beside another run.
+    pub fn picture_name(&self, kind: &str) -> String {
+        if self.name.is_empty() {
+            kind.to_owned()
+        } else {
+            format!("{kind}, {}", self.name)
+        }
+    }
+}
+
+#[component]
+pub fn Stage(props: &StageProps) -> Html {
+    let chosen = use_state_eq(|| props.view);
+    use_effect_with(props.view, {
+        let chosen = chosen.clone();
+        move |view| {
+            if view.is_some() {
+                chosen.set(*view);
+            }
+        }
+    });
+    let whole = Window::up_to(
+        props
+            .runs
+            .iter()
+            .map(|(_, run)| run.end_ps())
+            .max()
+            .unwrap_or(0),
+    );
+    // A zoom lasts as long as the run's length does.
+    let zoomed = use_state_eq(|| (whole, whole));
+    let window = if zoomed.0 == whole { zoomed.1 } else { whole };
+    let zoom = Zoom {
+        whole,
+        window,
+        set: stores(&zoomed).reform(move |window| (whole, window)),
+    };
+
+    let runs: Vec<RunProps> = (0..props.runs.len())
+        .map(|index| run_props(props, index))
+        .collect();
+    let each = |view: &dyn Fn(RunProps) -> Html| html!(for run in &runs { <div class="pane">{named(run)}{view(run.clone())}</div> });
+    let mut views = vec![
+        View {
+            name: "Timeline",
+            body: each(&|of| html!(<TimelineView {of} zoom={zoom.clone()} />)),
+        },
+        View {
+            name: "Blocks by SM",
+            body: each(&|of| html!(<PerSmView ..of />)),
+        },
+        View {
+            name: "Table",
+            body: each(&|of| html!(<BlockTable ..of />)),
+        },
+    ];
+    views.extend(props.more_views.iter().cloned());
+    let current = views
+        .iter()
+        .position(|view| Some(view.name) == *chosen)
+        .unwrap_or(0);
+    let is_pair = (runs.len() > 1).then_some("pair");
+    html! {
+        <>
+            <div class={classes!("card", "chips", is_pair)} data-control="chip">{each(&|of| html!(<ChipView ..of />))}</div>
+            if props.reveal != Reveal::Nothing { <Transport clock={props.clock.clone()} /> }
+            if props.reveal == Reveal::All {
+                <div class={classes!("card", "charts", is_pair)} data-control="charts">
+                    <div class="chart-bar">
+                        <div class="tabs" role="group" aria-label="View">
+                            for (index, view) in views.iter().enumerate() {
+                                <button type="button" aria-pressed={(index == current).to_string()} onclick={sets(&chosen, Some(view.name))}>{view.name}</button>
+                            }
+                        </div>
+                        if current == 0 { {zoom.buttons(&props.clock)} }
+                    </div>
+                    {views[current].body.clone()}
+                </div>
+            }
+        </>
+    }
+}
+
+fn run_props(props: &StageProps, index: usize) -> RunProps {
+    let (name, run) = &props.runs[index];
+    RunProps {
+        name: if props.runs.len() > 1 {
+            name.clone()
+        } else {
+            AttrValue::default()
+        },
+        run: run.clone(),
+        clock: props.clock.clone(),
+        selection: if props.selection.run == index {
+            props.selection.within(run)
+        } else {
+            Selection {
+                run: index,
+                ..Selection::default()
+            }
+        },
+        on_select: props.on_select.clone(),
+        reveal: props.reveal,
+    }
+}
+
+fn named(run: &RunProps) -> Html {
+    html!(if !run.name.is_empty() { <h2 class="run-name">{&run.name}</h2> })
+}

@@ -1,0 +1,133 @@
+//! Play, pause, step, speed and scrub.
+
+use blockwave_sim::{Ps, text};
+use gloo::events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement};
+use yew::prelude::*;
+
+use super::{Clock, use_clock_value};
+use crate::ui::{Choice, Entry, Icon, Select};
+
+const SCRUB_STEPS: u32 = 300;
+const SPEEDS: [(i32, &str); 7] = [
+    (-6, "1/64×"),
+    (-4, "1/16×"),
+    (-2, "¼×"),
+    (-1, "½×"),
+    (0, "1×"),
+    (1, "2×"),
+    (2, "4×"),
+];
+
+#[derive(Properties, PartialEq)]
+pub(super) struct TransportProps {
+    pub clock: Clock,
+}
+
+#[component]
+pub(super) fn Transport(TransportProps { clock }: &TransportProps) -> Html {
+    let (is_playing, has_ended, doublings) = use_clock_value(clock, |clock| {
+        (clock.is_playing(), clock.has_ended(), clock.doublings())
+    });
+    let (scrubber, readout) = (use_node_ref(), use_node_ref());
+    use_effect_with(
+        (clock.clone(), scrubber.clone(), readout.clone()),
+        |(clock, scrubber, readout)| {
+            let (watched, scrubber, readout) = (clock.clone(), scrubber.clone(), readout.clone());
+            let subscription = clock.subscribe(move || show_time(&watched, &scrubber, &readout));
+            subscription();
+            let keys = listen_for_keys(clock.clone());
+            || drop((subscription, keys))
+        },
+    );
+    let does = |action: fn(&Clock)| {
+        let clock = clock.clone();
+        Callback::from(move |_| action(&clock))
+    };
+    let oninput = {
+        let clock = clock.clone();
+        move |event: InputEvent| {
+            let step = event
+                .target_unchecked_into::<HtmlInputElement>()
+                .value_as_number() as u128;
+            clock.seek((u128::from(clock.end_ps()) * step / u128::from(SCRUB_STEPS)) as Ps);
+        }
+    };
+    let set_speed = {
+        let clock = clock.clone();
+        move |entry: Entry| {
+            entry
+                .text
+                .parse()
+                .map(|doublings| clock.set_doublings(doublings))
+                .map_err(|_| "Pick a speed.".to_owned())
+        }
+    };
+    let speeds: Vec<Choice> = SPEEDS
+        .iter()
+        .map(|(doublings, label)| Choice::new(doublings.to_string(), *label))
+        .collect();
+    let (icon, label) = match (is_playing, has_ended) {
+        (true, _) => (Icon::Pause, "Pause"),
+        (_, true) => (Icon::Play, "Replay"),
+        _ => (Icon::Play, "Play"),
+    };
+    html! {
+        <div class="transport" role="group" aria-label="Playback" data-control="playback">
+            {Icon::Restart.button("Restart", does(Clock::restart))}
+            {Icon::StepBack.button("Step back", does(Clock::step_back))}
+            <button type="button" class="primary play" onclick={does(Clock::toggle)}>{icon}{label}</button>
+            {Icon::StepForward.button("Step forward", does(Clock::step_forward))}
+            <Select label="Speed" hides_label=true choices={speeds} value={doublings.to_string()} set={set_speed} />
+            <input ref={scrubber} type="range" min="0" max={SCRUB_STEPS.to_string()} aria-label="Playhead" {oninput} />
+            <span ref={readout} class="readout" />
+        </div>
+    }
+}
+
+fn show_time(clock: &Clock, scrubber: &NodeRef, readout: &NodeRef) {
+    let (Some(scrubber), Some(readout)) = (scrubber.cast::<HtmlInputElement>(), readout.get())
+    else {
+        return;
+    };
+    let time = text::duration(clock.time_ps());
+    scrubber.set_value_as_number(
+        clock.time_ps() as f64 / clock.end_ps().max(1) as f64 * f64::from(SCRUB_STEPS),
+    );
+    readout.set_text_content(Some(&format!("t = {time}")));
+    // A screen reader would read out every frame's value.
+    if !clock.is_playing() {
+        let _ = scrubber.set_attribute("aria-valuetext", &time);
+    }
+}
+
+/// Keys that work wherever no control has a use of its own for them.
+fn listen_for_keys(clock: Clock) -> EventListener {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&gloo::utils::window(), "keydown", options, move |event| {
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else {
+            return;
+        };
+        let is_in = |selector| {
+            event
+                .target_dyn_into::<Element>()
+                .is_some_and(|target| target.closest(selector).is_ok_and(|found| found.is_some()))
+        };
+        let is_modified =
+            event.ctrl_key() || event.alt_key() || event.meta_key() || event.shift_key();
+        if event.default_prevented()
+            || is_modified
+            || is_in("input, select, textarea, dialog, [role=region]")
+        {
+            return;
+        }
+        match event.key().as_str() {
+            " " if !is_in("button, summary, a") => clock.toggle(),
+            "ArrowLeft" => clock.step_back(),
+            "ArrowRight" => clock.step_forward(),
+            _ => return,
+        }
+        event.prevent_default();
+    })
+}

@@ -1,0 +1,123 @@
+//! Files in and out of the page.
+
+use blockwave_formats::limits::FILE_BYTES;
+use blockwave_sim::text;
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use wasm_bindgen::JsCast;
+use web_sys::{FileList, HtmlAnchorElement, HtmlInputElement};
+use yew::prelude::*;
+
+/// A file that the user picked or dropped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opened {
+    pub name: String,
+    /// Its contents, or why they couldn't be read.
+    pub bytes: Result<Vec<u8>, String>,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FileButtonProps {
+    pub label: AttrValue,
+    #[prop_or_default]
+    pub multiple: bool,
+    pub on_open: Callback<Vec<Opened>>,
+}
+
+#[component]
+pub fn FileButton(props: &FileButtonProps) -> Html {
+    let on_open = props.on_open.clone();
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        read(input.files(), &on_open);
+        // Otherwise picking the same file again, once mended, would change nothing.
+        input.set_value("");
+    };
+    html! {
+        <label class="button file-button">
+            {&props.label}
+            <input type="file" class="unseen" multiple={props.multiple} {onchange} />
+        </label>
+    }
+}
+
+/// `ondragover` and `ondrop` for an element that takes files.
+pub fn drop_handlers(
+    on_open: &Callback<Vec<Opened>>,
+) -> (Callback<DragEvent>, Callback<DragEvent>) {
+    let on_open = on_open.clone();
+    let ondrop = move |event: DragEvent| {
+        if let Some(files) = event
+            .data_transfer()
+            .and_then(|data| data.files())
+            .filter(|files| files.length() > 0)
+        {
+            event.prevent_default();
+            read(Some(files), &on_open);
+        }
+    };
+    (
+        Callback::from(|event: DragEvent| event.prevent_default()),
+        ondrop.into(),
+    )
+}
+
+fn read(files: Option<FileList>, on_open: &Callback<Vec<Opened>>) {
+    let files = files
+        .map(|files| gloo::file::FileList::from(files).to_vec())
+        .unwrap_or_default();
+    if files.is_empty() {
+        return;
+    }
+    let on_open = on_open.clone();
+    yew::platform::spawn_local(async move {
+        let mut opened = Vec::new();
+        for file in files {
+            let bytes = if file.size() > FILE_BYTES as u64 {
+                Err(format!(
+                    "It is larger than the limit of {} MiB.",
+                    text::count((FILE_BYTES >> 20) as u64)
+                ))
+            } else {
+                gloo::file::futures::read_as_bytes(&file)
+                    .await
+                    .map_err(|error| format!("It could not be read: {error}."))
+            };
+            opened.push(Opened {
+                name: file.name(),
+                bytes,
+            });
+        }
+        on_open.emit(opened);
+    });
+}
+
+/// A file name that is safe on every system.
+pub fn name(title: &str, extension: &str) -> String {
+    let words: Vec<&str> = title
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let stem: String = words.join("-").to_lowercase().chars().take(60).collect();
+    format!(
+        "{}.{extension}",
+        if stem.is_empty() { "blockwave" } else { &stem }
+    )
+}
+
+pub fn save(name: &str, media_type: &str, contents: &[u8]) {
+    /// Some browsers fetch the address only after the user has picked a folder.
+    const KEEP_MS: u32 = 300_000;
+    let address = ObjectUrl::from(Blob::new_with_options(contents, Some(media_type)));
+    download(name, &address);
+    Timeout::new(KEEP_MS, move || drop(address)).forget();
+}
+
+pub(super) fn download(name: &str, address: &str) {
+    if let Ok(anchor) = gloo::utils::document().create_element("a") {
+        let anchor: HtmlAnchorElement = anchor.unchecked_into();
+        anchor.set_href(address);
+        anchor.set_download(name);
+        anchor.click();
+    }
+}

@@ -1,0 +1,108 @@
+//! A drop-down list and a switch.
+
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::{Entry, Setter};
+
+#[derive(Clone, PartialEq)]
+pub struct Choice {
+    pub value: AttrValue,
+    pub label: AttrValue,
+    /// Neighbours of one group stand under its heading.
+    pub group: Option<&'static str>,
+}
+
+impl Choice {
+    pub fn new(value: impl Into<AttrValue>, label: impl Into<AttrValue>) -> Self {
+        Self {
+            value: value.into(),
+            label: label.into(),
+            group: None,
+        }
+    }
+
+    pub fn under(self, group: &'static str) -> Self {
+        Self {
+            group: Some(group),
+            ..self
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SelectProps {
+    pub label: AttrValue,
+    /// For a list whose heading or contents already say what it is.
+    #[prop_or_default]
+    pub hides_label: bool,
+    pub choices: Vec<Choice>,
+    pub value: AttrValue,
+    pub set: Setter,
+}
+
+#[component]
+pub fn Select(props: &SelectProps) -> Html {
+    let (id, node) = (super::use_id(), use_node_ref());
+    let problem = use_state(|| None::<String>);
+    {
+        // Once the user has picked, a browser no longer follows the options' `selected`.
+        let (node, value) = (node.clone(), props.value.clone());
+        use_effect(move || {
+            drop(
+                node.cast::<HtmlSelectElement>()
+                    .inspect(|select| select.set_value(&value)),
+            )
+        });
+    }
+    let onchange = {
+        let (set, problem) = (props.set.clone(), problem.clone());
+        move |event: Event| {
+            let text = event.target_unchecked_into::<HtmlSelectElement>().value();
+            problem.set(
+                set.emit(Entry {
+                    text,
+                    continues: false,
+                })
+                .err(),
+            );
+        }
+    };
+    let group = |choices: &[Choice]| {
+        let options =
+            html!(for choice in choices { <option value={&choice.value}>{&choice.label}</option> });
+        match choices[0].group {
+            Some(label) => html!(<optgroup {label}>{options}</optgroup>),
+            None => options,
+        }
+    };
+    html! {
+        <div class="select">
+            <label for={&id} class={classes!(props.hides_label.then_some("unseen"))}>{&props.label}</label>
+            <select {id} ref={node} {onchange} onblur={super::sets(&problem, None)}>
+                {for props.choices.chunk_by(|a, b| a.group == b.group).map(group)}
+            </select>
+            if let Some(problem) = &*problem { <p class="problem" role="alert">{problem}</p> }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SwitchProps {
+    pub label: AttrValue,
+    pub is_on: bool,
+    pub on_switch: Callback<bool>,
+}
+
+#[component]
+pub fn Switch(props: &SwitchProps) -> Html {
+    let onchange = props
+        .on_switch
+        .reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
+    html! {
+        <label class="switch">
+            <input type="checkbox" checked={props.is_on} {onchange} />
+            <span>{&props.label}</span>
+        </label>
+    }
+}

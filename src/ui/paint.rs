@@ -1,0 +1,177 @@
+//! Paints a scene on a canvas, in the stylesheet's colours.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use blockwave_scene::svg::{DASH, FONT_FAMILY};
+use blockwave_scene::{Anchor, Ink, Label, Point, Rect, Scene, Shape};
+use gloo::utils::{document, window};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement};
+
+/// The present theme's colours, looked up once each.
+#[derive(Default)]
+pub(super) struct Palette(RefCell<BTreeMap<Ink, String>>);
+
+impl Palette {
+    pub fn colour(&self, ink: Ink) -> String {
+        self.0
+            .borrow_mut()
+            .entry(ink)
+            .or_insert_with(|| resolve(ink).unwrap_or_default())
+            .clone()
+    }
+}
+
+/// Only a real property turns `light-dark(…)` into one colour, so an unseen element lends its own.
+fn resolve(ink: Ink) -> Option<String> {
+    let probe: HtmlElement = document().query_selector("title").ok()??.dyn_into().ok()?;
+    probe
+        .style()
+        .set_property("color", &format!("var({})", ink.css_property()))
+        .ok()?;
+    let colour = window()
+        .get_computed_style(&probe)
+        .ok()??
+        .get_property_value("color")
+        .ok();
+    probe.remove_attribute("style").ok()?;
+    colour
+}
+
+/// `zoom` is the number of the canvas's pixels for each of the scene's.
+pub(super) fn paint(
+    canvas: &HtmlCanvasElement,
+    scene: &Scene,
+    zoom: f64,
+    palette: &Palette,
+) -> Result<(), JsValue> {
+    let (width, height) = (
+        (scene.size.width * zoom).round(),
+        (scene.size.height * zoom).round(),
+    );
+    if (canvas.width(), canvas.height()) != (width as u32, height as u32) {
+        canvas.set_width(width as u32);
+        canvas.set_height(height as u32);
+    }
+    let context: CanvasRenderingContext2d = canvas
+        .get_context("2d")?
+        .ok_or(JsValue::NULL)?
+        .unchecked_into();
+    context.set_transform(zoom, 0.0, 0.0, zoom, 0.0, 0.0)?;
+    context.clear_rect(0.0, 0.0, scene.size.width + 1.0, scene.size.height + 1.0);
+    let mut brush = Brush {
+        context,
+        palette,
+        fill: None,
+        stroke: None,
+        font: None,
+        anchor: None,
+    };
+    scene.shapes.iter().try_for_each(|shape| brush.draw(shape))
+}
+
+/// Remembers the context's settings, since each change passes a string to the browser to parse.
+struct Brush<'a> {
+    context: CanvasRenderingContext2d,
+    palette: &'a Palette,
+    fill: Option<Ink>,
+    stroke: Option<Ink>,
+    font: Option<(f64, u32)>,
+    anchor: Option<Anchor>,
+}
+
+impl Brush<'_> {
+    fn draw(&mut self, shape: &Shape) -> Result<(), JsValue> {
+        match shape {
+            Shape::Fill { rect, radius, ink } => {
+                self.fill_with(*ink);
+                if *radius > 0.0 {
+                    self.trace(*rect, *radius)?;
+                    self.context.fill();
+                } else {
+                    self.context
+                        .fill_rect(rect.x, rect.y, rect.width, rect.height);
+                }
+            }
+            Shape::Outline {
+                rect,
+                radius,
+                ink,
+                width,
+            } => {
+                self.trace(*rect, *radius)?;
+                self.stroke_with(*ink, *width);
+            }
+            Shape::Lines {
+                segments,
+                ink,
+                width,
+                dashed,
+            } => self.lines(segments, *ink, *width, *dashed)?,
+            Shape::Text(label) => self.text(label)?,
+        }
+        Ok(())
+    }
+
+    fn trace(&self, rect: Rect, radius: f64) -> Result<(), JsValue> {
+        self.context.begin_path();
+        self.context
+            .round_rect_with_f64(rect.x, rect.y, rect.width, rect.height, radius)
+    }
+
+    fn lines(
+        &mut self,
+        segments: &[[Point; 2]],
+        ink: Ink,
+        width: f64,
+        dashed: bool,
+    ) -> Result<(), JsValue> {
+        self.context.begin_path();
+        for [from, to] in segments {
+            self.context.move_to(from.x, from.y);
+            self.context.line_to(to.x, to.y);
+        }
+        if dashed {
+            self.context
+                .set_line_dash(&js_sys::Array::of1(&DASH.into()))?;
+        }
+        self.stroke_with(ink, width);
+        if dashed {
+            self.context.set_line_dash(&js_sys::Array::new())?;
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, label: &Label) -> Result<(), JsValue> {
+        self.fill_with(label.ink);
+        let font = (label.size, label.weight());
+        if self.font.replace(font) != Some(font) {
+            self.context
+                .set_font(&format!("{} {}px {FONT_FAMILY}", font.1, font.0));
+        }
+        if self.anchor.replace(label.anchor) != Some(label.anchor) {
+            self.context.set_text_align(match label.anchor {
+                Anchor::Start => "left",
+                Anchor::Middle => "center",
+                Anchor::End => "right",
+            });
+        }
+        self.context
+            .fill_text(&label.text, label.at.x, label.baseline())
+    }
+
+    fn fill_with(&mut self, ink: Ink) {
+        if self.fill.replace(ink) != Some(ink) {
+            self.context.set_fill_style_str(&self.palette.colour(ink));
+        }
+    }
+
+    fn stroke_with(&mut self, ink: Ink, width: f64) {
+        if self.stroke.replace(ink) != Some(ink) {
+            self.context.set_stroke_style_str(&self.palette.colour(ink));
+        }
+        self.context.set_line_width(width);
+        self.context.stroke();
+    }
+}
