@@ -3,6 +3,7 @@
 pub mod document;
 pub mod encoding;
 mod error;
+pub mod examples;
 pub mod export;
 pub mod limits;
 pub mod link;

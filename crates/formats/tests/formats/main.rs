@@ -1,5 +1,6 @@
 //! The files in `fixtures/` whose names carry a version are frozen: never edit them.
 
+mod examples;
 mod exports;
 mod fuzz;
 mod links;

@@ -3,7 +3,7 @@
 //! The window that was simulated stays in the logs as the pattern. Its repeats are only counted,
 //! except for the last, which is stored so that the blocks now resident have runs to finish.
 
-use super::chip::{Chip, Phase};
+use super::chip::{Chip, Lane, Phase};
 use super::context::{Context, Placer};
 use super::steady::{Snapshot, is_same_block, work_left};
 use crate::Ps;
@@ -97,7 +97,16 @@ impl Cycle {
                     let per_window = self.then.work_left[lane] - work_now[lane];
                     ((work_now[lane] / per_window) as u64).saturating_sub(1)
                 }
-                _ => (chip.lanes[lane].due_ps - now_ps - 1) / (now_ps - self.then.at_ps),
+                _ => {
+                    let Lane {
+                        log,
+                        record,
+                        due_ps,
+                        ..
+                    } = chip.lanes[lane];
+                    let end_ps = due_ps.min(chip.logs[log as usize].runs[record as usize].end_ps);
+                    end_ps.saturating_sub(now_ps + 1) / (now_ps - self.then.at_ps)
+                }
             });
         each.min().unwrap_or(u64::MAX)
     }

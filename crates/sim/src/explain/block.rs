@@ -1,7 +1,7 @@
 //! One block's story: why it waited, why it went to its SM, and when it ran.
 
 use super::waiting::{Wait, last_awaited, reason};
-use super::{block_label, is_capped, kernel_label};
+use super::{block_label, is_capped};
 use crate::plan::Timing;
 use crate::scenario::Scheduler;
 use crate::text::{Sentence, duration, plural};
@@ -57,10 +57,8 @@ fn waiting(trace: &Trace, run: &BlockRun) -> Sentence {
     let last = reason(trace, kernel, run.start_ps - 1);
     let is_brief = matches!(last, Wait::Dispatch | Wait::KernelGap | Wait::Turn(None));
     reasons.extend((!is_brief).then_some(last));
-    if matches!(reasons[..], [Wait::NoRoom { .. }])
-        && last == Wait::Dispatch
-        && is_paced(trace, run)
-    {
+    if last == Wait::Dispatch && is_paced(trace, run) {
+        reasons.retain(|reason| *reason != Wait::NoRoom { own_blocks: true });
         reasons.push(last);
     }
     reasons.dedup();
@@ -169,10 +167,9 @@ fn flag(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
         .wait
         .filter(|_| !trace.is_recorded())?;
     if run.id.index == wait.for_block {
-        let kernel = kernel_label(trace, run.id.kernel);
-        return Some(Sentence::new(format!(
-            "As it starts, it sets the flag that {kernel} waits for."
-        )));
+        return Some(Sentence::new(
+            "As it starts, it sets the flag that blocks wait for.",
+        ));
     }
     let (lead, ending) = match trace.working_from(run) {
         Some(from_ps) if from_ps == run.start_ps => return None,

@@ -5,7 +5,7 @@ use crate::Trace;
 use crate::overheads::Switching;
 use crate::plan::has_priorities;
 use crate::scenario::{Scheduler, Sharing};
-use crate::text::{count, duration, plural};
+use crate::text::{count, duration};
 
 /// Features that this GPU lacks and what was done instead, and other things not to overlook. Empty
 /// for a plain run.
@@ -152,21 +152,18 @@ fn streams(trace: &Trace) -> Option<String> {
 
 /// The hazard of assigning work by `%smid`.
 fn undone_items(trace: &Trace) -> Option<String> {
-    trace
-        .kernels()
-        .iter()
-        .enumerate()
-        .find_map(|(index, kernel)| {
-            let items = trace.scenario().kernels[kernel.source].items?.count;
-            let done: u64 = trace.launch(index).draws.as_ref()?.count_by_sm.iter().sum();
-            (done < items && kernel.end_ps.is_some()).then(|| {
+    let mut kernels = trace.kernels().iter().enumerate();
+    kernels.find_map(|(index, kernel)| {
+        let items = trace.scenario().kernels[kernel.source].items?.count;
+        let done: u64 = trace.launch(index).draws.as_ref()?.count_by_sm.iter().sum();
+        (done < items && kernel.end_ps.is_some()).then(|| {
             format!(
-                "{} left {} of {} undone: they belong to SMs that got none of its blocks, and CUDA \
-                 promises no SM a block.",
+                "Items left undone by {}: {} of {}. They belong to SMs that got none of its blocks, \
+                 and CUDA promises no SM a block.",
                 kernel_label(trace, index),
                 count(items - done),
-                plural(items, "item")
+                count(items)
             )
         })
-        })
+    })
 }

@@ -61,6 +61,13 @@ fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Sentence {
         (Some(items), _) if items.schedule != ItemSchedule::BlockPerItem => {
             format!("{} ", shared_items(items, blocks))
         }
+        _ if let Some(flag_ps) = trace.flag_ps(0).filter(|&it| Some(it) > kernel.start_ps) => {
+            format!(
+                "{fit}, and some spin on a flag until {}, so {} take ",
+                duration(flag_ps),
+                plural(blocks, "block")
+            )
+        }
         _ if blocks < wave => format!("{fit}, so a grid of {} takes ", count(blocks)),
         (_, Scheduler::Batch) if waves > 1 => format!(
             "{fit}, and each batch waits for the slowest block of the last, so {} batches take ",

@@ -1,8 +1,11 @@
 //! The engine and its traces, through the crate's public interface.
 
+mod explanations;
 mod generate;
+mod limits;
 mod properties;
 mod published;
 mod queries;
+mod recorded;
 mod reference;
 mod support;

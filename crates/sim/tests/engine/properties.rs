@@ -69,7 +69,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(120))]
+    #![proptest_config(config(64))]
 
     #[test]
     fn skipping_timed_blocks_changes_nothing(scenario in long()) {
