@@ -8,6 +8,10 @@ CONDA_RUST_VERSION=1.96.0
 TRUNK_VERSION=0.21.14
 BINARYEN_VERSION=121
 OLDEST_NODE=20
+# Pinned, since each release judges a little differently.
+RUFF_VERSION=0.17.8
+CLANG_FORMAT_VERSION=23.1.5
+CPPLINT_VERSION=2.0.2
 
 need_page_tools() {
   need_rust
@@ -59,11 +63,18 @@ need_node_modules() {
 
 need_linters() {
   has shellcheck || from_conda shellcheck shellcheck || install_system shellcheck ShellCheck
+  from_pypi "linters-$RUFF_VERSION-$CLANG_FORMAT_VERSION-$CPPLINT_VERSION" \
+    "ruff==$RUFF_VERSION" "clang-format==$CLANG_FORMAT_VERSION" "cpplint==$CPPLINT_VERSION"
 }
 
 need_chromium() {
   node tests/support/find-browser.mjs chromium ||
     install_system chromium "Chromium or Chrome (or its path in \$CHROMIUM)"
+}
+
+need_firefox() {
+  node tests/support/find-browser.mjs firefox ||
+    install_system firefox-esr "Firefox (or its path in \$FIREFOX)"
 }
 
 # Puts the cached environment $1 on PATH, first making it from conda-forge's packages $2...
@@ -88,6 +99,20 @@ from_crates() {
   if [[ ! -d $root/bin ]]; then
     say "compiling $1 into $root, which takes some minutes, once"
     cargo install --root "$root" "$@"
+  fi
+  PATH=$root/bin:$PATH
+}
+
+# Puts the cached virtual environment $1 on PATH, first filling it with PyPI's packages $2...
+from_pypi() {
+  local root=$CACHE/$1
+  shift
+  if [[ ! -e $root/complete ]]; then
+    python3 -c 'import ensurepip' 2>/dev/null || install_system python3-venv "Python 3"
+    say "installing $* into $root"
+    python3 -m venv "$root"
+    "$root/bin/pip" install --quiet --disable-pip-version-check "$@"
+    touch "$root/complete"
   fi
   PATH=$root/bin:$PATH
 }

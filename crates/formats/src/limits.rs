@@ -18,7 +18,10 @@ pub(crate) const VALUES: usize = 5_000_000;
 /// Of a link, and of each part of it once unpacked.
 pub(crate) const LINK_BYTES: usize = 16 << 20;
 
-/// Different kernels, or GPUs, in one paste.
+/// Different GPUs in one paste.
+pub(crate) const PASTED_GPUS: usize = 256;
+
+/// Different kernels in one paste.
 pub(crate) const PASTED_KERNELS: usize = 10_000;
 
 /// Blocks and items in an export: the rows that a spreadsheet holds under its header.

@@ -13,7 +13,7 @@ pub(super) fn read(output: &str, paste: &mut Paste) {
     let (mut arch, mut name) = (None, None);
     for start in 0..words.len() {
         match words[start..] {
-            ["arch", "=", target, ..] if target.starts_with("sm_") => arch = Some(target),
+            ["arch", "=", target, ..] if is_arch(target) => arch = Some(target),
             ["Function", function, ..] => name = function.strip_suffix(':'),
             [first, ..] if first.starts_with("REG:") => {
                 let fields = words[start..].iter().take(4);
@@ -53,6 +53,10 @@ pub(super) fn included_reserve(kernel: &PastedKernel, gpu: Option<Capability>) -
     } else {
         0
     }
+}
+
+fn is_arch(word: &str) -> bool {
+    word.starts_with("sm_") && word.len() <= "sm_100a".len()
 }
 
 fn may_include_reserve(kernel: &PastedKernel) -> bool {

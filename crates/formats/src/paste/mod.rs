@@ -51,10 +51,11 @@ pub fn read(bytes: &[u8]) -> Result<Paste, FormatError> {
     launch::read(&source, &mut paste);
 
     paste.drop_repeats();
-    if paste.kernels.len().max(paste.devices.len()) > limits::PASTED_KERNELS {
+    if paste.kernels.len() > limits::PASTED_KERNELS || paste.has_too_many_devices() {
         return Err(FormatError::new(format!(
-            "This text has more than {} kernels or GPUs. Paste only the part that you need.",
-            count(limits::PASTED_KERNELS as u64)
+            "This text has more than {} kernels or {} GPUs. Paste only the part that you need.",
+            count(limits::PASTED_KERNELS as u64),
+            limits::PASTED_GPUS
         )));
     }
     if paste.devices.is_empty() && paste.kernels.is_empty() && paste.loose_profile.is_none() {
@@ -116,8 +117,7 @@ impl Paste {
         self.notes.retain(|note| seen.insert(note.clone()));
     }
 
-    /// Whether an importer may stop, since the paste will be refused.
-    fn is_overfull(&self) -> bool {
-        self.devices.len() > limits::PASTED_KERNELS
+    fn has_too_many_devices(&self) -> bool {
+        self.devices.len() > limits::PASTED_GPUS
     }
 }

@@ -10,6 +10,8 @@ pub(super) fn with_plain_characters(text: &str) -> String {
             '\u{200b}' | '\u{feff}' => {}
             '‘' | '’' => plain.push('\''),
             '“' | '”' => plain.push('"'),
+            '０'..='９' => plain.extend(char::from_digit(c as u32 - '０' as u32, 10)),
+            '．' => plain.push('.'),
             '\n' | '\t' => plain.push(c),
             _ if c.is_whitespace() || c.is_control() => plain.push(' '),
             _ => plain.push(c),

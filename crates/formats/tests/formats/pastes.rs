@@ -134,6 +134,14 @@ fn ptxas_survives_visual_studio_and_rewrapping() {
 }
 
 #[test]
+fn a_csv_that_went_through_a_spreadsheet_is_read() {
+    let (text, wanted) = READINGS[6];
+    let resaved = text.replace("Kernel Name", "KERNEL NAME").replace('"', "");
+    assert_eq!(labels(&resaved.replace(';', "\t")), wanted);
+    assert_eq!(labels(&resaved.replacen('\n', "\n;;;;;;-\n", 1)), wanted);
+}
+
+#[test]
 fn launches_are_worked_out_or_left_open() {
     let cases = [
         ("k<<<4096, 256>>>(x);", "grid 4096, block 256"),

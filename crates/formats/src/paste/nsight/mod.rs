@@ -72,7 +72,7 @@ pub(super) fn read(output: &str, paste: &mut Paste) {
         .into_iter()
         .chain(report::records(output))
     {
-        if paste.is_overfull() {
+        if paste.has_too_many_devices() {
             return;
         }
         record.add_to(paste);
@@ -85,7 +85,7 @@ impl Metric {
         let mut known = METRICS.into_iter();
         Some(
             known
-                .find(|(_, label, raw)| name == *label || name == *raw)?
+                .find(|(_, label, raw)| name == *label || name.eq_ignore_ascii_case(raw))?
                 .0,
         )
     }

@@ -5,7 +5,7 @@ use csv::StringRecord;
 use super::{Metric, Record, shape};
 use crate::paste::{names, text};
 
-const KERNEL_COLUMN: &str = "Kernel Name";
+const KERNEL_COLUMN: &str = "kernel name";
 
 /// Where each column that matters stands.
 struct Columns {
@@ -29,8 +29,8 @@ pub(super) fn records(output: &str) -> Vec<Record> {
             .launch
             .map(|column| cell(column).unwrap_or_default());
         let [_, name, capability, grid, block] = launch;
-        if name.is_empty() || name == KERNEL_COLUMN {
-            if units.is_empty() {
+        if name.is_empty() || name.eq_ignore_ascii_case(KERNEL_COLUMN) {
+            if row.iter().any(|cell| cell.contains("byte")) {
                 units = row;
             }
             continue;
@@ -69,7 +69,7 @@ pub(super) fn records(output: &str) -> Vec<Record> {
 
 /// From the header on, which the profiler's and the program's own lines may precede.
 fn rows(output: &str) -> Option<impl Iterator<Item = StringRecord>> {
-    let at = output.find(KERNEL_COLUMN)?;
+    let at = output.to_ascii_lowercase().find(KERNEL_COLUMN)?;
     let after = output[at + KERNEL_COLUMN.len()..].trim_start_matches(['"', ' ']);
     let delimiter = after.bytes().next().filter(|byte| b",;\t".contains(byte))?;
     let start = output[..at].rfind('\n').map_or(0, |end| end + 1);
@@ -83,7 +83,11 @@ fn rows(output: &str) -> Option<impl Iterator<Item = StringRecord>> {
 
 impl Columns {
     fn new(header: &StringRecord) -> Self {
-        let find = |name: &str| header.iter().position(|cell| cell.trim() == name);
+        let find = |name: &str| {
+            header
+                .iter()
+                .position(|cell| cell.trim().eq_ignore_ascii_case(name))
+        };
         let raw = |(column, name): (usize, &str)| {
             Some((column, Metric::named(name).filter(|_| name.contains("__"))?))
         };
