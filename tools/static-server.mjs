@@ -4,7 +4,11 @@ import { createServer } from "node:http";
 import { extname } from "node:path";
 
 const DIST = new URL("../dist/", import.meta.url);
-const MEDIA_TYPES = { ".html": "text/html; charset=utf-8", ".wasm": "application/wasm" };
+const MEDIA_TYPES = {
+  ".json": "application/json",
+  ".html": "text/html; charset=utf-8",
+  ".wasm": "application/wasm",
+};
 
 /**
  * Serves dist/ on loopback, as a static host would.

@@ -9,6 +9,7 @@ pub use crate::work::Work;
 pub const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub version: u32,
@@ -37,6 +38,7 @@ pub struct Scenario {
 
 /// A preset or a compute capability, with any limits changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct GpuSpec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -59,6 +61,7 @@ pub struct GpuSpec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Scheduler {
     Dynamic,
@@ -67,6 +70,7 @@ pub enum Scheduler {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Sharing {
     TimeSlice,
@@ -75,6 +79,7 @@ pub enum Sharing {
 
 /// Whether registers and shared memory are rounded as hardware does, or just divided.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Arithmetic {
     #[default]
@@ -83,6 +88,7 @@ pub enum Arithmetic {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Process {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -99,6 +105,7 @@ pub struct Process {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Kernel {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -153,6 +160,7 @@ pub struct Dim {
 
 /// Microseconds for each block.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     deny_unknown_fields,
@@ -182,6 +190,7 @@ pub enum BlockTimes {
 
 /// The first `blocks` blocks spin on a flag that block `for_block` sets when it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct FlagWait {
     pub blocks: u64,
@@ -190,6 +199,7 @@ pub struct FlagWait {
 
 /// Work items that the blocks share out in software.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Items {
     pub count: u64,
@@ -197,6 +207,7 @@ pub struct Items {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum ItemSchedule {
     /// Block b does item b.
@@ -316,5 +327,20 @@ impl<'de> Deserialize<'de> for Dim {
             Written::Axes(axes) => Self::from_axes(&axes),
         }
         .ok_or_else(|| serde::de::Error::custom("expected a whole number, [x, y] or [x, y, z]"))
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Dim {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Dim".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let axis = schemars::json_schema!({"type": "integer", "minimum": 0});
+        schemars::json_schema!({
+            "description": "A number, `[x, y]` or `[x, y, z]`.",
+            "anyOf": [axis, {"type": "array", "items": axis, "minItems": 1, "maxItems": 3}],
+        })
     }
 }

@@ -10,6 +10,7 @@ pub(super) const BYTES_PER_ACCESS: u64 = 4;
 
 /// What each thread does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kernel", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Work {
     /// The naive product of two n × n matrices of floats, a thread for each element.
@@ -30,6 +31,7 @@ pub enum Work {
 
 /// A kernel described by what one thread does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CustomWork {
     /// Threads that have work.
