@@ -3,6 +3,8 @@
 mod app;
 mod crash;
 mod playground;
+#[expect(dead_code, unused_imports, reason = "for the lessons and exercises")]
+mod progress;
 mod route;
 mod run;
 mod ui;
