@@ -51,7 +51,8 @@ impl Simulation {
         let over = || ScenarioError::new("scenario", "This simulation is already over.");
         let (plan, mut engine) = self.running.take().ok_or_else(over)?;
         if engine.advance(&plan, events)? {
-            return Ok(Some(Trace::new(plan, engine.into_outcome())));
+            let outcome = engine.into_outcome(&plan);
+            return Ok(Some(Trace::new(plan, outcome)));
         }
         self.running = Some((plan, engine));
         Ok(None)

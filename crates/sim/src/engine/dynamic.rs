@@ -1,8 +1,11 @@
 //! The scheduler from Fermi on: each block goes to the SM with the most room, as soon as one has.
 
 use super::chip::Chip;
+use super::claims::Claims;
+use super::floorplan::Floorplan;
 use super::queue::Queue;
 use super::rooms::Rooms;
+use super::sm::Snags;
 use super::tie_order::tie_order;
 use crate::Ps;
 use crate::limits::MAX_TIME_PS;
@@ -14,11 +17,33 @@ pub(super) struct Dynamic {
     sm_by_rank: Vec<u32>,
     rank_by_sm: Vec<usize>,
     heads: Vec<Head>,
+    floorplan: Option<Floorplan>,
+    /// For each process.
+    pub claims: Vec<Option<Claims>>,
+    /// The ranks that the rest of an opening burst goes to, the last block's first.
+    burst: Vec<usize>,
+    streak: Option<Streak>,
     /// When the dispatcher can hand out its next block.
     free_at_ps: Ps,
     /// Whether a block has room and waits only for the dispatcher.
     has_backlog: bool,
     last_served_process: usize,
+}
+
+/// What a repeat of the steady state must find the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct State {
+    busy_ps: Ps,
+    last_served_process: usize,
+    streak: Option<Streak>,
+}
+
+/// Blocks of one launch that have just gone to the same SM, one after another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Streak {
+    launch: usize,
+    rank: usize,
+    blocks: u32,
 }
 
 /// A kernel at the head of its process's queue.
@@ -28,6 +53,7 @@ struct Head {
     kernel: usize,
     process: usize,
     rooms: Rooms,
+    snags: Snags,
 }
 
 impl Dynamic {
@@ -41,6 +67,12 @@ impl Dynamic {
             sm_by_rank,
             rank_by_sm,
             heads: Vec::new(),
+            floorplan: Floorplan::of(&plan.gpu),
+            claims: (0..plan.processes.len())
+                .map(|process| Claims::new(plan, process))
+                .collect(),
+            burst: Vec::new(),
+            streak: None,
             free_at_ps: 0,
             has_backlog: false,
             last_served_process: plan.processes.len() - 1,
@@ -69,9 +101,10 @@ impl Dynamic {
                 kernel: queue.launches[launch].kernel,
                 process: queue.launches[launch].process,
                 rooms: Rooms::new(chip.sms.len()),
+                snags: Snags::default(),
             };
             for (sm, &rank) in self.rank_by_sm.iter().enumerate() {
-                head.measure(plan, chip, sm, rank);
+                head.measure(plan, chip, &self.claims, sm, rank);
             }
             self.heads.push(head);
         }
@@ -79,7 +112,7 @@ impl Dynamic {
 
     pub fn sm_changed(&mut self, plan: &Plan, chip: &Chip, sm: usize) {
         for head in &mut self.heads {
-            head.measure(plan, chip, sm, self.rank_by_sm[sm]);
+            head.measure(plan, chip, &self.claims, sm, self.rank_by_sm[sm]);
         }
     }
 
@@ -92,26 +125,94 @@ impl Dynamic {
         now_ps: Ps,
     ) -> Option<usize> {
         self.has_backlog = false;
-        let (head, rank) = self.choose()?;
-        let launch = &queue.launches[head.launch];
+        let Some((position, best_rank)) = self.choose() else {
+            self.streak = None;
+            return None;
+        };
+        let launch = &mut queue.launches[self.heads[position].launch];
+        launch.snags = self.heads[position].snags;
         // A kernel fills the room that it finds in one burst. Only later blocks go one by one.
-        if launch.start_ps.is_some_and(|start_ps| start_ps < now_ps) {
+        let is_refill = launch.start_ps.is_some_and(|start_ps| start_ps < now_ps);
+        if is_refill {
             if now_ps < self.free_at_ps {
                 self.has_backlog = true;
                 return None;
             }
             self.free_at_ps = now_ps + plan.overheads.dispatch_ps;
         }
+        if launch.start_ps.is_none() {
+            self.plan_burst(launch.unplaced);
+        }
         self.last_served_process = launch.process;
+        let rank = match self.burst.pop() {
+            Some(rank) => rank,
+            None if self.floorplan.is_some() && is_refill => {
+                self.extend_streak(position, best_rank)
+            }
+            None => best_rank,
+        };
         let (log, sm) = (launch.logs.start, self.sm_by_rank[rank] as usize);
         let lane = chip.place(plan, queue, log, sm, now_ps);
         self.sm_changed(plan, chip, sm);
+        let head = &mut self.heads[position];
+        if (self.claims[head.process].as_mut()).is_some_and(|claims| claims.claim(sm)) {
+            for (sm, &rank) in self.rank_by_sm.iter().enumerate() {
+                head.measure(plan, chip, &self.claims, sm, rank);
+            }
+            queue.changed = true;
+        }
         Some(lane)
+    }
+
+    /// The rank for a refill on the H100: the last one again if it may be, or else the best.
+    fn extend_streak(&mut self, position: usize, best_rank: usize) -> usize {
+        let Head {
+            launch, ref rooms, ..
+        } = self.heads[position];
+        let goes_on = |it: &Streak| {
+            it.launch == launch
+                && it.blocks < Floorplan::REFILLS_IN_A_ROW
+                && rooms.room(it.rank) > 0
+        };
+        let (rank, blocks) =
+            (self.streak.filter(goes_on)).map_or((best_rank, 1), |it| (it.rank, it.blocks + 1));
+        self.streak = Some(Streak {
+            launch,
+            rank,
+            blocks,
+        });
+        rank
+    }
+
+    /// The H100 first chooses the SMs for a kernel's opening burst, by most room, and then gives out
+    /// the block indices GPC by GPC.
+    fn plan_burst(&mut self, blocks: u64) {
+        let (Some(floorplan), [head]) = (&self.floorplan, &self.heads[..]) else {
+            return;
+        };
+        if self.claims[head.process].is_some() {
+            return;
+        }
+        let mut rooms = head.rooms.clone();
+        let most_room = rooms.best().map_or(0, |rank| rooms.room(rank));
+        let choose = |_| {
+            let rank = rooms.best()?;
+            let room = rooms.room(rank);
+            rooms.set(rank, room - 1);
+            Some(
+                floorplan
+                    .numbering_key((most_room - room) as usize, self.sm_by_rank[rank] as usize),
+            )
+        };
+        let mut chosen: Vec<_> = (0..blocks).map_while(choose).collect();
+        chosen.sort_unstable();
+        self.burst
+            .extend(chosen.iter().rev().map(|&(_, sm)| self.rank_by_sm[sm]));
     }
 
     /// A kernel leaves an SM to any kernel ahead of it that has room there too. Clients that don't
     /// compete for an SM take turns at the dispatcher.
-    fn choose(&self) -> Option<(&Head, usize)> {
+    fn choose(&self) -> Option<(usize, usize)> {
         let able = self
             .heads
             .iter()
@@ -119,15 +220,20 @@ impl Dynamic {
             .filter_map(|(position, head)| {
                 let rank = head.rooms.best()?;
                 let ahead = &self.heads[..position];
-                (ahead.iter().all(|other| other.rooms.room(rank) == 0)).then_some((head, rank))
+                (ahead.iter().all(|other| other.rooms.room(rank) == 0)).then_some((position, rank))
             });
-        able.min_by_key(|(head, _)| (head.process <= self.last_served_process, head.process))
+        able.min_by_key(|&(position, _)| {
+            let process = self.heads[position].process;
+            (process <= self.last_served_process, process)
+        })
     }
 
-    /// What a repeat of the steady state must find the same.
-    pub fn state(&self, now_ps: Ps) -> (Ps, usize) {
-        let busy_ps = self.free_at_ps.saturating_sub(now_ps);
-        (busy_ps, self.last_served_process)
+    pub fn state(&self, now_ps: Ps) -> State {
+        State {
+            busy_ps: self.free_at_ps.saturating_sub(now_ps),
+            last_served_process: self.last_served_process,
+            streak: self.streak,
+        }
     }
 
     pub fn jump(&mut self, by_ps: Ps) {
@@ -151,7 +257,8 @@ impl Dynamic {
             return None;
         };
         let awaits_flag = kernel.wait.is_some() && launch.flag_ps.is_none();
-        if queue.unfinished > 1 || times.period().is_some() || self.has_backlog || awaits_flag {
+        let is_lone = queue.unfinished == 1 && kernel.footprint.refills_in_place;
+        if !is_lone || times.period().is_some() || self.has_backlog || awaits_flag {
             return None;
         }
         let log = &mut chip.logs[launch.logs.start];
@@ -186,10 +293,27 @@ impl Dynamic {
 }
 
 impl Head {
-    fn measure(&mut self, plan: &Plan, chip: &Chip, sm: usize, rank: usize) {
-        if plan.processes[self.process].sms[sm] {
-            let room = chip.sms[sm].room(&plan.kernels[self.kernel].footprint);
-            self.rooms.set(rank, room);
+    fn measure(
+        &mut self,
+        plan: &Plan,
+        chip: &Chip,
+        claims: &[Option<Claims>],
+        sm: usize,
+        rank: usize,
+    ) {
+        let is_allowed = match &claims[self.process] {
+            Some(claims) => claims.allow(sm),
+            None => plan.processes[self.process].sms[sm],
+        };
+        let block = &plan.kernels[self.kernel].footprint;
+        let room = if is_allowed {
+            chip.sms[sm].room(block)
+        } else {
+            0
+        };
+        if is_allowed && room == 0 {
+            chip.sms[sm].note_snags(block, &mut self.snags);
         }
+        self.rooms.set(rank, room);
     }
 }

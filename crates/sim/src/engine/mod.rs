@@ -2,9 +2,11 @@
 
 mod batch;
 mod chip;
+mod claims;
 mod client_sms;
 mod context;
 mod dynamic;
+mod floorplan;
 mod items;
 mod paced;
 mod queue;
@@ -18,7 +20,9 @@ mod timers;
 
 use std::ops::Range;
 
+pub(crate) use claims::Claims;
 pub(crate) use client_sms::client_sms;
+pub(crate) use floorplan::Floorplan;
 pub(crate) use queue::Launch;
 pub(crate) use sm::Footprint;
 
@@ -26,7 +30,7 @@ use crate::limits::{MAX_EVENTS, MAX_STORED_BLOCKS, too_many_blocks, too_many_eve
 use crate::plan::Plan;
 use crate::trace::{Clock, Timeline, Turn};
 use crate::{Ps, ScenarioError};
-use context::{Context, Stop};
+use context::{Context, Placer, Stop};
 use slicing::Slicer;
 
 /// The limits are checked after at most this many events.
@@ -50,6 +54,8 @@ pub(crate) struct Outcome {
     pub turns: Vec<Turn>,
     pub cpu_spans: Vec<(usize, Range<Ps>)>,
     pub deadlock: Option<Range<Ps>>,
+    /// For each process whose SMs the run decided, whether it may use each SM.
+    pub claimed_sms: Vec<Option<Vec<bool>>>,
 }
 
 /// The events that may be simulated before stopping.
@@ -107,7 +113,11 @@ impl Engine {
         1.0 - unplaced / self.total_blocks
     }
 
-    pub fn into_outcome(mut self) -> Outcome {
+    pub fn into_outcome(mut self, plan: &Plan) -> Outcome {
+        let claimed_sms = match &self.contexts[0].placer {
+            Placer::Dynamic(dynamic) => Claims::completed(&dynamic.claims, &plan.gpu),
+            Placer::Batch(_) => Vec::new(),
+        };
         let cpu_spans = (self.contexts.iter_mut())
             .flat_map(|context| std::mem::take(&mut context.queue.cpu_spans))
             .collect();
@@ -121,6 +131,7 @@ impl Engine {
             turns,
             cpu_spans,
             deadlock: self.deadlock,
+            claimed_sms,
         }
     }
 

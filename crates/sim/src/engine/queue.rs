@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 use std::ops::Range;
 
 use super::items::ItemDraws;
+use super::sm::Snags;
 use crate::Ps;
 use crate::plan::Plan;
 
@@ -31,6 +32,7 @@ pub(crate) struct Launch {
     pub draws: Option<ItemDraws>,
     /// Whether some SM was set to too small a carve-out when it reached the head of the queue.
     pub met_carve_out: bool,
+    pub snags: Snags,
     /// Kernels that it waits for, and one more for its own launch.
     unmet: usize,
     not_before_ps: Ps,

@@ -18,6 +18,8 @@ pub(super) struct Slicer {
     pub now_ps: Ps,
     current: Option<Current>,
     last_context: Option<usize>,
+    /// Measured on the H100: the first process to ask during an uncontested turn goes next.
+    first_to_ask: Option<usize>,
 }
 
 /// The turn being simulated.
@@ -37,6 +39,7 @@ impl Slicer {
             now_ps: 0,
             current: None,
             last_context: None,
+            first_to_ask: None,
         }
     }
 
@@ -100,7 +103,8 @@ impl Slicer {
         self.now_ps = self
             .now_ps
             .max(contexts.iter().filter_map(wants_from).min()?);
-        let first = self.last_context.map_or(0, |last| last + 1);
+        let first =
+            (self.first_to_ask.take()).unwrap_or(self.last_context.map_or(0, |last| last + 1));
         let next = ((first..contexts.len()).chain(0..first))
             .find(|&next| wants_from(&contexts[next]).is_some_and(|from| from <= self.now_ps))?;
         if self
@@ -111,14 +115,20 @@ impl Slicer {
             self.now_ps = self.now_ps.saturating_add(plan.overheads.switch_ps);
         }
         let others = contexts.iter().enumerate().filter(|it| it.0 != next);
-        let contested_ps = others.filter_map(|(_, other)| wants_from(other)).min();
+        let rival = others
+            .filter_map(|(index, other)| Some((wants_from(other)?, index)))
+            .min();
+        let contested_ps = rival.map(|(from_ps, _)| from_ps);
+        self.first_to_ask =
+            rival.and_then(|(from_ps, index)| (from_ps > self.now_ps).then_some(index));
         let (clock_ps, slice_ps) = (self.clocks[next].elapsed_ps(), plan.overheads.slice_ps);
         contexts[next].resume(clock_ps, self.now_ps);
         Some(Current {
             context: next,
             slice_end_ps: contested_ps.map(|from_ps| {
                 let alone_ps = from_ps.saturating_sub(self.now_ps).min(MAX_TIME_PS);
-                clock_ps + alone_ps.div_ceil(slice_ps).max(1) * slice_ps
+                // Measured on the H100: once a slice is used up, a newcomer waits no further.
+                clock_ps + alone_ps.max(slice_ps)
             }),
         })
     }

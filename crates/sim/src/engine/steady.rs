@@ -7,6 +7,7 @@
 
 use super::chip::{Chip, Lane, Phase};
 use super::context::{Context, Placer};
+use super::dynamic;
 use super::queue::Queue;
 use super::skip::Cycle;
 use super::sm::Sm;
@@ -47,7 +48,7 @@ pub(super) struct Snapshot {
     taken_lanes: Vec<usize>,
     stored: u64,
     sms: Vec<Sm>,
-    dispatcher: (Ps, usize),
+    dispatcher: dynamic::State,
     anchor: usize,
 }
 
@@ -180,8 +181,13 @@ impl Snapshot {
             return false;
         }
         if paced.is_empty() {
-            // Where on an SM a lone kernel's registers lie changes nothing.
-            let is_lone = context.queue.unfinished == 1;
+            // Where on an SM such a kernel's blocks lie changes nothing, if it is alone.
+            let refills_in_place = |&(log, _): &(usize, usize)| {
+                let launch = &context.queue.launches[chip.logs[log].launch];
+                plan.kernels[launch.kernel].footprint.refills_in_place
+            };
+            let is_lone =
+                context.queue.unfinished == 1 && self.log_lengths.iter().all(refills_in_place);
             return self.dispatcher == dispatcher_state(context)
                 && (is_lone || self.sms == chip.sms);
         }
@@ -224,9 +230,9 @@ pub(super) fn work_left(chip: &Chip) -> Vec<f64> {
     by_lane
 }
 
-fn dispatcher_state(context: &Context) -> (Ps, usize) {
+fn dispatcher_state(context: &Context) -> dynamic::State {
     match &context.placer {
         Placer::Dynamic(dynamic) => dynamic.state(context.now_ps),
-        Placer::Batch(_) => (0, 0),
+        Placer::Batch(_) => dynamic::State::default(),
     }
 }

@@ -1,10 +1,15 @@
 //! Which SM gets a block when several have the same room.
 
+use super::floorplan::Floorplan;
 use crate::gpu::Gpu;
 
-/// Every SM, the most favoured first.
+/// Every SM, the most favoured first. Measured on the H100: its lone TPCs come before the rest.
 pub(crate) fn tie_order(gpu: &Gpu) -> Vec<u32> {
-    tpcs_in_turn(gpu)
+    let mut order = tpcs_in_turn(gpu);
+    if let Some(floorplan) = Floorplan::of(gpu) {
+        order.sort_by_key(|&sm| floorplan.gpc_of(sm as usize).is_some());
+    }
+    order
 }
 
 /// The first SM of each TPC, then the second of each, and so on.

@@ -2,6 +2,7 @@
 
 use super::waiting::{Wait, last_awaited, reason};
 use super::{block_label, is_capped};
+use crate::engine::{Claims, Floorplan};
 use crate::plan::Timing;
 use crate::scenario::Scheduler;
 use crate::text::{Sentence, duration, plural};
@@ -29,6 +30,7 @@ pub fn block_story(trace: &Trace, id: BlockId) -> Vec<Sentence> {
         placement(trace, &run),
         residence(trace, &run),
     ];
+    story.extend(floorplan_rule(trace, &run));
     story.extend(flag(trace, &run));
     story.extend(items(trace, &run));
     story
@@ -98,6 +100,10 @@ fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
         (Scheduler::BatchPerTpc, _) => went.text(format!(
             "{tpc}: the grid is dealt to the {unit}s in turn, before any block runs."
         )),
+        (_, Some(before)) if Floorplan::of(gpu).is_some() => went
+            .text(" when ")
+            .block(before.id, block_label(trace, before.id, run.id.kernel))
+            .text(" finished there."),
         (_, Some(before)) => went
             .text(" when ")
             .block(before.id, block_label(trace, before.id, run.id.kernel))
@@ -106,6 +112,43 @@ fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
             ": no {rival} had more room, and ties go by a fixed order."
         )),
     }
+}
+
+/// How the H100's grouping of SMs bore on where this block went.
+fn floorplan_rule(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
+    let is_simulated = !trace.is_recorded() && trace.scheduler() == Scheduler::Dynamic;
+    let floorplan = Floorplan::of(trace.gpu()).filter(|_| is_simulated)?;
+    let kernel = &trace.kernels()[run.id.kernel];
+    let place = match floorplan.gpc_of(run.sm as usize) {
+        Some(gpc) => format!(
+            "SM {} is in GPC {gpc}, one of {} groups of SMs.",
+            run.sm,
+            Floorplan::GPCS
+        ),
+        None => format!(
+            "SM {} is one of the few outside the GPCs, the groups of SMs.",
+            run.sm
+        ),
+    };
+    let rule = match Claims::new(trace.plan(), kernel.process) {
+        Some(claims) => format!(
+            "This MPS client claims SMs in pairs as its blocks land, up to {} in at most {}, so free \
+             SMs elsewhere are of no use to it (measured).",
+            trace.processes()[kernel.process].sm_count,
+            plural(claims.most_gpcs, "GPC")
+        ),
+        None if kernel.start_ps == Some(run.start_ps) => {
+            "On an H100, ties go first to the SMs outside the GPCs, then to even SMs, then to odd \
+             ones. A kernel's first blocks are then numbered GPC by GPC (measured)."
+                .to_owned()
+        }
+        None => format!(
+            "When many blocks end at once, an H100 refills the SMs that it hears from first, here \
+             up to {} blocks at a time, so SMs run unequal counts (fitted to measurements).",
+            Floorplan::REFILLS_IN_A_ROW
+        ),
+    };
+    Some(Sentence::new(format!("{place} {rule}")))
 }
 
 /// The block whose end on this SM let this one in, if one did: best of all, the one in its slot.

@@ -17,6 +17,10 @@ pub(super) enum Wait {
     Behind(usize),
     Batch,
     CarveOut,
+    /// Room is free in total, but not in the partitions whose turn it is.
+    Rotation,
+    /// Shared memory is free in total, but not in one stretch.
+    SharedRing,
     /// Whether only its own blocks take up the room.
     NoRoom {
         own_blocks: bool,
@@ -136,6 +140,8 @@ fn obstacle_on_chip(trace: &Trace, kernel: usize, time_ps: Ps) -> Wait {
     let mut roomy = residents.iter().filter(|on_sm| has_room(trace, run, on_sm));
     if trace.scheduler() != Scheduler::Dynamic && residents.iter().any(|it| !it.is_empty()) {
         Wait::Batch
+    } else if let Some(snag) = snag(trace, kernel, time_ps, roomy.clone()) {
+        snag
     } else if roomy.clone().any(|on_sm| on_sm.iter().all(is_own)) {
         match trace.is_draining(run.process, time_ps) {
             true => Wait::SliceIsUp,
@@ -145,6 +151,34 @@ fn obstacle_on_chip(trace: &Trace, kernel: usize, time_ps: Ps) -> Wait {
         Wait::CarveOut
     } else {
         Wait::NoRoom { own_blocks }
+    }
+}
+
+/// What keeps a block off the SMs that have room for it by plain sums, where the H100's finer rules
+/// do. `roomy` has each such SM's blocks.
+fn snag<'a>(
+    trace: &Trace,
+    kernel: usize,
+    time_ps: Ps,
+    mut roomy: impl Iterator<Item = &'a Vec<BlockRun>>,
+) -> Option<Wait> {
+    let carve_out = |kernel: usize| trace.plan_of(kernel).footprint.carve_out;
+    let is_set_to_hold =
+        |it: &BlockRun| carve_out(it.id.kernel).sets_bytes >= carve_out(kernel).needs_bytes;
+    let on_sm = roomy.find(|on_sm| on_sm.iter().any(is_set_to_hold))?;
+    let just_before_ps =
+        time_ps.saturating_sub(trace.overheads().dispatch_ps * trace.processes().len() as Ps);
+    let is_dispatching =
+        trace.started_by(kernel, just_before_ps) < trace.started_by(kernel, time_ps);
+    let (snags, is_mixed) = (
+        trace.launch(kernel).snags,
+        on_sm.iter().any(|it| it.id.kernel != kernel),
+    );
+    match (snags.rotation, snags.shared_ring && is_mixed) {
+        _ if is_dispatching => None,
+        (true, _) => Some(Wait::Rotation),
+        (_, true) => Some(Wait::SharedRing),
+        _ => None,
     }
 }
 
@@ -215,9 +249,18 @@ impl Wait {
             }
             Self::Batch => "the next batch starts only when the whole GPU has drained".to_owned(),
             Self::CarveOut => format!(
-                "blocks with {} of shared memory need a different carve-out, the split between \
-                 cache and shared memory, and an SM changes that only when it is empty",
-                bytes(run.needs.shared_bytes)
+                "its blocks need a carve-out of {}, the part of an SM's cache set aside as shared \
+                 memory, and an SM that is set to less changes that only when it is empty",
+                bytes(trace.plan_of(kernel).footprint.carve_out.needs_bytes)
+            ),
+            Self::Rotation => format!(
+                "an SM deals warps to its four partitions in strict rotation, and where there {is} \
+                 room in total, the next partition in turn {is} full (measured)"
+            ),
+            Self::SharedRing => format!(
+                "a block needs {} of an SM's shared memory in one stretch, and no free stretch {is} \
+                 that long (measured)",
+                bytes(run.occupancy.shared_bytes_per_block)
             ),
             Self::NoRoom { own_blocks: true } => {
                 format!("earlier blocks {} every {allowed}", tense("fill", "filled"))

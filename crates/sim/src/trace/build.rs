@@ -39,6 +39,11 @@ impl Trace {
                 cpu_spans: Vec::new(),
             })
             .collect();
+        for (process, claimed) in processes.iter_mut().zip(outcome.claimed_sms) {
+            if let Some(sms) = claimed {
+                process.sms = sms;
+            }
+        }
         for (timeline, launch) in &launches {
             processes[launch.process].slots = timelines[*timeline].slots.clone();
         }

@@ -147,6 +147,10 @@ impl Trace {
             })
     }
 
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
     pub(crate) fn plan_of(&self, kernel: usize) -> &KernelPlan {
         &self.plan.kernels[self.kernels[kernel].source]
     }

@@ -47,6 +47,7 @@ impl Trace {
             turns: Vec::new(),
             cpu_spans: Vec::new(),
             deadlock: None,
+            claimed_sms: Vec::new(),
         };
         Ok(Self {
             is_recorded: true,

@@ -1,0 +1,167 @@
+//! One SM's resources: what a block takes, and how many more blocks would fit.
+
+mod carve_out;
+mod partitions;
+mod shared_ring;
+
+use self::carve_out::CarveOut;
+use self::partitions::{Partitions, Pieces};
+use self::shared_ring::SharedRing;
+use crate::gpu::Gpu;
+use crate::occupancy::{BlockNeeds, Occupancy};
+use crate::scenario::Arithmetic;
+
+/// What one block of a kernel takes from an SM.
+#[derive(Clone, Debug)]
+pub(crate) struct Footprint {
+    warps: u32,
+    pieces: Pieces,
+    shared_bytes: u32,
+    barriers: u32,
+    pub carve_out: CarveOut,
+    /// Whether, among its own blocks only, any that ends makes room for the next.
+    pub refills_in_place: bool,
+}
+
+/// An empty SM must have room for exactly the kernel's blocks per SM, and each block placed must
+/// take exactly one of that room.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Sm {
+    blocks: u32,
+    free_slots: u32,
+    free_warps: u32,
+    free_barriers: u32,
+    partitions: Partitions,
+    used_shared_bytes: u32,
+    /// 0 while the SM is empty.
+    carve_out_bytes: u32,
+    /// `None` where only the total of shared memory counts.
+    ring: Option<SharedRing>,
+}
+
+/// What has kept a kernel's blocks off an SM that still had the warps for one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Snags {
+    /// The partitions whose turn it was were full.
+    pub rotation: bool,
+    /// No free stretch of shared memory was long enough.
+    pub shared_ring: bool,
+}
+
+impl Footprint {
+    pub fn new(gpu: &Gpu, needs: &BlockNeeds, fit: &Occupancy, arithmetic: Arithmetic) -> Self {
+        let pieces = Pieces::new(gpu, fit, arithmetic);
+        Self {
+            warps: fit.warps_per_block,
+            pieces,
+            shared_bytes: fit.shared_bytes_per_block,
+            barriers: match (gpu.limits.barriers_per_sm, needs.barriers) {
+                (Some(_), several @ 2..) => several,
+                _ => 0,
+            },
+            carve_out: CarveOut::new(gpu, needs, fit, arithmetic),
+            refills_in_place: Partitions::new(gpu, arithmetic)
+                .always_fit(pieces, fit.blocks_per_sm),
+        }
+    }
+}
+
+impl Sm {
+    pub fn new(gpu: &Gpu, arithmetic: Arithmetic) -> Self {
+        let limits = &gpu.limits;
+        Self {
+            blocks: 0,
+            free_slots: limits.blocks_per_sm,
+            free_warps: limits.warps_per_sm(),
+            free_barriers: limits.barriers_per_sm.unwrap_or(0),
+            partitions: Partitions::new(gpu, arithmetic),
+            used_shared_bytes: 0,
+            carve_out_bytes: 0,
+            ring: is_measured(gpu, arithmetic).then(|| SharedRing::new(limits.blocks_per_sm)),
+        }
+    }
+
+    /// How many more such blocks would fit.
+    pub fn room(&self, block: &Footprint) -> u32 {
+        if self.is_plainly_full(block) {
+            return 0;
+        }
+        (self.free_slots.min(self.free_warps / block.warps))
+            .min(self.partitions.room(block.pieces))
+            .min(self.shared_room(block))
+            .min(fit(self.free_barriers, block.barriers))
+    }
+
+    /// Notes why an SM without room for such a block has none, if its totals don't show that.
+    pub fn note_snags(&self, block: &Footprint, snags: &mut Snags) {
+        if self.ring.is_none() || self.is_plainly_full(block) {
+            return;
+        }
+        let has_totals = self.partitions.have_totals_for(block.pieces);
+        let has_stretch = self.shared_room(block) > 0;
+        snags.rotation |= has_totals && has_stretch && self.partitions.room(block.pieces) == 0;
+        snags.shared_ring |= has_totals && !has_stretch;
+    }
+
+    /// An SM changes its split between cache and shared memory only when it is empty.
+    pub fn refuses_carve_out(&self, block: &Footprint) -> bool {
+        self.blocks > 0 && self.carve_out_bytes < block.carve_out.needs_bytes
+    }
+
+    pub fn admit(&mut self, slot: usize, block: &Footprint) {
+        if self.blocks == 0 {
+            self.carve_out_bytes = block.carve_out.sets_bytes;
+        }
+        self.blocks += 1;
+        self.free_slots -= 1;
+        self.free_warps -= block.warps;
+        self.free_barriers -= block.barriers;
+        self.used_shared_bytes += block.shared_bytes;
+        self.partitions.admit(slot, block.pieces);
+        if let Some(ring) = &mut self.ring {
+            ring.admit(slot, block.shared_bytes, self.carve_out_bytes);
+        }
+    }
+
+    pub fn release(&mut self, slot: usize, block: &Footprint) {
+        self.blocks -= 1;
+        self.free_slots += 1;
+        self.free_warps += block.warps;
+        self.free_barriers += block.barriers;
+        self.used_shared_bytes -= block.shared_bytes;
+        self.partitions.release(slot, block.pieces);
+        if let Some(ring) = &mut self.ring {
+            ring.release(slot, block.shared_bytes);
+        }
+        if self.blocks == 0 {
+            self.carve_out_bytes = 0;
+            self.partitions.restart();
+        }
+    }
+
+    fn is_plainly_full(&self, block: &Footprint) -> bool {
+        self.free_warps < block.warps || self.free_slots == 0 || self.refuses_carve_out(block)
+    }
+
+    fn shared_room(&self, block: &Footprint) -> u32 {
+        match &self.ring {
+            _ if self.blocks == 0 => fit(block.carve_out.sets_bytes, block.shared_bytes),
+            Some(ring) => ring.room(block.shared_bytes),
+            None => fit(
+                self.carve_out_bytes - self.used_shared_bytes,
+                block.shared_bytes,
+            ),
+        }
+    }
+}
+
+/// Whether these are the H100's SMs, whose inner rules were measured. Other SMs go by totals.
+fn is_measured(gpu: &Gpu, arithmetic: Arithmetic) -> bool {
+    arithmetic == Arithmetic::Hardware
+        && gpu.capability.major() == 9
+        && gpu.limits == gpu.capability.limits()
+}
+
+fn fit(free: u32, each: u32) -> u32 {
+    free.checked_div(each).unwrap_or(u32::MAX)
+}
