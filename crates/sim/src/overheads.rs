@@ -12,6 +12,7 @@ const H100: Overheads = Overheads {
     kernel_gap_ps: 2 * PS_PER_US,
     atomic_ps: 550 * NS,
     switch_ps: 170 * PS_PER_US,
+    full_switch_extra_ps: 50 * PS_PER_US,
     grade: Grade::Measured,
     slice_ps: 2080 * PS_PER_US,
     slice_grade: Grade::Measured,
@@ -24,6 +25,7 @@ const CLASSROOM: Overheads = Overheads {
     kernel_gap_ps: 0,
     atomic_ps: 0,
     switch_ps: 0,
+    full_switch_extra_ps: 0,
     grade: Grade::Assumed,
     slice_ps: 1000 * PS_PER_US,
     slice_grade: Grade::Assumed,
@@ -45,7 +47,10 @@ pub struct Overheads {
     pub atomic_ps: Ps,
     /// To hand the GPU to another process.
     pub switch_ps: Ps,
-    /// Of the five above.
+    /// On top of that, to put away a GPU full of paused warps and bring back as many. Fewer warps
+    /// take their share of it.
+    pub full_switch_extra_ps: Ps,
+    /// Of the six above.
     pub grade: Grade,
     /// How long a process keeps the GPU while another wants it.
     pub slice_ps: Ps,
@@ -70,6 +75,7 @@ impl Overheads {
             return CLASSROOM;
         }
         let assumed = Self {
+            full_switch_extra_ps: 0,
             grade: Grade::Assumed,
             slice_grade: Grade::Assumed,
             ..H100

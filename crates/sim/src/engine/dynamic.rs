@@ -90,29 +90,51 @@ impl Dynamic {
 
     pub fn set_heads(&mut self, plan: &Plan, chip: &mut Chip, queue: &mut Queue, heads: &[usize]) {
         let mut before = std::mem::take(&mut self.heads);
+        let mut has_new = false;
         for &launch in heads {
             if let Some(kept) = before.iter().position(|head| head.launch == launch) {
                 self.heads.push(before.swap_remove(kept));
                 continue;
             }
             chip.prepare(plan, queue, launch, 1);
-            let mut head = Head {
+            self.heads.push(Head {
                 launch,
                 kernel: queue.launches[launch].kernel,
                 process: queue.launches[launch].process,
                 rooms: Rooms::new(chip.sms.len()),
                 snags: Snags::default(),
-            };
-            for (sm, &rank) in self.rank_by_sm.iter().enumerate() {
-                head.measure(plan, chip, &self.claims, sm, rank);
+            });
+            has_new = true;
+        }
+        // On the H100, what one client may use depends on the clients ahead of it.
+        if has_new || (self.floorplan.is_some() && plan.processes.len() > 1) {
+            for sm in 0..chip.sms.len() {
+                self.sm_changed(plan, chip, sm);
             }
-            self.heads.push(head);
         }
     }
 
+    /// Measured on the H100: a client's waiting kernel holds back those behind it on every SM that it
+    /// may use, even where only theirs would fit.
     pub fn sm_changed(&mut self, plan: &Plan, chip: &Chip, sm: usize) {
+        let mut is_held = false;
         for head in &mut self.heads {
-            head.measure(plan, chip, &self.claims, sm, self.rank_by_sm[sm]);
+            let is_allowed = !is_held
+                && match &self.claims[head.process] {
+                    Some(claims) => claims.allow(sm),
+                    None => plan.processes[head.process].sms[sm],
+                };
+            is_held |= is_allowed && self.floorplan.is_some();
+            let block = &plan.kernels[head.kernel].footprint;
+            let room = if is_allowed {
+                chip.sms[sm].room(block)
+            } else {
+                0
+            };
+            if is_allowed && room == 0 {
+                chip.sms[sm].note_snags(block, &mut head.snags);
+            }
+            head.rooms.set(self.rank_by_sm[sm], room);
         }
     }
 
@@ -154,13 +176,8 @@ impl Dynamic {
         let (log, sm) = (launch.logs.start, self.sm_by_rank[rank] as usize);
         let lane = chip.place(plan, queue, log, sm, now_ps);
         self.sm_changed(plan, chip, sm);
-        let head = &mut self.heads[position];
-        if (self.claims[head.process].as_mut()).is_some_and(|claims| claims.claim(sm)) {
-            for (sm, &rank) in self.rank_by_sm.iter().enumerate() {
-                head.measure(plan, chip, &self.claims, sm, rank);
-            }
-            queue.changed = true;
-        }
+        let claims = self.claims[self.last_served_process].as_mut();
+        queue.changed |= claims.is_some_and(|claims| claims.claim(sm));
         Some(lane)
     }
 
@@ -289,31 +306,5 @@ impl Dynamic {
         launch.unplaced -= done;
         chip.stored += done;
         Some((done, last_ps?))
-    }
-}
-
-impl Head {
-    fn measure(
-        &mut self,
-        plan: &Plan,
-        chip: &Chip,
-        claims: &[Option<Claims>],
-        sm: usize,
-        rank: usize,
-    ) {
-        let is_allowed = match &claims[self.process] {
-            Some(claims) => claims.allow(sm),
-            None => plan.processes[self.process].sms[sm],
-        };
-        let block = &plan.kernels[self.kernel].footprint;
-        let room = if is_allowed {
-            chip.sms[sm].room(block)
-        } else {
-            0
-        };
-        if is_allowed && room == 0 {
-            chip.sms[sm].note_snags(block, &mut self.snags);
-        }
-        self.rooms.set(rank, room);
     }
 }

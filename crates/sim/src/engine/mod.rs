@@ -73,7 +73,7 @@ impl Engine {
         let blocks = plan.launches.iter().map(|it| plan.kernels[it.1].blocks);
         Self {
             contexts: (contexts.map(|it| Context::new(plan, it, may_skip))).collect(),
-            slicer: plan.is_sliced().then(|| Slicer::new(processes)),
+            slicer: plan.is_sliced().then(|| Slicer::new(plan, processes)),
             events: 0,
             total_blocks: blocks.map(|blocks| blocks as f64).sum(),
             deadlock: None,

@@ -12,6 +12,8 @@ use crate::{Ps, ScenarioError};
 pub(super) struct Slicer {
     /// The process of each context.
     processes: Vec<usize>,
+    /// For each context, what its warps add to a switch from it or to it.
+    moving_ps: Vec<Ps>,
     pub clocks: Vec<Clock>,
     pub turns: Vec<Turn>,
     /// On the host's clock.
@@ -31,8 +33,9 @@ struct Current {
 }
 
 impl Slicer {
-    pub fn new(processes: Vec<usize>) -> Self {
+    pub fn new(plan: &Plan, processes: Vec<usize>) -> Self {
         Self {
+            moving_ps: processes.iter().map(|&it| moving_ps(plan, it)).collect(),
             clocks: vec![Clock::stopped(); processes.len()],
             processes,
             turns: Vec::new(),
@@ -107,12 +110,9 @@ impl Slicer {
             (self.first_to_ask.take()).unwrap_or(self.last_context.map_or(0, |last| last + 1));
         let next = ((first..contexts.len()).chain(0..first))
             .find(|&next| wants_from(&contexts[next]).is_some_and(|from| from <= self.now_ps))?;
-        if self
-            .last_context
-            .replace(next)
-            .is_some_and(|last| last != next)
-        {
-            self.now_ps = self.now_ps.saturating_add(plan.overheads.switch_ps);
+        if let Some(last) = self.last_context.replace(next).filter(|&last| last != next) {
+            let switch_ps = plan.overheads.switch_ps + self.moving_ps[last] + self.moving_ps[next];
+            self.now_ps = self.now_ps.saturating_add(switch_ps);
         }
         let others = contexts.iter().enumerate().filter(|it| it.0 != next);
         let rival = others
@@ -161,6 +161,20 @@ impl Slicer {
             }),
         }
     }
+}
+
+/// Goes by the first wave of the process's widest kernel.
+fn moving_ps(plan: &Plan, process: usize) -> Ps {
+    let sms = u64::from(plan.gpu.sm_count);
+    let kernels = plan.kernels.iter().filter(|it| it.process == process);
+    let warps = kernels.map(|kernel| {
+        let wave = kernel
+            .blocks
+            .min(sms * u64::from(kernel.occupancy.blocks_per_sm));
+        wave * u64::from(kernel.occupancy.warps_per_block)
+    });
+    let all_warps = sms * u64::from(plan.gpu.limits.warps_per_sm());
+    plan.overheads.full_switch_extra_ps * warps.max().unwrap_or(0) / (2 * all_warps)
 }
 
 fn can_go_on(context: &Context) -> bool {

@@ -54,6 +54,11 @@ pub fn overhead_notes(trace: &Trace) -> Vec<String> {
             overheads.switch_ps,
             "to switch processes",
         ),
+        (
+            !trace.turns().is_empty(),
+            overheads.full_switch_extra_ps,
+            "more if they fill the GPU",
+        ),
     ];
     let charged = charges
         .into_iter()

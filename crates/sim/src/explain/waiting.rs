@@ -1,6 +1,7 @@
 //! Why a kernel's next block is not running at a given moment.
 
 use super::{is_capped, kernel_label};
+use crate::engine::Floorplan;
 use crate::scenario::Scheduler;
 use crate::text::{Sentence, bytes, count, duration, plural};
 use crate::{BlockRun, KernelRun, Ps, Trace};
@@ -126,7 +127,16 @@ fn out_of_turn(trace: &Trace, process: usize, time_ps: Ps) -> Option<Wait> {
 fn obstacle_on_chip(trace: &Trace, kernel: usize, time_ps: Ps) -> Wait {
     let run = &trace.kernels()[kernel];
     let process = &trace.processes()[run.process];
-    let sms = (0..trace.gpu().sm_count).filter(|&sm| process.may_use(sm));
+    let rivals = clients_ahead(trace, kernel, time_ps);
+    let is_held = |sm: u32| {
+        rivals
+            .iter()
+            .any(|&it| trace.processes()[trace.kernels()[it].process].may_use(sm))
+    };
+    let sms = (0..trace.gpu().sm_count).filter(|&sm| process.may_use(sm) && !is_held(sm));
+    if let (Some(&rival), None) = (rivals.first(), sms.clone().next()) {
+        return Wait::Behind(rival);
+    }
     // A block's room is taken until a moment after it ends.
     let held_ps = time_ps.saturating_sub(trace.overheads().refill_ps);
     let residents: Vec<Vec<BlockRun>> = sms
@@ -152,6 +162,20 @@ fn obstacle_on_chip(trace: &Trace, kernel: usize, time_ps: Ps) -> Wait {
     } else {
         Wait::NoRoom { own_blocks }
     }
+}
+
+/// On the H100: other MPS clients' kernels that are ahead in the queue, with blocks still to place.
+fn clients_ahead(trace: &Trace, kernel: usize, time_ps: Ps) -> Vec<usize> {
+    if Floorplan::of(trace.gpu()).is_none() || !trace.turns().is_empty() {
+        return Vec::new();
+    }
+    let kernels = trace.kernels();
+    let is_rival = |&other: &usize| {
+        kernels[other].process != kernels[kernel].process
+            && is_ahead(trace, other, kernel, time_ps)
+            && trace.started_by(other, time_ps) < kernels[other].grid.count()
+    };
+    (0..kernels.len()).filter(is_rival).collect()
 }
 
 /// What keeps a block off the SMs that have room for it by plain sums, where the H100's finer rules

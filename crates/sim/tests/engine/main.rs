@@ -2,6 +2,7 @@
 
 mod explanations;
 mod generate;
+mod h100;
 mod limits;
 mod properties;
 mod published;

@@ -18,7 +18,9 @@ proptest! {
     #![proptest_config(config(400))]
 
     #[test]
-    fn the_engine_agrees_with_the_naive_one(scenario in small(PRESETS)) {
+    fn the_engine_agrees_with_the_naive_one(
+        scenario in prop_oneof![3 => small(PRESETS), 1 => small(&["h100-sxm"])],
+    ) {
         let trace = simulate(&scenario)?;
         for (kernel, runs) in reference::simulate(&trace).into_iter().enumerate() {
             for (index, wanted) in (0..).zip(runs) {

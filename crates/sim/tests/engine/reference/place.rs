@@ -124,7 +124,13 @@ impl Naive<'_> {
             index,
             sm,
             slot: (0..).find(is_free).expect("a free slot"),
-            grant: sm::grant(self.setting.gpu(), &self.held(context, sm), kernel).expect("room"),
+            grant: sm::grant(
+                self.setting.gpu(),
+                &self.held(context, sm),
+                self.warps_dealt(context, sm),
+                kernel,
+            )
+            .expect("room"),
             start_ps: None,
             left_ps: items
                 .map(|item| self.time_ps(launch, item))
@@ -149,6 +155,7 @@ impl Naive<'_> {
             true => sm::room(
                 self.setting.gpu(),
                 self.held(self.context_of(launch), sm),
+                self.warps_dealt(self.context_of(launch), sm),
                 kernel,
             ),
             false => 0,
@@ -156,8 +163,20 @@ impl Naive<'_> {
     }
 
     fn held(&self, context: usize, sm: u32) -> Vec<sm::Grant> {
-        let blocks = self.blocks_of(context).filter(|block| block.sm == sm);
-        blocks.map(|block| block.grant.clone()).collect()
+        let mut blocks: Vec<&Block> = self
+            .blocks_of(context)
+            .filter(|block| block.sm == sm)
+            .collect();
+        blocks.sort_by_key(|block| block.slot);
+        blocks.iter().map(|block| block.grant.clone()).collect()
+    }
+
+    fn warps_dealt(&self, context: usize, sm: u32) -> u32 {
+        let of_launch = |launch: usize| {
+            let blocks = self.runs[launch].iter().flatten().filter(|run| run.0 == sm);
+            blocks.count() as u32 * self.setting.kernels()[launch].occupancy.warps_per_block
+        };
+        self.launches_of(context).map(of_launch).sum()
     }
 
     fn sms_in_order(&self) -> Vec<u32> {

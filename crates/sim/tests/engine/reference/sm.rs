@@ -6,33 +6,45 @@ use blockwave_sim::gpu::{Gpu, RegisterAllocation};
 /// What one resident block holds.
 #[derive(Clone, Debug)]
 pub struct Grant {
-    warps: u32,
-    shared_bytes: u32,
+    pub warps: u32,
+    pub shared_bytes: u32,
     /// Registers by partition.
-    registers: [u32; 4],
+    pub registers: [u32; 4],
     /// What the SM was set to when the block came.
-    carve_out_bytes: u32,
+    pub carve_out_bytes: u32,
+    /// On the H100: the partition of its first warp, and its shared memory's address.
+    pub first_partition: u32,
+    pub address: u32,
 }
 
-pub fn room(gpu: &Gpu, mut held: Vec<Grant>, kernel: &KernelRun) -> usize {
+pub fn room(gpu: &Gpu, mut held: Vec<Grant>, mut warps_dealt: u32, kernel: &KernelRun) -> usize {
     let before = held.len();
-    while let Some(grant) = grant(gpu, &held, kernel) {
+    while let Some(grant) = grant(gpu, &held, warps_dealt, kernel) {
+        warps_dealt += grant.warps;
         held.push(grant);
     }
     held.len() - before
 }
 
-pub fn grant(gpu: &Gpu, held: &[Grant], kernel: &KernelRun) -> Option<Grant> {
+/// `held` is in order of slots, and `warps_dealt` counts all that the SM has ever had.
+pub fn grant(gpu: &Gpu, held: &[Grant], warps_dealt: u32, kernel: &KernelRun) -> Option<Grant> {
+    if gpu.capability.major() == 9 {
+        return super::h100::grant(held, warps_dealt, kernel);
+    }
     let (limits, fit) = (&gpu.limits, &kernel.occupancy);
     let full_bytes = (fit.blocks_per_sm * fit.shared_bytes_per_block).max(16 * 1024);
     let sizes = limits.carve_outs_bytes.iter().copied();
-    let wanted =
-        (sizes.filter(|&size| size >= full_bytes).min()).unwrap_or(limits.shared_bytes_per_sm);
+    let wanted = (sizes
+        .filter(|&size| size >= full_bytes && !gpu.is_classroom())
+        .min())
+    .unwrap_or(limits.shared_bytes_per_sm);
     let mut grant = Grant {
         warps: fit.warps_per_block,
         shared_bytes: fit.shared_bytes_per_block,
         registers: [0; 4],
         carve_out_bytes: held.first().map_or(wanted, |it| it.carve_out_bytes),
+        first_partition: 0,
+        address: 0,
     };
     let sum = |of: &dyn Fn(&Grant) -> u32, new: &Grant| held.iter().map(of).sum::<u32>() + of(new);
     let (pieces, piece) = match limits.register_allocation {
