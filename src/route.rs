@@ -58,7 +58,6 @@ impl Route {
         }
     }
 
-    #[expect(dead_code, reason = "for the other tabs")]
     pub fn open_in_playground(&self, scenario: Scenario) {
         self.change(Step::New, |link| {
             *link = Link {

@@ -7,6 +7,7 @@ use blockwave_sim::Scenario;
 use yew::prelude::*;
 
 use super::Playground;
+use super::examples::{ExampleGuide, drop_example_title};
 use super::toolbar::Toolbar;
 use crate::route::{Step, use_route};
 use crate::run::{Clock, Run, check_usable};
@@ -26,15 +27,22 @@ pub fn PlaygroundTab() -> Html {
     let shown = use_state_eq(|| None::<(Run, Clock)>);
     let on_edit = {
         let (route, problem) = (route.clone(), problem.clone());
-        Callback::from(move |(scenario, step)| {
+        Callback::from(move |(mut scenario, step)| {
             problem.set(None);
+            drop_example_title(&mut scenario, &route);
             route.change(step, |link| link.scenario = Some(scenario));
         })
     };
     let on_open = {
-        let (on_edit, problem) = (on_edit.clone(), problem.clone());
+        let (route, problem) = (route.clone(), problem.clone());
         Callback::from(move |files: Vec<Opened>| match read(&files) {
-            Ok(scenario) => on_edit.emit((scenario, Step::New)),
+            Ok(scenario) => {
+                problem.set(None);
+                route.change(Step::New, |link| {
+                    link.scenario = Some(scenario);
+                    link.page.clear();
+                });
+            }
             Err(message) => problem.set(Some(message)),
         })
     };
@@ -45,8 +53,8 @@ pub fn PlaygroundTab() -> Html {
     html! {
         <div class="contents" {ondragover} {ondrop}>
             <Toolbar scenario={scenario.clone()} run={shown.as_ref().map(|(run, _)| run.clone())}
-                on_scenario={on_edit.reform(|scenario| (scenario, Step::New))} {on_open} on_problem={stores(&problem).reform(Some)} />
-            <Playground {scenario} pinned={(*pinned).clone()} {on_edit} {notice} on_run={stores(&shown)} />
+                {on_open} on_problem={stores(&problem).reform(Some)} />
+            <Playground {scenario} pinned={(*pinned).clone()} {on_edit} {notice} aside={html!(<ExampleGuide />)} on_run={stores(&shown)} />
         </div>
     }
 }

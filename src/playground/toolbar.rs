@@ -8,7 +8,7 @@ use blockwave_sim::Scenario;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::examples::Examples;
+use super::examples::ExamplesMenu;
 use crate::route::{Step, address_of, use_route};
 use crate::run::Run;
 use crate::ui::files::{self, FileButton, Opened};
@@ -19,7 +19,6 @@ pub struct ToolbarProps {
     pub scenario: Rc<Scenario>,
     /// The scenario's run, once there is one.
     pub run: Option<Run>,
-    pub on_scenario: Callback<Scenario>,
     pub on_open: Callback<Vec<Opened>>,
     pub on_problem: Callback<String>,
 }
@@ -49,7 +48,7 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
     };
     html! {
         <section class="toolbar" aria-label="Scenario">
-            <Examples on_scenario={props.on_scenario.clone()} />
+            <ExamplesMenu />
             <button type="button" onclick={toggle_pin} disabled={!is_pinned && props.run.is_none()}>
                 {if is_pinned { "Unpin" } else { "Pin to compare" }}
             </button>

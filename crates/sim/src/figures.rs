@@ -98,11 +98,12 @@ fn fit(trace: &Trace, run: &KernelRun) -> Figure {
 }
 
 fn waves(trace: &Trace, run: &KernelRun) -> Figure {
-    let value = if run.waves < 0.005 {
-        "<0.01".to_owned()
-    } else {
-        decimal(run.waves, 2)
-    };
+    // One block over a whole wave is the point of a lesson, so it must not be rounded away.
+    let shows_its_fraction = |value: &String| value.contains('.') || run.waves.fract() == 0.0;
+    let mut roundings = (2..=5).map(|places| decimal(run.waves, places));
+    let value = roundings
+        .find(shows_its_fraction)
+        .unwrap_or_else(|| decimal(run.waves, 0));
     let working = format!(
         "A wave is as many blocks as fit at once: {} ÷ ({} per SM × {}) = {value}. It is a way of counting, as in Nsight Compute.",
         plural(run.grid.count(), "block"),

@@ -68,6 +68,16 @@ pub fn Additions(EditorProps { editor }: &EditorProps) -> Html {
         };
         html!(<button type="button" class="link" {onclick}>{Icon::Plus}{label}</button>)
     };
+    html! {
+        <div class="links" data-control="add">
+            {add("Add a kernel", Scenario::add_kernel)}
+            {add("Add a process", Scenario::add_process)}
+            if let Some(problem) = &*problem { <p class="problem" role="alert">{problem}</p> }
+        </div>
+    }
+}
+
+pub fn rounds(editor: &Editor) -> Html {
     let (process, index) = (editor.process(), editor.process_index());
     let set_cpu = editor.set(move |scenario, text| {
         parse::microseconds(text)
@@ -80,21 +90,11 @@ pub fn Additions(EditorProps { editor }: &EditorProps) -> Html {
             })
         })
     });
-    let rounds = html! {
+    html! {
         <>
             {field("CPU work", process.cpu_us, "µs", set_cpu)}
             {field("Rounds", process.repeat.unwrap_or(1), "", set_rounds)}
             {hint("In each round, this kernel's process works on the CPU, launches its kernels and waits for them.")}
-        </>
-    };
-    html! {
-        <>
-            {super::fold("rounds", "CPU work and rounds", rounds)}
-            <div class="additions" data-control="add">
-                {add("Add a kernel", Scenario::add_kernel)}
-                {add("Add a process", Scenario::add_process)}
-                if let Some(problem) = &*problem { <p class="problem" role="alert">{problem}</p> }
-            </div>
         </>
     }
 }

@@ -24,6 +24,7 @@ pub struct ControlsProps {
 pub fn Controls(ControlsProps { editor, reveal }: &ControlsProps) -> Html {
     let is_revealed = *reveal == Reveal::All;
     let has_several = editor.scenario.kernels.len() > 1;
+    let has_rounds = editor.process().cpu_us > 0.0 || editor.process().repeat.is_some();
     html! {
         <section class="controls" aria-label="Settings">
             {section("GPU", gpu::choice(editor))}
@@ -35,6 +36,7 @@ pub fn Controls(ControlsProps { editor, reveal }: &ControlsProps) -> Html {
             {section("Sharing", sharing::view(editor, is_revealed))}
             <div class="more">
                 if has_several { {fold("streams", "Stream and process", launches::settings(editor))} }
+                if has_several || has_rounds { {fold("rounds", "CPU work and rounds", launches::rounds(editor))} }
                 {fold("resources", "Registers and shared memory", resources::view(editor))}
                 {fold("shapes", "2-D and 3-D shapes", launch::shapes(editor))}
                 {fold("limits", "This GPU's limits", gpu::limits(editor))}

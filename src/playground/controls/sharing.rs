@@ -18,7 +18,7 @@ pub fn view(editor: &Editor, is_revealed: bool) -> Html {
         parse::percent(text).map(|percent| scenario.set_mps_percent(index, percent))
     });
     let who = if has_several {
-        editor.scenario.process_name(index)
+        format!("process “{}”", editor.scenario.process_name(index))
     } else {
         "this program".to_owned()
     };
@@ -59,5 +59,5 @@ fn mode(editor: &Editor) -> Html {
         .unwrap_or(0);
     let set =
         editor.set(|scenario, text| picked(&MODES, text).map(|mode| scenario.set_sharing(mode)));
-    html!(<Select label="Processes share by" {choices} value={current.to_string()} {set} />)
+    html!(<Select label="Share by" {choices} value={current.to_string()} {set} />)
 }

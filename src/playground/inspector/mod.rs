@@ -48,7 +48,7 @@ pub fn Inspector(props: &InspectorProps) -> Html {
             }
             {fit::view(editor)}
             {section("The kernel", html!(<>
-                <pre role="region" aria-label="Code" tabindex="0" data-control="code"><code>{coverage::code(editor.kernel())}</code></pre>
+                <pre data-control="code"><code>{coverage::code(editor.kernel())}</code></pre>
                 if selection.block.is_none() { <p class="hint">{"Select a block to see its elements, and why it ran where and when it did."}</p> }
             </>))}
             if let Some(run) = run { {next_steps(editor, run)}{overheads(run)} }

@@ -99,9 +99,9 @@ fn Tasks(TasksProps { run }: &TasksProps) -> Html {
         }
     });
     let outcome = use_simulation((*scenario).clone());
-    use_effect_with(outcome.current().cloned(), {
+    use_effect_with((outcome.current().cloned(), next), {
         let (run, mut tally) = (run.clone(), tally.clone());
-        move |finished| {
+        move |(finished, _)| {
             let next_row = finished.as_ref().map(|finished| {
                 match tally.alone_ps {
                     Some(alone_ps) => tally.rows.push(TaskRow::new(finished, alone_ps)),

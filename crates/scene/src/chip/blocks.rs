@@ -23,7 +23,8 @@ pub(super) fn resident(scene: &mut Scene, view: &View, place: &Place) {
     let (trace, rect, id) = (view.trace, place.rect, place.run.id);
     let ink = |tone| kernel_ink(trace, id.kernel, tone);
     let is_numbered = rect.height >= NUMBERED_HEIGHT && rect.width >= NUMBERED_HEIGHT;
-    scene.target(rect, Target::Block(id));
+    // The gaps between small blocks belong to them, or a near miss would open the SM.
+    scene.target(rect.inset(-0.5), Target::Block(id));
     let note = match place.activity {
         Activity::Paused => {
             scene.fill(rect, radius(rect), ink(Tone::Pale));
@@ -105,9 +106,19 @@ fn caption(scene: &mut Scene, rect: Rect, name: String, note: Option<String>) {
     if size < 8.0 {
         return;
     }
-    let note = note.map(|note| Label::unplaced(note).size(10.0).ink(Ink::Text));
+    let under = |note: &String| Label::unplaced(note).size(10.0).ink(Ink::Text);
     let has_note = rect.height >= 32.0
-        && note.is_some_and(|note| scene.label_inside(rect.down(0.46, 0.84), note));
+        && note
+            .as_ref()
+            .is_some_and(|note| scene.label_inside(rect.down(0.46, 0.84), under(note)));
+    if let Some(note) = note.filter(|_| !has_note)
+        && scene.label_inside(
+            rect.down(0.0, 0.92),
+            under(&format!("{}: {note}", name.text)),
+        )
+    {
+        return;
+    }
     let room = if has_note {
         rect.down(0.04, 0.52)
     } else {

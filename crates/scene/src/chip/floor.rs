@@ -106,9 +106,9 @@ impl Floor {
                 );
             } else if holds_a_batch && places.is_empty() {
                 scene.fill(self.interior(sm), 3.0, Ink::Tail);
-                let words = ["waits for the batch", "waits"].into_iter();
+                let words = ["waits for the batch", "waits for batch", "waits"].into_iter();
                 words
-                    .map(|words| Label::unplaced(words).ink(Ink::Warn))
+                    .map(|words| Label::unplaced(words).size(11.0).ink(Ink::Warn))
                     .any(|label| scene.label_inside(self.interior(sm), label));
             } else {
                 for seat in seating.empty_seats(trace, self.interior(sm), places) {

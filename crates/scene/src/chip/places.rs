@@ -104,7 +104,7 @@ fn stack(trace: &Trace, places: &mut [Place], interior: Rect, has_shelf: bool) {
         .iter()
         .filter(|place| place.activity == Activity::Paused)
         .count() as u32;
-    let shelf = Grid::fitting(paused.max(4), interior.down(split + 0.03, 1.0), 1.5);
+    let shelf = Grid::fitting(paused, interior.down(split + 0.03, 1.0), 2.5);
     let warps_per_sm = f64::from(trace.gpu().limits.warps_per_sm());
     let (mut filled, mut shelved) = (0.0, 0);
     for place in places {

@@ -1,4 +1,4 @@
-//! The queue and Done. Each is a scrolling tape on which a block keeps its column.
+//! The queue and Done. Each is a tape of cells in block order that scrolls past a window.
 
 use blockwave_sim::{BlockId, Ps, text};
 
@@ -27,6 +27,8 @@ struct Tape {
     area: Rect,
     columns: u64,
     row_height: f64,
+    /// The block in the first cell of row 0.
+    origin: u64,
     /// The row at the top, between two rows while the tape moves.
     scroll: f64,
 }
@@ -87,6 +89,7 @@ impl Tapes {
             let (kernel, tape) = (
                 section.kernel,
                 Tape {
+                    origin: 0,
                     scroll: 0.0,
                     ..section.waiting
                 },
@@ -148,10 +151,12 @@ impl Section {
             area: Rect::new(area.x, area.y, area.width, area.height - FOOTER),
             columns,
             row_height,
+            origin: 0,
             scroll: 0.0,
         };
         let (waiting, done) = (tape(waiting), tape(done));
-        let first_row = |time_ps| trace.waiting(kernel, time_ps).next().unwrap_or(blocks) / columns;
+        let head = |time_ps| trace.waiting(kernel, time_ps).next().unwrap_or(blocks);
+        let origin = head(view.time_ps);
         let last_page = |time_ps| {
             trace
                 .finished_by(kernel, time_ps)
@@ -161,11 +166,12 @@ impl Section {
         Self {
             kernel,
             waiting: Tape {
-                scroll: glide(view, &first_row),
+                origin,
+                scroll: (glide(view, &head, columns) - origin as f64) / columns as f64,
                 ..waiting
             },
             done: Tape {
-                scroll: glide(view, &last_page),
+                scroll: glide(view, &last_page, 1),
                 ..done
             },
         }
@@ -252,15 +258,15 @@ impl Section {
     }
 }
 
-/// A row number averaged over one trip's time, which turns its jumps into glides.
-fn glide(view: &View, row_at: &dyn Fn(Ps) -> u64) -> f64 {
+/// A position averaged over one trip's time, which turns its jumps into glides.
+fn glide(view: &View, position_at: &dyn Fn(Ps) -> u64, per_row: u64) -> f64 {
     const SAMPLES: u64 = 24;
     /// Beyond this many rows a trip, gliding would only leave the tape behind its counter.
     const LONGEST_GLIDE: u64 = 60;
     let (time_ps, travel_ps) = (view.moment.time_ps, view.moment.travel_ps);
-    let earlier = |back_ps: Ps| time_ps.checked_sub(back_ps).map_or(0, row_at);
-    let now = row_at(time_ps);
-    if !(1..=LONGEST_GLIDE).contains(&now.saturating_sub(earlier(travel_ps))) {
+    let earlier = |back_ps: Ps| time_ps.checked_sub(back_ps).map_or(0, position_at);
+    let now = position_at(time_ps);
+    if !(1..=LONGEST_GLIDE * per_row).contains(&now.saturating_sub(earlier(travel_ps))) {
         return now as f64;
     }
     (0..SAMPLES)
@@ -295,16 +301,17 @@ impl Tape {
 
     /// The indices in rows that show whole.
     fn visible(&self) -> std::ops::Range<u64> {
-        self.scroll.ceil() as u64 * self.columns
-            ..(self.scroll.floor() as u64 + self.rows()) * self.columns
+        let first_in = |row: f64| self.origin + row as u64 * self.columns;
+        first_in(self.scroll.ceil())..first_in(self.scroll.floor() + self.rows() as f64)
     }
 
     /// A block's cell, or the edge past which it has scrolled.
     fn nearest_cell(&self, index: u64) -> Rect {
+        let (offset, columns) = (index as i64 - self.origin as i64, self.columns as i64);
         let row =
-            ((index / self.columns) as f64 - self.scroll).clamp(0.0, (self.rows() - 1) as f64);
+            (offset.div_euclid(columns) as f64 - self.scroll).clamp(0.0, (self.rows() - 1) as f64);
         let width = self.area.width / self.columns as f64;
-        let x = self.area.x + (index % self.columns) as f64 * width;
+        let x = self.area.x + offset.rem_euclid(columns) as f64 * width;
         Rect::new(
             x,
             self.area.y + row * self.row_height,

@@ -8,10 +8,10 @@ use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{BlockId, Ps, Trace};
 
 use crate::axis::{TimeAxis, Window, nice_step};
-use crate::{Anchor, Ink, Label, Point, Rect, Scene, Size, is_over_mps_limit};
+use crate::{Ink, Label, Point, Rect, Scene, Size, is_over_mps_limit};
 
 const GUTTER: f64 = 52.0;
-const RULER: f64 = 18.0;
+const RULER: f64 = 24.0;
 const AXIS: f64 = 22.0;
 const TALLEST_LANE: f64 = 34.0;
 
@@ -90,7 +90,7 @@ impl<'a> Timeline<'a> {
                 1.5,
             );
             scene.fill(
-                Rect::new(x - 6.0, plot.y - 13.0, 12.0, 12.0),
+                Rect::new(x - 5.0, plot.y - 10.0, 10.0, 10.0),
                 6.0,
                 Ink::Text,
             );
@@ -138,12 +138,14 @@ impl<'a> Timeline<'a> {
         }
     }
 
+    /// Slots that stand empty while processes take turns, or for ever, are no tail.
+    fn tail_ps(&self) -> Option<Ps> {
+        let has_tail = self.trace.processes().len() == 1 && self.trace.deadlock().is_none();
+        self.trace.tail_start_ps().filter(|_| has_tail)
+    }
+
     fn draw_tail(&self, scene: &mut Scene) {
-        if let Some(tail_ps) = self
-            .trace
-            .tail_start_ps()
-            .filter(|_| self.trace.deadlock().is_none())
-        {
+        if let Some(tail_ps) = self.tail_ps() {
             scene.fill(
                 self.axis.stretch(self.rows, tail_ps, self.trace.end_ps()),
                 0.0,
@@ -191,7 +193,7 @@ impl<'a> Timeline<'a> {
     }
 
     fn draw_sm_names(&self, scene: &mut Scene) {
-        let step = nice_step(15.0 / self.row_height().max(0.001)).max(1.0) as usize;
+        let step = nice_step(17.0 / self.row_height().max(0.001)).max(1.0) as usize;
         for sm in (0..self.trace.gpu().sm_count).step_by(step) {
             let y = self.sm_rows(sm..sm + 1).centre().y.max(self.rows.y + 5.0);
             scene.label(Label::new(format!("SM {sm}"), 0.0, y).size(11.5));
@@ -206,7 +208,7 @@ impl<'a> Timeline<'a> {
         }
         let mark = match trace.deadlock() {
             Some(deadlock) => Some((deadlock.at_ps, "deadlock")),
-            None => trace.tail_start_ps().map(|tail_ps| (tail_ps, "tail")),
+            None => self.tail_ps().map(|tail_ps| (tail_ps, "tail")),
         };
         let mut room = plot.width;
         if let Some((at_ps, name)) = mark.filter(|(at_ps, _)| *at_ps < self.axis.window.to_ps) {
@@ -214,7 +216,7 @@ impl<'a> Timeline<'a> {
             let x =
                 (self.axis.screen_from_time(at_ps) + 9.0).min(plot.right() - label.width() - 8.0);
             scene.label(Label {
-                at: Point::new(x, 8.0),
+                at: Point::new(x, 7.0),
                 ..label
             });
             room = x - plot.x - 12.0;
@@ -226,9 +228,7 @@ impl<'a> Timeline<'a> {
         } else {
             "A dashed line ends each batch"
         };
-        let key = Label::new(key, plot.x + 9.0, 8.0)
-            .size(11.5)
-            .anchor(Anchor::Start);
+        let key = Label::new(key, plot.x, 7.0).size(11.5);
         if key.width() < room {
             scene.label(key);
         }

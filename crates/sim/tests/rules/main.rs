@@ -1,6 +1,7 @@
 //! The GPU tables, occupancy, launch checks and the work model against outside answers.
 
 mod gpus;
+mod knobs;
 mod launches;
 mod occupancy;
 mod pace;

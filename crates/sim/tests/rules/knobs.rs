@@ -1,0 +1,151 @@
+//! Turning knobs, and the figures and words that follow from it.
+
+use blockwave_sim::scenario::{BlockTimes, Dim, Kernel, Sharing};
+use blockwave_sim::work::Work;
+use blockwave_sim::{PS_PER_US, Scenario, coverage, differences, figures, simulate};
+
+fn opening_kernel() -> Kernel {
+    Scenario::default().kernels.remove(0)
+}
+
+fn story(kernel: &Kernel, index: u64) -> Vec<String> {
+    coverage::story(kernel, index)
+        .iter()
+        .map(ToString::to_string)
+        .collect()
+}
+
+#[test]
+fn the_threads_knob_keeps_the_problem_through_any_detour() {
+    let mut kernel = opening_kernel();
+    kernel.set_threads(100.into(), true);
+    assert_eq!(
+        kernel.grid_working().unwrap(),
+        "⌈18,432 ÷ 100⌉ = 185 blocks"
+    );
+    for threads in [0, 1, 5000, 256] {
+        kernel.set_threads(threads.into(), true);
+    }
+    assert_eq!(kernel, opening_kernel());
+}
+
+#[test]
+fn freed_threads_and_the_blocks_knob_change_the_problem() {
+    let mut kernel = opening_kernel();
+    kernel.set_threads(32.into(), false);
+    assert_eq!(
+        (kernel.grid(), kernel.kept_size()),
+        (Some(72.into()), Some(2304))
+    );
+    kernel.set_work(Work::VectorAdd { n: 1000 });
+    kernel.set_blocks(10.into());
+    assert_eq!(kernel.work, Some(Work::VectorAdd { n: 320 }));
+}
+
+#[test]
+fn a_flat_picture_stays_covered_along_each_axis() {
+    let mut kernel = opening_kernel();
+    kernel.set_threads(Dim { x: 16, y: 16, z: 1 }, false);
+    kernel.set_blocks(Dim { x: 8, y: 4, z: 1 });
+    kernel.set_threads(Dim { x: 32, y: 8, z: 1 }, true);
+    assert_eq!(kernel.grid(), Some(Dim { x: 4, y: 8, z: 1 }));
+    assert_eq!(
+        story(&kernel, 5),
+        ["blockIdx = (1, 1, 0) covers x from 32 to 63, y from 8 to 15."]
+    );
+}
+
+#[test]
+fn a_list_of_times_follows_the_grid() {
+    let mut kernel = Kernel::timed(3, 32, 1.0);
+    kernel.set_times(BlockTimes::Listed(vec![1.0, 2.0]));
+    assert_eq!(
+        kernel.block_us,
+        Some(BlockTimes::Listed(vec![1.0, 2.0, 1.0]))
+    );
+}
+
+#[test]
+fn the_last_block_turns_its_surplus_away() {
+    let mut kernel = opening_kernel();
+    kernel.set_threads(100.into(), true);
+    assert_eq!(
+        story(&kernel, 184),
+        [
+            "blockIdx.x = 184, so i = 184 * 100 + threadIdx.x covers elements 18,400 to 18,431.",
+            "if (i < n) turns away 68 surplus threads, since there are only 18,432 elements."
+        ]
+    );
+    assert!(coverage::code(&kernel).ends_with("kernel<<<185, 100>>>(a, 18432);"));
+}
+
+#[test]
+fn mps_at_100_leaves_no_mark_on_one_process() {
+    let mut scenario = Scenario::default();
+    scenario.set_mps_percent(0, 50.0);
+    assert_eq!(simulate(&scenario).unwrap().total_ps(), 500 * PS_PER_US);
+    scenario.set_mps_percent(0, 100.0);
+    assert_eq!(scenario, Scenario::default());
+}
+
+#[test]
+fn several_processes_keep_mps_when_a_cap_is_lifted() {
+    let mut scenario = Scenario::default();
+    scenario.add_process(0);
+    scenario.set_mps_percent(1, 50.0);
+    scenario.set_mps_percent(1, 100.0);
+    assert_eq!(simulate(&scenario).unwrap().sharing(), Sharing::Mps);
+}
+
+#[test]
+fn a_process_goes_with_its_last_kernel() {
+    let mut scenario = Scenario::default();
+    scenario.add_kernel(0);
+    scenario.add_process(1);
+    scenario.remove_kernel(0);
+    assert_eq!(scenario.processes.len(), 2);
+    scenario.remove_kernel(0);
+    let trace = simulate(&scenario).unwrap();
+    assert_eq!(
+        (
+            trace.kernels()[0].name.as_str(),
+            trace.processes()[0].name.as_str()
+        ),
+        ("C", "p1")
+    );
+}
+
+#[test]
+fn one_block_over_a_wave_shows_in_the_figure() {
+    let mut scenario = Scenario::default();
+    scenario.gpu.sm_count = Some(66);
+    scenario.kernels[0].set_blocks(265.into());
+    let values: Vec<String> = figures::headline(&simulate(&scenario).unwrap(), 0)
+        .into_iter()
+        .map(|figure| figure.value)
+        .collect();
+    assert_eq!(values, ["200 µs", "4", "1.004", "50.2%"]);
+}
+
+#[test]
+fn differences_name_only_what_changed() {
+    let pinned = simulate(&Scenario::default()).unwrap();
+    let (label, lowered) = figures::try_next(&pinned, 0).pop().unwrap();
+    assert_eq!(label, "Lower MPS to 50%");
+    let runs = [&pinned, &simulate(&lowered).unwrap()];
+    let settings: Vec<_> = differences::settings(runs)
+        .into_iter()
+        .map(|it| (it.name, it.values))
+        .collect();
+    assert_eq!(
+        settings,
+        [(
+            "MPS percentage".to_owned(),
+            ["100", "50"].map(str::to_owned)
+        )]
+    );
+    assert_eq!(
+        differences::verdict(runs).unwrap(),
+        "This run takes 1.67 times as long as the pinned one."
+    );
+}

@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { download, eventually, expectText, openPage } from "./support/index.mjs";
+import {
+  button,
+  expectDescription,
+  expectStatus,
+  expectTime,
+  field,
+  openFile,
+  picture,
+  seek,
+} from "./support/playground.mjs";
+
+const selected = (page) => page.getByRole("region", { name: "Selected block" });
+
+/** A point at shares of a picture's width and height. */
+async function spot(locator, across, down) {
+  const { width, height } = await locator.boundingBox();
+  return { x: width * across, y: height * down };
+}
+
+test("the first screen is playing, and playback leaves the one status alone", async (t) => {
+  const page = await openPage(t);
+  await button(page, "Pause").waitFor();
+  const status = await page.getByRole("status").innerText();
+  await expectTime(page, /t = [1-9]\d µs|t = [1-9]\d\.\d µs/);
+  await seek(page, 0.9);
+  assert.equal(await page.getByRole("status").innerText(), status);
+});
+
+test("steps go by event in both directions, by button and by key", async (t) => {
+  const page = await openPage(t);
+  await seek(page, 0.1);
+  await button(page, "Step forward").click();
+  await expectTime(page, /t = 100 µs/);
+  await expectDescription(picture(page, "Chip"), /8 waiting, 32 resident and 32 done/);
+  await picture(page, "Chip").press("ArrowRight");
+  await expectTime(page, /t = 200 µs/);
+  await picture(page, "Chip").press("ArrowLeft");
+  await button(page, "Step back").click();
+  await expectTime(page, /t = 0 µs/);
+  await picture(page, "Chip").press(" ");
+  await page.getByRole("combobox", { name: "Speed" }).selectOption({ label: "4×" });
+  await button(page, "Replay").waitFor();
+  await expectTime(page, /t = 300 µs/);
+});
+
+test("a paused page asks for no frames", async (t) => {
+  const initScript = () => {
+    const request = window.requestAnimationFrame;
+    window.frames_asked = 0;
+    window.requestAnimationFrame = (callback) => (window.frames_asked++, request(callback));
+  };
+  const page = await openPage(t, { initScript });
+  await button(page, "Pause").click();
+  await button(page, "Play").waitFor();
+  const asked = await page.evaluate(() => window.frames_asked);
+  await page.waitForTimeout(400);
+  assert.equal(await page.evaluate(() => window.frames_asked), asked);
+});
+
+test("a block selected in any view tells its story", async (t) => {
+  const page = await openPage(t);
+  await seek(page, 0.5);
+  const [chip, timeline] = [picture(page, "Chip"), picture(page, "Timeline")];
+  await chip.click({ position: await spot(chip, 0.18, 0.24) });
+  await expectText(
+    selected(page),
+    /block 32[^]*Waited 100 µs[^]*SM 0[^]*100.* to 200 µs[^]*8,192 to 8,447/i,
+  );
+  await timeline.click({ position: { x: 90, y: 26 } });
+  await expectText(selected(page), /^block 0/i);
+  await button(page, "Table").click();
+  await button(page, "Block 43").click();
+  await expectText(selected(page), /SM 3[^]*i = 43 \* 256 \+ threadIdx\.x/);
+  await field(page, "Find block").fill("71");
+  await expectText(page.locator("tr[aria-current]"), /71\s+7\s+200\s+200\s+300/);
+});
+
+test("the keyboard selects a block and opens its SM", async (t) => {
+  const page = await openPage(t, { fragment: "registers=32&shared=4096" });
+  await seek(page, 0.1);
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await picture(page, "Chip").press(key);
+  await expectDescription(
+    picture(page, "SM 1"),
+    /4 blocks, 32 of 32 warps.*32,768 of 65,536.*16 KiB of 64 KiB/,
+  );
+  await picture(page, "SM 1").press("Escape");
+  await picture(page, "Chip").waitFor();
+});
+
+test("the timeline scrubs, zooms and pans", async (t) => {
+  const page = await openPage(t);
+  const timeline = picture(page, "Timeline");
+  const { x, y, width, height } = await timeline.boundingBox();
+  const drag = async (from, to) => {
+    await page.mouse.move(x + from, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + to, y + height / 2, { steps: 3 });
+    await page.mouse.up();
+  };
+  await drag(200, 5);
+  await expectTime(page, /t = 0 µs/);
+  await button(page, "Zoom in").click();
+  await expectDescription(timeline, /from 0 µs to 150 µs/);
+  await timeline.press("Shift+ArrowRight");
+  await expectDescription(timeline, /from 30 µs to 180 µs/);
+  await drag(width - 20, 0);
+  await expectDescription(timeline, /from 150 µs to 300 µs/);
+  await button(page, "Show the whole run").click();
+  await expectDescription(timeline, /from 0 µs to 300 µs/);
+});
+
+test("on a phone, taps select and two fingers zoom", async (t) => {
+  const page = await openPage(t, {
+    viewport: { width: 390, height: 844 },
+    hasTouch: true,
+    isMobile: true,
+  });
+  await button(page, "Pause").tap();
+  const timeline = picture(page, "Timeline");
+  await timeline.tap({ position: { x: 130, y: 26 } });
+  await expectText(selected(page), /^block 0/i);
+  const { x, y } = await timeline.boundingBox();
+  const touch = await page.context().newCDPSession(page);
+  const fingers = (type, spread) =>
+    touch.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: spread ? [-1, 1].map((side) => ({ x: x + 200 + side * spread, y: y + 90 })) : [],
+    });
+  await fingers("touchStart", 20);
+  for (const spread of [40, 60, 80]) await fingers("touchMove", spread);
+  await fingers("touchEnd");
+  await expectDescription(timeline, /from [1-9][\d.]* µs to/);
+});
+
+test("pictures export as SVG and PNG, with names kept as text", async (t) => {
+  const page = await openPage(t);
+  const kernel = { blocks: 8, threads: 256, block_us: 100 };
+  const kernels = [
+    { ...kernel, name: "<b>&" },
+    { ...kernel, name: "<img src=x onerror=alert(1)>" },
+  ];
+  await openFile(page, "names.json", JSON.stringify({ version: 1, title: "<i>Mine</i>", kernels }));
+  await page.getByRole("heading", { name: "<i>Mine</i>" }).waitFor();
+  await expectStatus(page, /200 µs/);
+  await button(page, "Export").click();
+  const svg = (await download(button(page, "Chip as SVG"))).buffer.toString();
+  const labels = await page.evaluate((svg) => {
+    const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
+    return [...parsed.querySelectorAll("text")].map((text) => text.textContent);
+  }, svg);
+  assert.ok(labels.includes("<b>&") && labels.includes("SM 7"));
+  assert.match(svg, /fill="rgb\(/);
+  await button(page, "Export").click();
+  const png = await download(button(page, "Timeline as PNG"));
+  await eventually(() => assert.equal(png.buffer.subarray(1, 4).toString(), "PNG"));
+  assert.ok(png.buffer.length > 5000);
+});
