@@ -1,7 +1,9 @@
 //! The Blockwave page. It holds state and paints; every rule and formula lives in the crates.
 
 mod app;
+mod console;
 mod crash;
+mod paste;
 mod playground;
 #[expect(dead_code, unused_imports, reason = "for the lessons and exercises")]
 mod progress;

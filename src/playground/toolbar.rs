@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use blockwave_formats::link::Link;
-use blockwave_formats::scenario_file;
-use blockwave_sim::Scenario;
+use blockwave_formats::{FormatError, export, scenario_file};
+use blockwave_sim::{Scenario, Trace};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -46,6 +46,17 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
             )
         }
     };
+    let save_run = |run: &Run, extension, write: fn(&Trace) -> Result<String, FormatError>| {
+        let (run, on_problem) = (run.clone(), props.on_problem.clone());
+        move |_| match write(&run) {
+            Ok(text) => files::save(
+                &file_name(run.scenario(), extension),
+                "text/plain",
+                text.as_bytes(),
+            ),
+            Err(error) => on_problem.emit(error.to_string()),
+        }
+    };
     html! {
         <section class="toolbar" aria-label="Scenario">
             <ExamplesMenu />
@@ -57,6 +68,11 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 <h2>{"Scenario"}</h2>
                 <button type="button" onclick={save("json", scenario_file::to_json)}>{"Save as JSON"}</button>
                 <button type="button" onclick={save("toml", scenario_file::to_toml)}>{"Save as TOML"}</button>
+                if let Some(run) = &props.run {
+                    <h2>{"Run"}</h2>
+                    <button type="button" onclick={save_run(run, "csv", export::csv)}>{"Blocks as CSV"}</button>
+                    <button type="button" onclick={save_run(run, "trace.json", export::perfetto)}>{"Trace for Perfetto"}</button>
+                }
                 <h2>{"Pictures"}</h2>
                 <PictureExports />
             </Menu>

@@ -11,6 +11,8 @@ mod timing;
 use yew::prelude::*;
 
 use super::editor::Editor;
+use crate::console::ConsoleDialog;
+use crate::paste::PasteDialog;
 use crate::run::Reveal;
 use crate::ui::{Field, Setter, section};
 
@@ -42,8 +44,22 @@ pub fn Controls(ControlsProps { editor, reveal }: &ControlsProps) -> Html {
                 {fold("limits", "This GPU's limits", gpu::limits(editor))}
                 {fold("scheduler", "Scheduler", scheduling::view(editor))}
                 <launches::Additions editor={editor.clone()} />
+                {dialogs(editor)}
             </div>
         </section>
+    }
+}
+
+fn dialogs(editor: &Editor) -> Html {
+    let on_scenario = {
+        let editor = editor.clone();
+        Callback::from(move |new| editor.change(|scenario| *scenario = new))
+    };
+    html! {
+        <div class="additions">
+            <PasteDialog gpu={editor.gpu.clone()} kernel={editor.kernel().clone()} on_scenario={on_scenario.clone()} />
+            <ConsoleDialog scenario={editor.scenario.clone()} kernel={editor.kernel().clone()} {on_scenario} />
+        </div>
     }
 }
 

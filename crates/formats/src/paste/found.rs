@@ -108,7 +108,7 @@ impl Device {
     pub fn label(&self) -> String {
         let sms = (self.sm_count.map(|sms| format!("{sms} SMs"))).or(self
             .inferred_sm_count
-            .map(|sms| format!("{sms} SMs (inferred)")));
+            .map(|sms| format!("{sms} SMs by inference")));
         let capability = (self.capability.as_ref()).map(|cc| format!("compute capability {cc}"));
         let name = self.name.as_deref().unwrap_or("unnamed GPU");
         format!("{name} ({})", listed([capability, sms]))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use blockwave_sim::gpu::{Capability, Gpu};
-use blockwave_sim::scenario::{GpuSpec, Kernel, Scenario};
+use blockwave_sim::scenario::{BlockTimes, Dim, GpuSpec, Kernel, Scenario};
 
 use super::comparison::{ComparedFigure, compare};
 use super::{Device, PastedKernel, Tool};
@@ -52,7 +52,7 @@ impl Field {
     pub fn label(self) -> &'static str {
         match self {
             Self::Capability => "Compute capability",
-            Self::SmCount => "Number of SMs",
+            Self::SmCount => "SMs on the GPU",
             Self::Blocks => "Grid size",
             Self::Threads => "Block size",
             Self::Registers => "Registers",
@@ -89,7 +89,7 @@ impl Setup {
             self.offer(
                 Field::SmCount,
                 device.inferred_sm_count,
-                "inferred from the waves",
+                "the waves, by inference",
             );
         }
         self.offer(Field::SmCount, device.sm_count, source);
@@ -113,10 +113,6 @@ impl Setup {
             let launch = [Field::Blocks, Field::Threads, Field::DynamicShared];
             self.fields.retain(|field, _| !launch.contains(field));
         }
-        let shape = |dim: blockwave_sim::scenario::Dim| {
-            let axes: Vec<String> = dim.axes().iter().map(u64::to_string).collect();
-            axes.join("x")
-        };
         self.offer(Field::Blocks, kernel.blocks.map(shape), &source);
         self.offer(Field::Threads, kernel.threads.map(shape), &source);
         self.offer(Field::Registers, kernel.registers, &source);
@@ -144,6 +140,33 @@ impl Setup {
             _ => {}
         }
         self.offer(field, Some(text), source);
+    }
+
+    /// Takes from another run only what is still missing.
+    pub fn fill_missing(&mut self, gpu: &Gpu, kernel: &Kernel, source: &str) {
+        if self
+            .missing()
+            .starts_with(&[Field::Capability, Field::SmCount])
+        {
+            self.take_gpu(gpu, source);
+        }
+        for field in self.missing() {
+            let text = match field {
+                Field::Capability => gpu.capability.to_string(),
+                Field::SmCount => gpu.sm_count.to_string(),
+                Field::Blocks => kernel.grid().map(shape).unwrap_or_default(),
+                Field::Threads => shape(kernel.threads),
+                Field::Registers => kernel.needs().registers.unwrap_or(0).to_string(),
+                Field::StaticShared => kernel.shared_bytes.to_string(),
+                // A scenario holds only the sum, which counts as static.
+                Field::DynamicShared => "0".to_owned(),
+                Field::BlockTime => match kernel.block_us {
+                    Some(BlockTimes::Equal(us)) => us.to_string(),
+                    _ => continue,
+                },
+            };
+            self.set(field, &text, source);
+        }
     }
 
     /// With empty text where it is missing.
@@ -275,4 +298,9 @@ impl Setup {
             self.fields.insert(field, Known { text, source });
         }
     }
+}
+
+fn shape(dim: Dim) -> String {
+    let axes: Vec<String> = dim.axes().iter().map(u64::to_string).collect();
+    axes.join("x")
 }

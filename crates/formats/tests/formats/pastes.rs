@@ -41,7 +41,7 @@ pub const READINGS: [(&str, &[&str]); 8] = [
     (
         fixture!("nsight.txt"),
         &[
-            "unnamed GPU (compute capability 8.0, 108 SMs (inferred))",
+            "unnamed GPU (compute capability 8.0, 108 SMs by inference)",
             "grid::stencil<float, 3> (grid dim3(100, 50), block dim3(32, 8), 40 registers, \
              6,144 bytes static shared, 512 bytes dynamic shared)",
         ],

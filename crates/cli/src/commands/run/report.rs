@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use blockwave_sim::launch::LaunchError;
-use blockwave_sim::scenario::{Scheduler, Sharing};
+use blockwave_sim::scenario::Sharing;
 use blockwave_sim::tasks::TaskRow;
 use blockwave_sim::text::{count, decimal, duration, percent, plural};
 use blockwave_sim::work::Model;
@@ -109,18 +109,14 @@ pub(super) fn launch_error(error: &LaunchError) -> String {
 
 fn machine(trace: &Trace) -> String {
     let gpu = trace.gpu();
-    let scheduler = match trace.scheduler() {
-        Scheduler::Dynamic => "dynamic",
-        Scheduler::Batch => "batch",
-        Scheduler::BatchPerTpc => "batch-per-tpc",
-    };
+    let scheduler = trace.scheduler().label();
     let sharing = match trace.sharing() {
         Sharing::Mps => ", MPS",
         Sharing::TimeSlice if trace.processes().len() > 1 => ", time-sliced",
         Sharing::TimeSlice => "",
     };
     let sms = plural(gpu.sm_count, "SM");
-    format!("{}: {sms}, {scheduler} scheduler{sharing}", gpu.name)
+    format!("{}: {sms}. {scheduler} scheduler{sharing}.", gpu.name)
 }
 
 fn kernel_rows(trace: &Trace, index: usize, kernel: &KernelRun) -> Vec<[String; 2]> {

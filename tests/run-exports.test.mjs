@@ -1,0 +1,26 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { download, expectText, openPage } from "./support/index.mjs";
+
+/** @param {import("playwright-core").Page} page @param {string} name */
+async function exportItem(page, name) {
+  await page.getByRole("button", { name: "Export" }).click();
+  return page.getByRole("button", { name });
+}
+
+test("the run saves as CSV and as a trace", async (t) => {
+  const page = await openPage(t);
+  const csv = await download(await exportItem(page, "Blocks as CSV"));
+  assert.equal(csv.name, "scenario.csv");
+  assert.equal(csv.buffer.toString().trim().split("\n").length, 1 + 72);
+  const trace = await download(await exportItem(page, "Trace for Perfetto"));
+  const blocks = JSON.parse(trace.buffer).traceEvents.filter((event) => "block" in event.args);
+  assert.equal(blocks.length, 72);
+});
+
+test("a grid too large to list says so", async (t) => {
+  const page = await openPage(t, { fragment: "v=1&blocks=2000000&threads=256" });
+  await (await exportItem(page, "Blocks as CSV")).click();
+  await expectText(page.getByRole("alert"), /an export holds at most/);
+});
