@@ -1,18 +1,28 @@
 //! What the page says if it panics. Nothing can run afterwards, so this is plain DOM.
 
-use gloo::utils::{body, document};
-use wasm_bindgen::JsValue;
+use gloo::events::EventListener;
+use gloo::utils::{body, document, window};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Event;
 
 const ADVICE: &str = "Blockwave ran into a bug and has stopped. The address still holds your scenario, \
                       and saved work is untouched. Reload the page; if it stops again, go back a step first.";
 
 pub fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| {
+    yew::set_custom_panic_hook(Box::new(|panic| {
         let detail = panic.to_string();
         web_sys::console::error_1(&detail.as_str().into());
         // If even this fails, the console has the message.
         let _ = show(&detail);
     }));
+    // Running out of memory or stack stops wasm without a panic.
+    let on_trap = |event: &Event| {
+        let error = js_sys::Reflect::get(event, &"error".into()).unwrap_or_default();
+        if let Some(error) = error.dyn_ref::<js_sys::Error>() {
+            let _ = show(&String::from(error.message()));
+        }
+    };
+    EventListener::new(&window(), "error", on_trap).forget();
 }
 
 fn show(detail: &str) -> Result<(), JsValue> {

@@ -40,7 +40,8 @@ struct Draft {
 pub fn Field(props: &FieldProps) -> Html {
     let id = super::use_id();
     let draft = use_state(|| None::<Draft>);
-    let has_entered = use_mut_ref(|| false);
+    // The last text that took effect during this visit to the field.
+    let entered = use_mut_ref(|| None::<String>);
     let is_own_change = use_mut_ref(|| false);
     let last_value = use_mut_ref(|| props.value.clone());
     {
@@ -57,34 +58,35 @@ pub fn Field(props: &FieldProps) -> Html {
         .as_ref()
         .map_or_else(|| props.value.to_string(), |draft| draft.text.clone());
     let enter = {
-        let (draft, set, has_entered) = (draft.clone(), props.set.clone(), has_entered.clone());
-        Callback::from(move |(text, is_one_key): (String, bool)| {
+        let (draft, set, entered) = (draft.clone(), props.set.clone(), entered.clone());
+        Callback::from(move |(text, is_repeat): (String, bool)| {
+            let continues = entered
+                .borrow()
+                .as_ref()
+                .is_some_and(|before| is_repeat || is_one_key_apart(before, &text));
             let problem = set
                 .emit(Entry {
                     text: text.clone(),
-                    continues: is_one_key && *has_entered.borrow(),
+                    continues,
                 })
                 .err();
             if problem.is_none() {
-                has_entered.replace(true);
+                entered.replace(Some(text.clone()));
                 is_own_change.replace(true);
             }
             draft.set(Some(Draft { text, problem }));
         })
     };
-    let oninput = {
-        let before = shown.clone();
-        enter.reform(move |event: InputEvent| {
-            let text = event.target_unchecked_into::<HtmlInputElement>().value();
-            let is_one_key = text.len().abs_diff(before.len()) == 1
-                && (text.starts_with(&before) || before.starts_with(&text));
-            (text, is_one_key)
-        })
-    };
+    let oninput = enter.reform(|event: InputEvent| {
+        (
+            event.target_unchecked_into::<HtmlInputElement>().value(),
+            false,
+        )
+    });
     let finish = {
         let draft = draft.clone();
         Callback::from(move |()| {
-            has_entered.replace(false);
+            entered.take();
             draft.set((*draft).clone().filter(|draft| draft.problem.is_some()));
         })
     };
@@ -104,6 +106,11 @@ pub fn Field(props: &FieldProps) -> Html {
             if let Some(problem) = problem { <p id={problem_id} class="problem" role="alert">{problem}</p> }
         </div>
     }
+}
+
+fn is_one_key_apart(before: &str, after: &str) -> bool {
+    before.len().abs_diff(after.len()) == 1
+        && (after.starts_with(before) || before.starts_with(after))
 }
 
 fn keys(

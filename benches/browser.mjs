@@ -1,0 +1,135 @@
+// Measures the one-file edition in Chromium. Build it first; docs/performance.md has the method.
+
+import { stat } from "node:fs/promises";
+
+import { launchChromium, ONE_FILE_URL, waitForApp } from "../tests/support/chromium.mjs";
+
+const REPEATS = 9;
+const PLAY_MS = 4000;
+const UNEVEN_H100 = "gpu=h100-sxm&us=80..120";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+/**
+ * @param {number[]} values
+ * @param {number} share
+ */
+const quantile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
+
+/**
+ * @param {string} name
+ * @param {number[]} timesMs
+ */
+function report(name, timesMs) {
+  const [median, high] = [0.5, 0.95].map((share) => quantile(timesMs, share).toFixed(1));
+  console.log(`${name}: median ${median} ms, 95th percentile ${high} ms, of ${timesMs.length}`);
+}
+
+/** Runs in the page: notes how long each frame's script takes, and when it starts. */
+function timeFrames() {
+  const request = window.requestAnimationFrame.bind(window);
+  window.frameLog = [];
+  window.requestAnimationFrame = (callback) =>
+    request((now) => {
+      const start = performance.now();
+      callback(now);
+      // Queued behind the rendering that the frame asked for.
+      queueMicrotask(() => window.frameLog.push({ now, scriptMs: performance.now() - start }));
+    });
+}
+
+/**
+ * Runs in the page: from typing a block count until the run is told and its pictures are painted.
+ * @param {number} blocks
+ * @returns {Promise<number>}
+ */
+function timeEdit(blocks) {
+  const input = document.querySelector("[data-control=blocks] input");
+  const status = document.querySelector("[role=status]");
+  return new Promise((resolve) => {
+    const start = performance.now();
+    const observer = new MutationObserver(() => {
+      if (!status.textContent.includes(blocks.toLocaleString("en"))) return;
+      observer.disconnect();
+      setTimeout(() => resolve(performance.now() - start));
+    });
+    observer.observe(status, { subtree: true, childList: true, characterData: true });
+    input.value = String(blocks);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+}
+
+const browser = await launchChromium();
+
+/**
+ * @template T
+ * @param {string} fragment
+ * @param {"reduce" | "no-preference"} reducedMotion With "reduce", nothing plays by itself.
+ * @param {(page: Page) => Promise<T>} measure
+ */
+async function withPage(fragment, reducedMotion, measure) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion });
+  await page.addInitScript(timeFrames);
+  await page.goto(`${ONE_FILE_URL}#${fragment}`);
+  await waitForApp(page);
+  const result = await measure(page);
+  await page.close();
+  return result;
+}
+
+/** @param {number} blocks */
+async function edits(blocks) {
+  const timesMs = await withPage(UNEVEN_H100, "reduce", async (page) => {
+    const timesMs = [];
+    for (let less = 0; less < REPEATS; less++) {
+      timesMs.push(await page.evaluate(timeEdit, blocks - less));
+      await page.waitForTimeout(200);
+    }
+    return timesMs;
+  });
+  report(`Knob to picture, ${blocks.toLocaleString("en")} uneven blocks`, timesMs);
+}
+
+/**
+ * @param {string} name
+ * @param {Page} page
+ */
+async function frames(name, page) {
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await page.evaluate(() => (window.frameLog = []));
+  await page.waitForTimeout(PLAY_MS);
+  const log = await page.evaluate(() => window.frameLog);
+  report(
+    `${name}, script per frame`,
+    log.map((frame) => frame.scriptMs),
+  );
+  report(
+    `${name}, time between frames`,
+    log.slice(1).map((frame, index) => frame.now - log[index].now),
+  );
+}
+
+console.log(`One file: ${(await stat(new URL(ONE_FILE_URL))).size.toLocaleString("en")} bytes`);
+
+const startsMs = [];
+for (let repeat = 0; repeat < REPEATS; repeat++) {
+  startsMs.push(
+    await withPage("", "no-preference", (page) =>
+      page.evaluate(async () => {
+        while (window.frameLog.length === 0)
+          await new Promise((resolve) => setTimeout(resolve, 10));
+        return window.frameLog[0].now;
+      }),
+    ),
+  );
+}
+report("Opening to the first frame", startsMs);
+
+for (const blocks of [10_000, 100_000, 1_000_000]) await edits(blocks);
+
+await withPage(`${UNEVEN_H100}&blocks=1000000&threads=32`, "no-preference", (page) =>
+  frames("4,224 resident of a million", page),
+);
+
+await browser.close();
