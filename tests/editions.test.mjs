@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { EDITIONS, expectText, openPage } from "./support/index.mjs";
+import { download, EDITIONS, expectText, openPage } from "./support/index.mjs";
 
 for (const edition of EDITIONS) {
   test(`the ${edition} edition refuses script and styles that it didn't ship`, async (t) => {
-    const page = await openPage(t, { edition, allowErrors: /Content Security Policy/ });
+    const page = await openPage(t, { edition, allowErrors: /Content.Security.Policy/ });
     const outcome = await page.evaluate(() => {
       const add = (tag, textContent) =>
         document.head.append(Object.assign(document.createElement(tag), { textContent }));
@@ -25,7 +25,9 @@ for (const edition of EDITIONS) {
     const folder = await mkdtemp(join(tmpdir(), "blockwave-"));
     t.after(() => rm(folder, { recursive: true }));
     const path = join(folder, "copy.html");
-    await writeFile(path, await page.evaluate(() => window.blockwaveSource()));
+    await page.getByRole("button", { name: "Export" }).click();
+    const saved = await download(page.getByRole("button", { name: "Download as one file" }));
+    await writeFile(path, saved.buffer);
 
     const copy = await openPage(t, { url: pathToFileURL(path).href });
     assert.equal(await copy.getByRole("spinbutton", { name: "SM count" }).inputValue(), "8");

@@ -125,10 +125,10 @@ test("the address is readable, and Back undoes a whole typed number", async (t) 
   await field(page, "Blocks per grid").pressSequentially("128");
   await expectStatus(page, /800 µs/);
   assert.match(page.url(), /#v=1&sms=4&blocks=128&threads=256&us=100$/);
-  await page.goBack();
+  await page.evaluate(() => history.back());
   await expectValue(page, "Blocks per grid", "72");
   await expectStatus(page, /500 µs/);
-  await page.goBack();
+  await page.evaluate(() => history.back());
   await expectFigures(page, OPENING);
 });
 

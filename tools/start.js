@@ -31,7 +31,7 @@
     const advice =
       wasmUrl && location.protocol === "file:"
         ? "This edition needs a web server. From a disk, open blockwave.html instead."
-        : "It needs a browser from 2023 or later with WebAssembly switched on, and all of its files.";
+        : "It needs a browser from 2025 or later with WebAssembly switched on, and all of its files.";
     const message = document.createElement("p");
     message.setAttribute("role", "alert");
     message.textContent = `Blockwave could not start. ${advice} The browser said: ${error}`;

@@ -75,6 +75,8 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 }
                 <h2>{"Pictures"}</h2>
                 <PictureExports />
+                <h2>{"Blockwave"}</h2>
+                <button type="button" onclick={save_app(&props.on_problem)}>{"Download as one file, for offline use"}</button>
             </Menu>
             <button type="button" onclick={sets(&is_sharing, true)}>{"Share"}</button>
             <Dialog title="Share this run" is_open={*is_sharing} on_close={sets(&is_sharing, false)}>
@@ -86,6 +88,19 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
             </Dialog>
         </section>
     }
+}
+
+fn save_app(on_problem: &Callback<String>) -> Callback<MouseEvent> {
+    let on_problem = on_problem.clone();
+    Callback::from(move |_| {
+        let on_problem = on_problem.clone();
+        yew::platform::spawn_local(async move {
+            match files::one_file_edition().await {
+                Ok(html) => files::save("blockwave.html", "text/html", html.as_bytes()),
+                Err(problem) => on_problem.emit(problem),
+            }
+        });
+    })
 }
 
 fn file_name(scenario: &Scenario, extension: &str) -> String {

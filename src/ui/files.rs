@@ -4,7 +4,8 @@ use blockwave_formats::limits::FILE_BYTES;
 use blockwave_sim::text;
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{FileList, HtmlAnchorElement, HtmlInputElement};
 use yew::prelude::*;
 
@@ -111,6 +112,21 @@ pub fn save(name: &str, media_type: &str, contents: &[u8]) {
     let address = ObjectUrl::from(Blob::new_with_options(contents, Some(media_type)));
     download(name, &address);
     Timeout::new(KEEP_MS, move || drop(address)).forget();
+}
+
+/// The HTML of the one-file edition, in either edition. `tools/start.js` provides it.
+pub async fn one_file_edition() -> Result<String, String> {
+    let fetch = async {
+        let source = js_sys::Reflect::get(&gloo::utils::window(), &"blockwaveSource".into())?;
+        let promise = source
+            .dyn_into::<js_sys::Function>()?
+            .call0(&JsValue::NULL)?;
+        JsFuture::from(promise.dyn_into::<js_sys::Promise>()?).await
+    };
+    let html = fetch.await.ok().and_then(|html| html.as_string());
+    html.ok_or_else(|| {
+        "The one-file edition, blockwave.html, could not be fetched from this site.".to_owned()
+    })
 }
 
 pub(super) fn download(name: &str, address: &str) {

@@ -9,10 +9,12 @@ import axe from "axe-core";
 
 import { serveDist } from "../../tools/static-server.mjs";
 import { launchChromium, ONE_FILE_URL, waitForApp } from "./chromium.mjs";
+import { launchFirefox, takeDownload } from "./firefox.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 export const EDITIONS = ["site", "file"];
+export const IS_FIREFOX = process.env.TEST_BROWSER === "firefox";
 
 const TIMEOUT_MS = 20_000;
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
@@ -40,7 +42,7 @@ after(async () => {
 export async function openPage(t, options = {}) {
   const { edition = "file", fragment, url, initScript, allowErrors, ...contextOptions } = options;
   const address = url ?? (edition === "site" ? await siteUrl() : ONE_FILE_URL);
-  browser ??= launchChromium();
+  browser ??= IS_FIREFOX ? launchFirefox() : launchChromium();
   const context = await (
     await browser
   ).newContext({ viewport: { width: 1440, height: 900 }, ...contextOptions });
@@ -120,7 +122,12 @@ export async function expectAccessible(page) {
  * @returns {Promise<{name: string, mimeType: string, buffer: Buffer}>}
  */
 export async function download(locator) {
+  const mimeType = "application/octet-stream";
+  if (IS_FIREFOX) {
+    await locator.click();
+    return { ...(await eventually(takeDownload)), mimeType };
+  }
   const [saved] = await Promise.all([locator.page().waitForEvent("download"), locator.click()]);
   const buffer = await readFile(await saved.path());
-  return { name: saved.suggestedFilename(), mimeType: "application/octet-stream", buffer };
+  return { name: saved.suggestedFilename(), mimeType, buffer };
 }
