@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use blockwave_sim::figures::{self, Figure};
 use blockwave_sim::launch::LaunchError;
-use blockwave_sim::{SimError, explain};
+use blockwave_sim::{SimError, explain, work};
 use yew::prelude::*;
 
 use super::editor::Editor;
@@ -60,7 +60,7 @@ pub fn Headline(props: &HeadlineProps) -> Html {
             html!(<><strong>{"This can't be simulated. "}</strong>{&error.message}</>)
         }
         _ if !is_revealed => html!("The results are hidden for now."),
-        (_, Some(run)) if props.progress.is_none() => sentence(&explain::summary(run), None),
+        (_, Some(run)) if props.progress.is_none() => summary(run),
         _ => html!("Simulating…"),
     };
     let kernel = editor.kernel();
@@ -81,6 +81,16 @@ pub fn Headline(props: &HeadlineProps) -> Html {
             if let Some(SimError::Launch(refusal)) = error { {way_out(refusal, editor)} }
             if error.is_some() && props.run.is_some() { <p class="hint">{"Below is the last launch that ran."}</p> }
         </div>
+    }
+}
+
+fn summary(run: &Run) -> Html {
+    let analysis = work::analyse(run, 0).filter(|_| run.scenario().kernels.len() == 1);
+    html! {
+        <>
+            {sentence(&explain::summary(run), None)}
+            if let Some(analysis) = analysis { {" "}{sentence(&analysis.bottleneck.sentence(), None)} }
+        </>
     }
 }
 

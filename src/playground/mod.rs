@@ -5,6 +5,7 @@ mod editor;
 mod examples;
 mod headline;
 mod inspector;
+mod sweep;
 mod tab;
 mod toolbar;
 
@@ -78,6 +79,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
         props.on_edit.clone(),
         stores(&kernel),
     );
+    let sweep_view = sweep::use_sweep_view(&editor);
     let on_select = {
         let (picked, kernel, run) = (picked.clone(), kernel.clone(), outcome.run.clone());
         Callback::from(move |selection: Selection| {
@@ -106,7 +108,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
                     <p class="problem" role="alert">{format!("The pinned scenario doesn't run: {error}")}</p>
                 }
                 if !runs.is_empty() {
-                    <Stage runs={runs.clone()} clock={clock.clone()} {selection} on_select={on_select.clone()} reveal={props.reveal} view={props.view} />
+                    <Stage runs={runs.clone()} clock={clock.clone()} {selection} on_select={on_select.clone()} reveal={props.reveal} view={props.view} more_views={vec![sweep_view]} />
                 }
             </div>
             <aside class="inspector" aria-label="Explanation">

@@ -16,7 +16,7 @@ use blockwave_sim::{BlockId, Trace};
 
 pub use clock::{Clock, use_clock, use_clock_value};
 pub use simulation::{check_usable, use_simulation};
-pub use stage::{Reveal, Stage};
+pub use stage::{Reveal, Stage, View};
 
 /// A shared trace. Two are equal only if they are the same, which is quick to tell.
 #[derive(Clone)]

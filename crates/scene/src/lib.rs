@@ -9,7 +9,9 @@ pub mod per_sm;
 mod shape;
 pub mod sm_detail;
 pub mod svg;
+pub mod sweep;
 pub mod timeline;
+mod warp_turns;
 
 use blockwave_sim::{BlockId, Ps, Trace};
 

@@ -2,6 +2,8 @@
 
 use std::mem::discriminant;
 
+use blockwave_sim::gpu::Gpu;
+use blockwave_sim::measured::starting_works;
 use blockwave_sim::scenario::{BlockTimes, Kernel};
 use blockwave_sim::work::{CustomWork, Work};
 use yew::prelude::*;
@@ -21,7 +23,7 @@ enum Timing {
 
 pub fn view(editor: &Editor) -> Html {
     let kernel = editor.kernel();
-    let options = options(kernel);
+    let options = options(&editor.gpu, kernel);
     let is_current = |option: &Timing| match (option, &kernel.block_us, &kernel.work) {
         (Timing::Set(_, option), Some(times), _) => discriminant(option) == discriminant(times),
         (Timing::Work(option), _, Some(work)) => option.id() == work.id(),
@@ -60,7 +62,7 @@ pub fn view(editor: &Editor) -> Html {
 }
 
 /// Each starts from about the present time and problem size.
-fn options(kernel: &Kernel) -> Vec<Timing> {
+fn options(gpu: &Gpu, kernel: &Kernel) -> Vec<Timing> {
     let us = match kernel.block_us {
         Some(
             BlockTimes::Equal(us)
@@ -106,7 +108,7 @@ fn options(kernel: &Kernel) -> Vec<Timing> {
     });
     set.into_iter()
         .chain(
-            Work::choices(kernel.kept_size().unwrap_or(threads))
+            starting_works(gpu, kernel.kept_size().unwrap_or(threads))
                 .into_iter()
                 .map(Timing::Work),
         )

@@ -1,5 +1,6 @@
 //! The right column: why the run went as it did. What was just asked about comes first.
 
+mod bottleneck;
 mod comparison;
 mod fit;
 mod queues;
@@ -45,6 +46,7 @@ pub fn Inspector(props: &InspectorProps) -> Html {
                 if run.deadlock().is_some() { {section("Who waits for whom?", paragraphs(&explain::deadlock_story(run), &on_block))} }
                 if run.kernels().len() > 1 { <queues::Queues run={run.clone()} clock={props.clock.clone()} /> }
                 <sharing::SharingReport run={run.clone()} process={editor.process_index()} />
+                {bottleneck::view(run, editor.index)}
             }
             {fit::view(editor)}
             {section("The kernel", html!(<>

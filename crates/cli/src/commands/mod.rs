@@ -2,6 +2,7 @@ mod import;
 mod mps;
 mod occupancy;
 mod run;
+mod sweep;
 
 use crate::failure::Failure;
 use crate::output::Output;
@@ -10,6 +11,8 @@ use crate::output::Output;
 pub(crate) enum Command {
     /// Simulate a scenario and explain the run
     Run(run::Args),
+    /// Run a scenario at many values of one knob, and write the results as CSV
+    Sweep(sweep::Args),
     /// Work out how many blocks fit on an SM, and what stops one more
     Occupancy(occupancy::Args),
     /// Read what ptxas, cuobjdump, deviceQuery or Nsight Compute printed, or a <<<…>>> launch
@@ -22,6 +25,7 @@ impl Command {
     pub fn run(self, out: &mut Output) -> Result<(), Failure> {
         match self {
             Self::Run(args) => run::run(&args, out),
+            Self::Sweep(args) => sweep::run(&args, out),
             Self::Occupancy(args) => occupancy::run(&args, out),
             Self::Import(args) => import::run(&args, out),
             Self::Mps(args) => mps::run(&args, out),

@@ -4,6 +4,7 @@ mod import;
 mod mps;
 mod occupancy;
 mod run;
+mod sweep;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,11 +1,13 @@
 //! A run for other tools: a spreadsheet, or Perfetto's trace viewer.
 
 mod perfetto;
+mod sweep;
 
 use blockwave_sim::text::count;
 use blockwave_sim::{BlockId, BlockRun, PS_PER_US, Ps, Trace};
 
 pub use self::perfetto::perfetto;
+pub use self::sweep::sweep_csv;
 use crate::{FormatError, limits, sheet};
 
 const COLUMNS: [&str; 9] = [

@@ -76,10 +76,10 @@ impl WarpTime {
 impl WarpState {
     pub fn label(self) -> &'static str {
         match self {
-            Self::Issuing => "Executing",
-            Self::StalledOnDependency => "Waiting for a result",
-            Self::StalledOnMemory => "Waiting for memory",
-            Self::WaitingForTurn => "Ready, waiting its turn",
+            Self::Issuing => "executing",
+            Self::StalledOnDependency => "awaiting a result",
+            Self::StalledOnMemory => "awaiting memory",
+            Self::WaitingForTurn => "awaiting its turn",
         }
     }
 }

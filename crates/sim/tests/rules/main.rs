@@ -5,6 +5,7 @@ mod knobs;
 mod launches;
 mod occupancy;
 mod pace;
+mod sweeps;
 mod timings;
 
 use blockwave_sim::gpu::Gpu;

@@ -233,6 +233,11 @@ impl Term {
 }
 
 impl Bottleneck {
+    /// Only names it, where [`Analysis::sentence`] also gives the reason.
+    pub fn sentence(self) -> Sentence {
+        sentence::naming(self).text(".")
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::MemoryLatency => "Memory latency",

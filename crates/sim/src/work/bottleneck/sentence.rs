@@ -12,9 +12,7 @@ const MANY_IDLE_LANES: f64 = 0.1;
 /// `terms` is longest first, and not empty.
 pub(super) fn sentence(spread: &Spread, terms: &[Term]) -> Sentence {
     let bottleneck = terms[0].bottleneck;
-    let mut sentence = Sentence::new("The bottleneck is ")
-        .strong(name(bottleneck))
-        .text(format!(": {}", reason(spread, bottleneck)));
+    let mut sentence = naming(bottleneck).text(format!(": {}", reason(spread, bottleneck)));
     let is_close = |term: &&Term| term.time_ps as f64 >= CLOSE_SECOND * terms[0].time_ps as f64;
     if let Some(second) = terms.get(1).filter(is_close) {
         sentence = sentence.text(format!(" Close behind is {}.", name(second.bottleneck)));
@@ -43,6 +41,11 @@ pub(super) fn sentence(spread: &Spread, terms: &[Term]) -> Sentence {
         ));
     }
     sentence
+}
+
+/// `The bottleneck is arithmetic`, for a sentence to finish.
+pub(super) fn naming(bottleneck: Bottleneck) -> Sentence {
+    Sentence::new("The bottleneck is ").strong(name(bottleneck))
 }
 
 fn name(bottleneck: Bottleneck) -> &'static str {

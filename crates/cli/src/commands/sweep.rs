@@ -1,0 +1,64 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use blockwave_formats::{FormatError, export, typed};
+use blockwave_sim::sweep::{Knob, Sweep};
+use blockwave_sim::text::plural;
+use blockwave_sim::{SimError, Simulation};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::failure::Failure;
+use crate::input::ScenarioInput;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A scenario, in JSON or TOML, or an address from the page
+    file: PathBuf,
+    /// What to vary. Threads keep the problem size; shared memory is in bytes
+    #[arg(long, default_value = "threads", value_parser = knob_parser())]
+    knob: Knob,
+    /// The values to try, such as "32 64 128", in place of the usual ones
+    #[arg(long, value_parser = whole_numbers)]
+    values: Option<Values>,
+    /// Which kernel's knob, counting from 0
+    #[arg(long, default_value_t = 0)]
+    kernel: usize,
+}
+
+#[derive(Clone)]
+struct Values(Vec<u64>);
+
+pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
+    let input = ScenarioInput::read(&args.file)?;
+    let scenario = &input.scenario;
+    // A refused launch is worth sweeping: other values may work.
+    if let Err(SimError::Invalid(error)) = Simulation::new(scenario) {
+        return Err(input.refusal(error));
+    }
+    if args.kernel >= scenario.kernels.len() {
+        let kernels = plural(scenario.kernels.len() as u64, "kernel");
+        let message = format!("--kernel counts from 0, and the scenario has {kernels}.");
+        return Err(Failure::Input(message));
+    }
+    let mut sweep = match &args.values {
+        Some(Values(values)) => Sweep::over(scenario, args.kernel, args.knob, values)?,
+        None => Sweep::new(scenario, args.kernel, args.knob)?,
+    };
+    while !sweep.advance(u64::MAX) {}
+    Ok(out.write_all(export::sweep_csv(&sweep).as_bytes())?)
+}
+
+fn knob_parser() -> impl TypedValueParser<Value = Knob> {
+    PossibleValuesParser::new(Knob::ALL.map(Knob::id))
+        .try_map(|id| Knob::from_id(&id).ok_or("unknown knob"))
+}
+
+fn whole_numbers(text: &str) -> Result<Values, FormatError> {
+    let whole = |number: f64| typed::whole(&number.to_string());
+    typed::number_list(text)?
+        .into_iter()
+        .map(whole)
+        .collect::<Result<_, _>>()
+        .map(Values)
+}

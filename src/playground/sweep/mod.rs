@@ -1,0 +1,176 @@
+//! The Sweep view: one figure plotted against one knob. Picking a point loads it.
+
+mod job;
+
+use blockwave_formats::export;
+use blockwave_scene::Target;
+use blockwave_sim::measured;
+use blockwave_sim::sweep::{Knob, Metric, Outcome, Sweep};
+use yew::prelude::*;
+
+use self::job::{Job, use_job};
+use super::editor::Editor;
+use crate::run::View;
+use crate::ui::{Canvas, Choice, Entry, Gesture, Picture, Pointer, Select, Setter, files, sets};
+
+const KEYS: &str = "Left and Right pick a point, and Enter loads it.";
+
+#[derive(Properties, PartialEq)]
+struct SweepProps {
+    editor: Editor,
+    knob: UseStateHandle<Knob>,
+    metric: UseStateHandle<Metric>,
+}
+
+#[derive(Properties, PartialEq)]
+struct PlotProps {
+    editor: Editor,
+    job: Job,
+    /// Changes whenever the job has more to show.
+    progress: f64,
+    metric: Metric,
+}
+
+/// The choice of axes outlives a visit to another view. Nothing is simulated meanwhile.
+#[hook]
+pub fn use_sweep_view(editor: &Editor) -> View {
+    let (knob, metric) = (
+        use_state_eq(|| Knob::Threads),
+        use_state_eq(|| Metric::Time),
+    );
+    View {
+        name: "Sweep",
+        body: html!(<SweepView editor={editor.clone()} {knob} {metric} />),
+    }
+}
+
+#[component]
+fn SweepView(props: &SweepProps) -> Html {
+    let (editor, knob, metric) = (&props.editor, *props.knob, *props.metric);
+    let Some(job) = use_job(editor.scenario.clone(), editor.index, knob) else {
+        return Html::default();
+    };
+    let sweep = job.sweep();
+    let save = {
+        let job = job.clone();
+        let name = files::name(&format!("sweep {}", knob.id()), "csv");
+        move |_| {
+            files::save(
+                &name,
+                "text/csv",
+                export::sweep_csv(&job.sweep()).as_bytes(),
+            )
+        }
+    };
+    let timed = measured::nearest(&editor.scenario)
+        .filter(|_| matches!(knob, Knob::Threads | Knob::MpsPercent));
+    html! {
+        <div class="sweep" data-control="sweep" aria-busy={(!sweep.is_done()).to_string()}>
+            <div class="sweep-bar">
+                {select("Plot", &Metric::ALL, Metric::label, &props.metric)}
+                {select("against", &Knob::ALL, Knob::label, &props.knob)}
+                if sweep.is_done() {
+                    <button type="button" class="link" onclick={save}>{"Save as CSV"}</button>
+                } else {
+                    <progress value={sweep.progress().to_string()} aria-label="Sweep progress" />
+                }
+            </div>
+            <Plot editor={editor.clone()} job={job.clone()} progress={sweep.progress()} {metric} />
+            <p class="hint sweep-reading">
+                if sweep.is_done() { {sweep.describe(metric)}{" Pick a point to load it. "} } else { {"Simulating each point… "} }
+                if let Some(scenario) = timed {
+                    <button type="button" class="link" onclick={editor.opens(scenario)}>{"Use a size that was timed on this GPU"}</button>
+                }
+            </p>
+        </div>
+    }
+}
+
+#[component]
+fn Plot(props: &PlotProps) -> Html {
+    let (job, metric) = (&props.job, props.metric);
+    let sweep = job.sweep();
+    let pointer = use_state_eq(|| None::<usize>);
+    let pointed = pointer.filter(|position| *position < sweep.points().len());
+    let picture = use_memo((job.clone(), props.progress, metric, pointed), |_| {
+        let job = job.clone();
+        Picture::new(move |size| blockwave_scene::sweep::draw(&job.sweep(), metric, pointed, size))
+    });
+    let load = {
+        let (job, editor) = (job.clone(), props.editor.clone());
+        Callback::from(move |position: usize| {
+            let point = job.sweep().points().get(position).cloned();
+            if let Some(point) =
+                point.filter(|point| !matches!(point.outcome, Some(Outcome::NotSimulated(_))))
+            {
+                // A point that can't be used says so itself, once it has been tried.
+                let _ = editor.change(|scenario| *scenario = point.scenario);
+            }
+        })
+    };
+    let on_pointer = {
+        let (pointer, load) = (pointer.clone(), load.clone());
+        move |event: Pointer| match (event.gesture, event.target) {
+            (Gesture::Click, Some(Target::Point(position))) => load.emit(position),
+            (Gesture::Move, Some(Target::Point(position))) => pointer.set(Some(position)),
+            (Gesture::Move, _) => pointer.set(None),
+            _ => {}
+        }
+    };
+    let on_key = {
+        let (pointer, last) = (pointer.clone(), sweep.points().len().saturating_sub(1));
+        let from = pointed.or(sweep.current()).unwrap_or(0);
+        Callback::from(move |event: KeyboardEvent| {
+            match event.key().as_str() {
+                "ArrowLeft" => pointer.set(Some(from.saturating_sub(1))),
+                "ArrowRight" => pointer.set(Some(last.min(from + 1))),
+                "Home" => pointer.set(Some(0)),
+                "End" => pointer.set(Some(last)),
+                "Enter" => load.emit(from),
+                _ => return,
+            }
+            event.prevent_default();
+        })
+    };
+    let spoken = pointed.map(|position| sweep.describe_point(&sweep.points()[position], metric));
+    html! {
+        <div class="pane" onpointerleave={sets(&pointer, None)} onfocusout={sets(&pointer, None)}>
+            <Canvas name="Sweep" description={description(&sweep, metric)} still={(*picture).clone()} {on_pointer} {on_key} />
+            <p class="unseen" aria-live="polite">{spoken}</p>
+        </div>
+    }
+}
+
+fn description(sweep: &Sweep, metric: Metric) -> String {
+    let points: Vec<String> = sweep
+        .points()
+        .iter()
+        .map(|point| sweep.describe_point(point, metric))
+        .collect();
+    format!(
+        "{} against {}. {KEYS} {}.",
+        metric.label(),
+        sweep.knob().label(),
+        points.join("; ")
+    )
+}
+
+fn select<T: Copy + 'static>(
+    label: &'static str,
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+    state: &UseStateHandle<T>,
+) -> Html {
+    let choices: Vec<Choice> = all
+        .iter()
+        .map(|&option| Choice::new(name(option), name(option)))
+        .collect();
+    let chosen = state.setter();
+    let set = Setter::from(move |entry: Entry| {
+        if let Some(&option) = all.iter().find(|&&option| name(option) == entry.text) {
+            chosen.set(option);
+        }
+        Ok(())
+    });
+    html!(<Select {label} {choices} value={name(**state)} {set} />)
+}
