@@ -75,7 +75,7 @@ test("the block-size sweep has the suggestion, the plateau and the reported time
   const fragment = "v=1&gpu=maxwell-5sm&kernel=matmul&n=900";
   const { view, reading } = await openSweep(t, { fragment });
   await view.getByRole("button", { name: "Use a size that was timed" }).click();
-  await expectText(reading, /to 512 and 1,024 threads are within 5% .* suggests 1,024\./);
+  await expectText(reading, / 1,024 threads are within 10% .* suggests 1,024\./);
   await expectText(view, /1,024 threads: [\d.]+ ms \(reported: 43\.4 ms\)/);
   const file = await download(view.getByRole("button", { name: "Save as CSV" }));
   assert.equal(file.name, "sweep-threads.csv");

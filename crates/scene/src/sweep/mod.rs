@@ -1,20 +1,19 @@
 //! Plots one metric of a sweep against its knob.
 
+mod axes;
 mod legend;
 mod scale;
 
 use blockwave_sim::sweep::{self, Knob, Metric, Sweep};
-use blockwave_sim::{Ps, text};
+use blockwave_sim::text;
 
 use crate::{Anchor, Ink, Label, Point, Rect, Scene, Size, Target, Tone};
+use axes::{axis_title, knob_scale, metric_scale, tick_label};
 use legend::Mark;
 use scale::Scale;
 
-/// Times that span more than this factor get a logarithmic axis.
-const WIDE_SPAN: f64 = 12.0;
 /// Keeps the outermost points clear of the plot's edges.
 const MARGIN: f64 = 10.0;
-const HEADROOM: f64 = 1.1;
 
 struct Plot<'a> {
     sweep: &'a Sweep,
@@ -27,7 +26,8 @@ struct Plot<'a> {
 /// Each point's column is a [`Target::Point`]. `pointed` is the one under the pointer or the keys.
 pub fn draw(sweep: &Sweep, metric: Metric, pointed: Option<usize>, size: Size) -> Scene {
     let mut scene = Scene::new(size);
-    let (x, y) = (knob_scale(sweep), metric_scale(sweep, metric));
+    let x = knob_scale(sweep);
+    let y = metric_scale(sweep, metric, x);
     let mut plot = Plot {
         sweep,
         metric,
@@ -41,7 +41,7 @@ pub fn draw(sweep: &Sweep, metric: Metric, pointed: Option<usize>, size: Size) -
     let ticks = plot.metric_ticks(height);
     let widths = ticks
         .iter()
-        .map(|tick| Label::unplaced(metric.show(*tick)).width());
+        .map(|tick| Label::unplaced(tick_label(metric, *tick)).width());
     let left = widths.fold(24.0, f64::max) + 10.0;
     plot.area = Rect::new(left, top, size.width - left - 8.0, height);
 
@@ -56,54 +56,6 @@ pub fn draw(sweep: &Sweep, metric: Metric, pointed: Option<usize>, size: Size) -
         scene.target(plot.column(position), Target::Point(position));
     }
     scene
-}
-
-fn knob_scale(sweep: &Sweep) -> Scale {
-    let values: Vec<f64> = sweep
-        .points()
-        .iter()
-        .map(|point| point.value as f64)
-        .collect();
-    let [low, middle, high] = [0, values.len() / 2, values.len().saturating_sub(1)]
-        .map(|position| values.get(position).copied().unwrap_or(1.0));
-    let is_crowded_low = sweep.knob() == Knob::Blocks && middle * 8.0 < high;
-    if sweep.knob() == Knob::Threads || is_crowded_low {
-        Scale::logarithmic(low.max(1.0), high, 2.0)
-    } else {
-        Scale::linear(high)
-    }
-}
-
-fn metric_scale(sweep: &Sweep, metric: Metric) -> Scale {
-    if metric != Metric::Time {
-        return Scale::linear(1.0);
-    }
-    let times = sweep.points().iter().flat_map(|point| {
-        [
-            point.figures().map(|figures| figures.total_ps),
-            point.measured_ps,
-            sweep.serial_ps(point),
-        ]
-    });
-    let times_ps: Vec<Ps> = times.flatten().collect();
-    let [low, high] = [times_ps.iter().min(), times_ps.iter().max()]
-        .map(|time_ps| time_ps.map_or(1.0, |time_ps| *time_ps as f64));
-    if high > low * WIDE_SPAN && low > 0.0 {
-        Scale::logarithmic(low / 1.5, high * 1.3, 10.0)
-    } else {
-        Scale::linear(high * HEADROOM)
-    }
-}
-
-fn axis_title(label: &str, scale: Scale) -> String {
-    format!(
-        "{label}{}",
-        if scale.is_logarithmic() {
-            " (log scale)"
-        } else {
-            ""
-        }
-    )
 }
 
 impl Plot<'_> {
@@ -147,7 +99,9 @@ impl Plot<'_> {
                 Ink::Spent,
                 1.0,
             );
-            scene.label(Label::new(self.metric.show(tick), area.x - 6.0, y).anchor(Anchor::End));
+            scene.label(
+                Label::new(tick_label(self.metric, tick), area.x - 6.0, y).anchor(Anchor::End),
+            );
         }
         let knob = self.sweep.knob();
         let (unit, suffix) = match knob {
@@ -267,10 +221,12 @@ impl Plot<'_> {
             .within(area.width - 12.0);
         let (width, height) = (label.width() + 12.0, 22.0);
         let x = (at.x - width / 2.0).min(area.right() - width).max(area.x);
+        // Far enough off to clear the curve beside the point.
+        let gap = area.height * 0.3;
         let (y, edge) = if at.y > area.centre().y {
-            (at.y - 22.0 - height, at.y - 22.0)
+            (at.y - gap - height, at.y - gap)
         } else {
-            (at.y + 22.0, at.y + 22.0)
+            (at.y + gap, at.y + gap)
         };
         let frame = Rect::new(x, y, width, height);
         scene.line(at, Point::new(at.x, edge), Ink::Text, 1.0);

@@ -9,7 +9,7 @@ use crate::occupancy::suggest;
 use crate::text::{count, duration, percent};
 
 /// Block sizes this close to the fastest differ by less than the model's own error.
-pub const PLATEAU_TOLERANCE: f64 = 0.05;
+pub const PLATEAU_TOLERANCE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {

@@ -4,7 +4,8 @@ use super::kernels::{CustomWork, Work};
 use crate::scenario::Dim;
 use crate::text::{count, plural};
 
-const INDEX: &str = "  int i = blockIdx.x * blockDim.x + threadIdx.x;";
+/// Lines are kept short enough for the page's inspector.
+const INDEX: &str = "  int i = blockIdx.x * blockDim.x\n        + threadIdx.x;";
 
 impl Work {
     /// For a menu.
@@ -28,7 +29,7 @@ impl Work {
                     "    int row = i / n, col = i % n;",
                     "    float sum = 0;",
                     "    for (int k = 0; k < n; k++)",
-                    "      sum += a[row * n + k] * b[k * n + col];",
+                    "      sum += a[row*n+k] * b[k*n+col];",
                     "    c[i] = sum;",
                     "  }",
                 ]
@@ -54,7 +55,7 @@ impl Work {
             Self::Custom(work) => ("float *data, int n", described(work)),
         };
         let name = self.function();
-        format!("__global__ void {name}({parameters}) {{\n{INDEX}\n{body}\n}}")
+        format!("__global__ void {name}(\n  {parameters}\n) {{\n{INDEX}\n{body}\n}}")
     }
 
     /// The line that launches [`Self::code`].

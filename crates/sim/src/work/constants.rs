@@ -93,17 +93,15 @@ fn published(gpu: &Gpu, machine: &Machine) -> Vec<Constant> {
         is_real && !matches!(gpu.preset, Some("l4" | "b200")),
         Grade::Reported,
     );
-    let cores = format!(
-        "{}, under {} warp schedulers",
-        gpu.cores_per_sm, machine.schedulers
-    );
+    let reported = grade_if(is_real, Grade::Reported);
     let l2 = match gpu.l2_bytes {
         0 => "none".to_owned(),
         size => bytes(size),
     };
     vec![
         constant("Clock", format!("{} MHz", count(gpu.clock_mhz)), clock),
-        constant("Cores per SM", cores, grade_if(is_real, Grade::Reported)),
+        constant("Cores per SM", count(gpu.cores_per_sm), reported),
+        constant("Warp schedulers", count(machine.schedulers), reported),
         constant(
             "Peak memory bandwidth",
             format!("{} GB/s", count(gpu.bandwidth_gb_s)),

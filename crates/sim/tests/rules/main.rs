@@ -1,5 +1,6 @@
 //! The GPU tables, occupancy, launch checks and the work model against outside answers.
 
+mod any_work;
 mod gpus;
 mod knobs;
 mod launches;

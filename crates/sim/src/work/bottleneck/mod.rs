@@ -196,9 +196,11 @@ impl Spread<'_> {
             let quotient = format!("All SMs together move {} ÷ {rate} GB/s", volume(bytes));
             Term::new(bottleneck, bytes / bytes_per_ps, &quotient)
         };
+        let first_wave = u64::from(self.resident) * u64::from(self.sm_count);
+        let later_blocks = self.grid_blocks.saturating_sub(first_wave);
         let dispatched = format!(
-            "The GPU hands out {} × {} ns",
-            plural(self.grid_blocks, "block"),
+            "After the first wave, the GPU hands out {} × {} ns",
+            plural(later_blocks, "block"),
             decimal(machine.dispatch_ps / 1e3, 2)
         );
         [
@@ -214,7 +216,7 @@ impl Spread<'_> {
             ),
             Term::new(
                 Bottleneck::Dispatch,
-                self.grid_blocks as f64 * machine.dispatch_ps,
+                later_blocks as f64 * machine.dispatch_ps,
                 &dispatched,
             ),
         ]
