@@ -27,7 +27,7 @@ struct PlotProps {
     editor: Editor,
     job: Job,
     /// Changes whenever the job has more to show.
-    progress: f64,
+    progress: (usize, bool),
     metric: Metric,
 }
 
@@ -51,6 +51,10 @@ fn SweepView(props: &SweepProps) -> Html {
         return Html::default();
     };
     let sweep = job.sweep();
+    let simulated = sweep
+        .points()
+        .iter()
+        .filter(|point| point.outcome.is_some());
     let save = {
         let job = job.clone();
         let name = files::name(&format!("sweep {}", knob.id()), "csv");
@@ -75,7 +79,7 @@ fn SweepView(props: &SweepProps) -> Html {
                     <progress value={sweep.progress().to_string()} aria-label="Sweep progress" />
                 }
             </div>
-            <Plot editor={editor.clone()} job={job.clone()} progress={sweep.progress()} {metric} />
+            <Plot editor={editor.clone()} job={job.clone()} progress={(simulated.count(), sweep.is_done())} {metric} />
             <p class="hint sweep-reading">
                 if sweep.is_done() { {sweep.describe(metric)}{" Pick a point to load it. "} } else { {"Simulating each point… "} }
                 if let Some(scenario) = timed {
