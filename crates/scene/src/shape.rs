@@ -165,7 +165,7 @@ impl Scene {
     /// Reorders the shapes from `first` on so that equal inks are adjacent, because changing
     /// colour is what a canvas does slowest. Overlaps then follow the order of [`Ink`].
     pub(crate) fn group_by_ink(&mut self, first: usize) {
-        self.shapes[first..].sort_by_key(|shape| match shape {
+        self.shapes[first..].sort_unstable_by_key(|shape| match shape {
             Shape::Fill { ink, .. } => (0, *ink),
             Shape::Outline { ink, .. } | Shape::Lines { ink, .. } => (1, *ink),
             Shape::Text(label) => (2, label.ink),

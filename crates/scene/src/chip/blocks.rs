@@ -10,7 +10,7 @@ use crate::{Ink, Label, Point, Rect, Scene, Target, Tone, block_label, kernel_in
 const NUMBERED_HEIGHT: f64 = 13.0;
 
 /// Narrower blocks can't show progress from left to right, so they darken instead.
-const NARROWEST_WITH_PROGRESS: f64 = 3.0;
+const NARROWEST_WITH_PROGRESS: f64 = 6.0;
 
 pub(super) fn radius(rect: Rect) -> f64 {
     match rect.width.min(rect.height) {

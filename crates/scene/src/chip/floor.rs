@@ -4,7 +4,7 @@ use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{Activity, Trace};
 
 use super::places::{Place, Seating};
-use super::{Counts, View, blocks};
+use super::{View, blocks};
 use crate::geometry::Grid;
 use crate::{Anchor, Ink, Label, Rect, Scene, Target, is_over_mps_limit};
 
@@ -92,7 +92,7 @@ impl Floor {
             self.draw_tpcs(scene, trace);
         }
         let first_shape = scene.shapes.len();
-        let holds_a_batch = self.shows_tpcs && Counts::at(trace, view.time_ps).waiting > 0;
+        let holds_a_batch = self.shows_tpcs && view.counts().waiting > 0;
         for (sm, places) in (0..).zip(places) {
             let frame = self.frame(sm);
             let is_barred = is_over_mps_limit(trace, sm);

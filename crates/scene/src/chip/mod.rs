@@ -23,19 +23,22 @@ pub fn draw(trace: &Trace, size: Size, moment: Moment, selected: Option<BlockId>
     let floor = Floor::new(trace, middle);
     let seating = Seating::new(trace, floor.interior(0));
     let has_trips = trace.gpu().sm_count * trace.slots_per_sm() <= MOST_SLOTS_WITH_TRIPS;
-    let view = View {
+    let time_ps = moment.time_ps.min(trace.end_ps());
+    let places: Vec<Vec<Place>> = (0..trace.gpu().sm_count)
+        .map(|sm| seating.places(trace, sm, floor.interior(sm), time_ps))
+        .collect();
+    let travel_ps = if has_trips { moment.travel_ps } else { 0 };
+    let resident = places.iter().flatten().map(|place| place.run.id);
+    let view = View::new(
         trace,
-        time_ps: moment.time_ps.min(trace.end_ps()),
-        moment: Moment {
-            travel_ps: if has_trips { moment.travel_ps } else { 0 },
+        Moment {
+            travel_ps,
             ..moment
         },
-    };
+        resident,
+    );
     let tapes = Tapes::new(&view, waiting, done, floor.has_headings());
 
-    let places: Vec<Vec<Place>> = (0..trace.gpu().sm_count)
-        .map(|sm| seating.places(trace, sm, floor.interior(sm), view.time_ps))
-        .collect();
     floor.draw(&mut scene, &view, &seating, &places);
     let first_block_shape = scene.shapes.len();
     tapes.draw(&mut scene, &view);
@@ -60,7 +63,7 @@ pub fn draw(trace: &Trace, size: Size, moment: Moment, selected: Option<BlockId>
             kernel_ink(trace, place.run.id.kernel, Tone::Soft),
         );
     }
-    draw_titles(&mut scene, Counts::at(trace, view.time_ps), middle.x);
+    draw_titles(&mut scene, view.counts(), middle.x);
     draw_deadlock(&mut scene, &view);
     if let Some(rect) = selected.and_then(|id| scene.place_of(Target::Block(id))) {
         scene.outline(rect.inset(-0.5), blocks::radius(rect), Ink::Warn, 2.5);
@@ -73,11 +76,7 @@ pub fn before_launch(trace: &Trace, size: Size) -> Scene {
     let mut scene = Scene::new(size);
     let [waiting, middle, done] = columns(&scene);
     let floor = Floor::new(trace, middle);
-    let view = View {
-        trace,
-        time_ps: 0,
-        moment: Moment::default(),
-    };
+    let view = View::new(trace, Moment::default(), [].into_iter());
     floor.draw_empty(&mut scene, trace);
     Tapes::new(&view, waiting, done, floor.has_headings()).draw_before_launch(&mut scene, &view);
     let first_rounds = trace.kernels().iter().filter(|kernel| kernel.round == 0);
@@ -128,22 +127,16 @@ pub struct Counts {
 
 impl Counts {
     pub fn at(trace: &Trace, time_ps: Ps) -> Self {
-        let mut counts = Self::default();
-        for (index, kernel) in trace
-            .kernels()
-            .iter()
-            .enumerate()
-            .filter(|(_, kernel)| kernel.launch_ps <= time_ps)
-        {
-            let (started, finished) = (
-                trace.started_by(index, time_ps),
-                trace.finished_by(index, time_ps),
-            );
-            counts.waiting += kernel.grid.count() - started;
-            counts.resident += started - finished;
-            counts.done += finished;
-        }
-        counts
+        let resident = (0..trace.gpu().sm_count).flat_map(|sm| trace.resident(sm, time_ps));
+        View::new(
+            trace,
+            Moment {
+                time_ps,
+                travel_ps: 0,
+            },
+            resident.map(|run| run.id),
+        )
+        .counts()
     }
 }
 
@@ -152,9 +145,44 @@ struct View<'a> {
     /// Never past the run's end, while `moment` goes on until the last trip is over.
     time_ps: Ps,
     moment: Moment,
+    /// By kernel. Asking the trace for it would search every slot again.
+    resident: Vec<u64>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    fn new(
+        trace: &'a Trace,
+        moment: Moment,
+        resident_blocks: impl Iterator<Item = BlockId>,
+    ) -> Self {
+        let mut resident = vec![0; trace.kernels().len()];
+        resident_blocks.for_each(|id| resident[id.kernel] += 1);
+        Self {
+            trace,
+            time_ps: moment.time_ps.min(trace.end_ps()),
+            moment,
+            resident,
+        }
+    }
+
+    fn finished(&self, kernel: usize) -> u64 {
+        self.trace
+            .started_by(kernel, self.time_ps)
+            .saturating_sub(self.resident[kernel])
+    }
+
+    fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        let kernels = self.trace.kernels().iter().enumerate();
+        for (index, kernel) in kernels.filter(|(_, kernel)| kernel.launch_ps <= self.time_ps) {
+            let (resident, done) = (self.resident[index], self.finished(index));
+            counts.waiting += kernel.grid.count() - resident - done;
+            counts.resident += resident;
+            counts.done += done;
+        }
+        counts
+    }
+
     /// How far a block has come from the queue, while it is on its way.
     fn arrival(&self, run: &BlockRun) -> Option<f64> {
         self.trip(run, run.start_ps)

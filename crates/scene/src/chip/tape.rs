@@ -157,11 +157,15 @@ impl Section {
         let (waiting, done) = (tape(waiting), tape(done));
         let head = |time_ps| trace.waiting(kernel, time_ps).next().unwrap_or(blocks);
         let origin = head(view.time_ps);
-        let last_page = |time_ps| {
-            trace
-                .finished_by(kernel, time_ps)
-                .div_ceil(columns)
-                .saturating_sub(done.rows())
+        let last_page = |finished: u64| finished.div_ceil(columns).saturating_sub(done.rows());
+        // Small cells' gliding wouldn't be seen, and would cost many searches of many slots.
+        let done_scroll = match is_numbered {
+            true => glide(
+                view,
+                &|time_ps| last_page(trace.finished_by(kernel, time_ps)),
+                1,
+            ),
+            false => last_page(view.finished(kernel)) as f64,
         };
         Self {
             kernel,
@@ -171,7 +175,7 @@ impl Section {
                 ..waiting
             },
             done: Tape {
-                scroll: glide(view, &last_page, 1),
+                scroll: done_scroll,
                 ..done
             },
         }
@@ -249,12 +253,7 @@ impl Section {
                 draw_cell(scene, tape.nearest_cell(index), id, Ink::Spent);
             }
         }
-        tape.draw_footer(
-            scene,
-            trace
-                .finished_by(self.kernel, view.time_ps)
-                .saturating_sub(shown),
-        );
+        tape.draw_footer(scene, view.finished(self.kernel).saturating_sub(shown));
     }
 }
 

@@ -10,6 +10,10 @@ const MOST_BLOCKS_DRAWN_IN_FULL: u64 = 8000;
 
 /// Bars narrower than this merge with their neighbours.
 const NARROWEST_BAR: f64 = 4.0;
+const NARROWEST_HAIRLINE_BAR: f64 = 14.0;
+
+/// Lanes thinner than this blend into shading, and show no edges of single blocks.
+const HAIRLINE: f64 = 2.5;
 
 pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
     let trace = timeline.trace;
@@ -51,7 +55,12 @@ pub(super) fn drawn_end(run: &BlockRun) -> Ps {
 
 fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: Rect) {
     let (trace, axis) = (timeline.trace, &timeline.axis);
-    let stride_ps = ((axis.ps_per_pixel() * NARROWEST_BAR) as Ps).max(1);
+    let narrowest = if lane.height < HAIRLINE {
+        NARROWEST_HAIRLINE_BAR
+    } else {
+        NARROWEST_BAR
+    };
+    let stride_ps = ((axis.ps_per_pixel() * narrowest) as Ps).max(1);
     let mut merged: Option<(Rect, Ink)> = None;
     let mut after_ps = axis.window.from_ps;
     while let Some(run) = trace
@@ -105,7 +114,7 @@ fn flush(scene: &mut Scene, merged: Option<(Rect, Ink)>) {
 fn draw_bar(scene: &mut Scene, timeline: &Timeline, run: &BlockRun, lane: Rect) {
     let (trace, axis) = (timeline.trace, &timeline.axis);
     let mut bar = axis.stretch(lane, run.start_ps, drawn_end(run));
-    let is_thick = lane.height >= 2.5;
+    let is_thick = lane.height >= HAIRLINE;
     if is_thick {
         bar.width = (bar.width - 1.0).max(1.0);
     }
