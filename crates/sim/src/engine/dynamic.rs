@@ -166,9 +166,11 @@ impl Dynamic {
             self.plan_burst(launch.unplaced);
         }
         self.last_served_process = launch.process;
+        // Streaks were fitted to timed blocks. Real timings of kernels with work fit better without.
+        let is_timed = plan.kernels[launch.kernel].paced_blocks() == 0;
         let rank = match self.burst.pop() {
             Some(rank) => rank,
-            None if self.floorplan.is_some() && is_refill => {
+            None if self.floorplan.is_some() && is_refill && is_timed => {
                 self.extend_streak(position, best_rank)
             }
             None => best_rank,
