@@ -9,6 +9,12 @@ pub(crate) const PASTE_BYTES: usize = 8 << 20;
 /// Lower than [`FILE_BYTES`], since the TOML parser needs about 100 bytes for each byte of a list.
 pub(crate) const TOML_BYTES: usize = 4 << 20;
 
+/// Fields and tables in a TOML file, whose parser needs over a kilobyte for each table.
+pub(crate) const TOML_FIELDS: usize = 250_000;
+
+/// Of one quoted text.
+pub(crate) const TEXT_BYTES: usize = 64 << 10;
+
 /// Lists and tables inside each other.
 pub(crate) const NESTING: usize = 32;
 

@@ -5,6 +5,8 @@ use crate::{PS_PER_US, Ps, ScenarioError};
 
 pub const MAX_PROCESSES: usize = 64;
 pub const MAX_KERNELS: usize = 1_000;
+/// Of a kernel or a process. Each launch and each exported block repeats it.
+pub const MAX_NAME_BYTES: usize = 256;
 /// Kernels times their processes' rounds.
 pub const MAX_LAUNCHES: usize = 20_000;
 /// Blocks and items simulated one by one. A steady state that is skipped doesn't count.

@@ -96,6 +96,11 @@ fn unusable_input_exits_with_2_and_names_the_place() {
     let misspelt = THREE_WAVES.replace("1, ", "1,\n\"gpu\": {\"preset\": \"h100\"},");
     blockwave("run -", &misspelt).is_refused_with("Line 2, gpu.preset: There is no preset");
     blockwave("run - --blocks", &THREE_WAVES.replace("72", "2e9")).is_refused_with("at most");
+    let long_name = THREE_WAVES.replace(
+        "\"blocks",
+        &format!("name: '{}', \"blocks", "x".repeat(300)),
+    );
+    blockwave("run -", &long_name).is_refused_with("kernels[0].name: The name is too long");
     blockwave("run - --why 72", THREE_WAVES).is_refused_with("no block 72");
 }
 

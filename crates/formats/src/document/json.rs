@@ -67,7 +67,7 @@ impl<'a> Parser<'a> {
             Some('{') => Value::Table(self.items('}', |parser| parser.entry(depth + 1))?),
             Some('[') => Value::List(self.items(']', |parser| parser.node(depth + 1))?),
             Some(quote) if !closing_quotes(quote).is_empty() => {
-                Value::Text(self.string(quote)?.into())
+                Value::text(self.string(quote)?.into())?
             }
             _ => self.literal()?,
         };

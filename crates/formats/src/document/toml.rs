@@ -1,5 +1,6 @@
 //! TOML, also after a word processor has curled its quotes.
 
+use blockwave_sim::text::count;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -17,6 +18,12 @@ pub(super) fn parse(text: String, what: &str) -> Result<(Node, String), FormatEr
             "This is not a {what}: it is neither JSON nor TOML."
         )));
     }
+    if most_fields(&text) > limits::TOML_FIELDS {
+        let limit = count(limits::TOML_FIELDS as u64);
+        return Err(FormatError::new(format!(
+            "This TOML file has too many fields: the limit is {limit}."
+        )));
+    }
     match parse_strict(&text) {
         Ok(root) => Ok((root, text)),
         Err(error) => {
@@ -27,6 +34,13 @@ pub(super) fn parse(text: String, what: &str) -> Result<(Node, String), FormatEr
             Ok((parse_strict(&plain)?, plain))
         }
     }
+}
+
+/// An upper bound: each field or table takes an `=`, a bracket, or a dot that is no decimal point.
+fn most_fields(text: &str) -> usize {
+    let stretches = text.split(['=', '[', '{', ',', '\n']);
+    let dots = stretches.map(|stretch| stretch.matches('.').count().saturating_sub(1));
+    text.matches(['=', '[', '{']).count() + dots.sum::<usize>()
 }
 
 fn parse_strict(text: &str) -> Result<Node, FormatError> {
@@ -45,7 +59,9 @@ fn node(parsed: Spanned<DeValue<'_>>, text: &str, depth: usize) -> Result<Node, 
     check_depth(depth).map_err(|error| error.at(text, span.start))?;
     let no_number = || FormatError::new("Expected a finite number.").at(text, span.start);
     let value = match parsed.into_inner() {
-        DeValue::String(string) => Value::Text(string.into()),
+        DeValue::String(string) => {
+            Value::text(string.into()).map_err(|error| error.at(text, span.start))?
+        }
         DeValue::Boolean(truth) => Value::Bool(truth),
         DeValue::Datetime(date) => Value::Text(date.to_string().into()),
         DeValue::Float(float) => Value::number(float.as_str()).ok_or_else(no_number)?,

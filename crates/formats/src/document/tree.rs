@@ -66,6 +66,16 @@ impl Value {
         Some(Self::from_float(value))
     }
 
+    pub fn text(text: Box<str>) -> Result<Self, FormatError> {
+        if text.len() > limits::TEXT_BYTES {
+            let limit = limits::TEXT_BYTES >> 10;
+            return Err(FormatError::new(format!(
+                "A text is too long: the limit is {limit} KiB."
+            )));
+        }
+        Ok(Self::Text(text))
+    }
+
     pub fn from_float(value: f64) -> Self {
         const EXACT_UP_TO: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
         if value.fract() != 0.0 || value.abs() > EXACT_UP_TO {

@@ -214,7 +214,7 @@ impl Setup {
         };
         let dynamic_bytes = self.read(Field::DynamicShared, small)?;
         let kernel = Kernel {
-            name: self.kernel_name.clone(),
+            name: self.kernel_name.as_deref().map(shortened),
             blocks: Some(self.read(Field::Blocks, typed::dim)?),
             threads: self.read(Field::Threads, typed::dim)?,
             registers: Some(self.read(Field::Registers, small)?).filter(|&count| count > 0),
@@ -297,6 +297,15 @@ impl Setup {
             let (text, source) = (value.to_string(), source.to_owned());
             self.fields.insert(field, Known { text, source });
         }
+    }
+}
+
+/// Library kernels have names that would fill a line of the playground.
+fn shortened(name: &str) -> String {
+    const LONGEST_BYTES: usize = 60;
+    match name.split_at(name.floor_char_boundary(LONGEST_BYTES)) {
+        (whole, "") => whole.to_owned(),
+        (start, _) => format!("{start}…"),
     }
 }
 

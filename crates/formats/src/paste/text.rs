@@ -20,13 +20,14 @@ pub(super) fn with_plain_characters(text: &str) -> String {
     plain.replace("&lt;", "<").replace("&gt;", ">")
 }
 
-/// Drops what quoting, commenting or Visual Studio (`1>`) put before each line.
+/// Drops what quoting, commenting or Visual Studio (`1>`) put before each line. Tabs stay,
+/// since they may stand for a table's empty cells.
 pub(super) fn without_prefixes(text: &str) -> String {
     let bare_lines = text.lines().map(|line| {
         let project = line.trim_start_matches(['>', ' ']);
         let project = project.trim_start_matches(|c: char| c.is_ascii_digit());
         let line = project.strip_prefix('>').unwrap_or(line);
-        line.trim_start_matches(['>', '|', '#', '/', '*', ' ', '\t'])
+        line.trim_start_matches(['>', '|', '#', '/', '*', ' '])
     });
     bare_lines
         .flat_map(|line| [line.trim_end(), "\n"])

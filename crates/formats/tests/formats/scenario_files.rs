@@ -133,6 +133,12 @@ fn limits_are_enforced() {
     assert_refused(read(&vec![b' '; 33 << 20]), "the limit is 32 MiB");
     assert_refused(read(&vec![b'='; 5 << 20]), "the limit is 4 MiB");
     assert_refused(read("[".repeat(100_000).as_bytes()), "nested too deeply");
+    for pattern in ["{title: 'X'}", "title = 'X'"] {
+        let long_text = pattern.replace('X', &"x".repeat(70_000));
+        assert_refused(read(long_text.as_bytes()), "Line 1: A text is too long");
+    }
+    let many_tables = format!("a = [{}]", "{a.b.c.d = 1},".repeat(70_000));
+    assert_refused(read(many_tables.as_bytes()), "too many fields");
     let deep_toml = format!("a = {}{}", "[".repeat(40), "]".repeat(40));
     assert_refused(read(deep_toml.as_bytes()), "nested too deeply");
     assert!(read(format!("a = {}", "[".repeat(100_000)).as_bytes()).is_err());

@@ -10,7 +10,9 @@ pub(crate) use kernel::{EMPTY_BLOCK_PS, KernelPlan, Timing, strided};
 pub(crate) use process::ProcessPlan;
 
 use crate::gpu::Gpu;
-use crate::limits::{MAX_KERNELS, MAX_LAUNCHES, MAX_STORED_BLOCKS, too_many, too_many_blocks};
+use crate::limits::{
+    MAX_KERNELS, MAX_LAUNCHES, MAX_NAME_BYTES, MAX_STORED_BLOCKS, too_many, too_many_blocks,
+};
 use crate::overheads::Overheads;
 use crate::scenario::{Scheduler, Sharing, VERSION};
 use crate::work::Model;
@@ -35,6 +37,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn new(scenario: &Scenario) -> Result<Self, SimError> {
         check_outline(scenario)?;
+        check_names(scenario)?;
         let gpu = Gpu::from_spec(&scenario.gpu)?;
         let sharing = match gpu.has_mps() {
             true => scenario.wanted_sharing(),
@@ -72,6 +75,19 @@ impl Plan {
 
 pub(crate) fn has_priorities(gpu: &Gpu) -> bool {
     gpu.capability.at_least(3, 5)
+}
+
+fn check_names(scenario: &Scenario) -> Result<(), ScenarioError> {
+    let is_long = |name: &Option<String>| name.as_ref().is_some_and(|it| it.len() > MAX_NAME_BYTES);
+    let process = scenario.processes.iter().position(|it| is_long(&it.name));
+    let kernel = scenario.kernels.iter().position(|it| is_long(&it.name));
+    let field = match (process, kernel) {
+        (Some(index), _) => format!("processes[{index}].name"),
+        (_, Some(index)) => format!("kernels[{index}].name"),
+        _ => return Ok(()),
+    };
+    let message = format!("The name is too long: the limit is {MAX_NAME_BYTES} bytes.");
+    Err(ScenarioError::new(field, message))
 }
 
 fn check_outline(scenario: &Scenario) -> Result<(), ScenarioError> {

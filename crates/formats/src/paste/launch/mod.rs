@@ -14,6 +14,8 @@ use crate::error::quoted;
 /// Tokens in one expression or template argument list; longer ones count as unknown.
 const LONGEST: usize = 200;
 
+const MOST_NOTES: usize = 100;
+
 const TYPES: [&str; 13] = [
     "auto", "dim3", "int", "int32_t", "int64_t", "long", "short", "size_t", "uint", "uint32_t",
     "uint64_t", "unsigned", "define",
@@ -110,7 +112,7 @@ fn read_launch(before: &[&str], rest: &[&str], scope: &Scope, paste: &mut Paste)
             return Some(0.into());
         };
         let value = evaluate(tokens, scope).and_then(Value::as_dim);
-        if value.is_none() {
+        if value.is_none() && paste.notes.len() < MOST_NOTES {
             paste.notes.push(format!(
                 "The {what}, {}, can't be worked out from this text alone. Give it as a number.",
                 quoted(&tokens.concat())

@@ -12,7 +12,7 @@ pub(super) fn records(output: &str) -> Vec<Record> {
     let mut records = Vec::new();
     let mut record = Record::default();
     let mut paragraph: Vec<&str> = Vec::new();
-    for line in output.lines().chain([""]) {
+    for line in output.lines().map(str::trim_start).chain([""]) {
         let metric = metric_line(line);
         let is_break = line.is_empty() || line.starts_with(['-', '=', '[']);
         if metric.is_none() && !is_break && !line.starts_with("Section:") {
