@@ -58,13 +58,14 @@ pub(super) enum Phase {
 impl Chip {
     pub fn new(plan: &Plan) -> Self {
         let sm_count = plan.gpu.sm_count as usize;
-        let slots_per_sm = plan.gpu.limits.blocks_per_sm as usize;
+        let most_blocks: u32 = (plan.kernels.iter().map(|it| it.occupancy.blocks_per_sm)).sum();
+        let slots_per_sm = most_blocks.min(plan.gpu.limits.blocks_per_sm) as usize;
         Self {
             sms: vec![Sm::new(&plan.gpu, plan.scenario.arithmetic); sm_count],
             taken_slots: vec![0; sm_count],
             lanes: vec![Lane::default(); sm_count * slots_per_sm],
             logs: Vec::new(),
-            timers: Timers::default(),
+            timers: Timers::new(sm_count * slots_per_sm),
             paced: Paced::default(),
             resident: 0,
             spinning: 0,
@@ -202,7 +203,7 @@ impl Chip {
         self.logs[lane.log as usize].runs[lane.record as usize].end_ps = end_ps;
         lane.phase = Phase::Timed;
         lane.due_ps = end_ps + kernel.refill_ps;
-        self.timers.push(lane.due_ps, index);
+        self.timers.set(index, lane.due_ps);
     }
 
     fn set_flag(&mut self, plan: &Plan, queue: &mut Queue, index: usize, now_ps: Ps) {
@@ -232,7 +233,7 @@ impl Chip {
             Some((item, times)) => {
                 lane.phase = Phase::OnItem(item);
                 lane.due_ps = now + plan.overheads.atomic_ps + times.at(item.into());
-                self.timers.push(lane.due_ps, at);
+                self.timers.set(at, lane.due_ps);
             }
             None if done.is_some() => self.end_at(kernel, at, now),
             None => self.end_at(kernel, at, now + EMPTY_BLOCK_PS),

@@ -285,23 +285,27 @@ impl Dynamic {
         let most = most.min(launch.unplaced - 1);
         let (mut done, mut last_ps) = (0, None);
         while done < most
-            && let Some((now_ps, lane)) = chip.timers.next_alone()
+            && let Some((now_ps, index)) = chip.timers.next()
             && (self.free_at_ps..=until_ps).contains(&now_ps)
         {
-            let lane = &mut chip.lanes[lane];
+            let lane = &mut chip.lanes[index];
             if chip.taken_slots[usize::from(lane.sm)].trailing_ones() < lane.slot.into() {
                 break;
             }
             let end_ps = now_ps + times.at(first_block + done);
+            chip.timers.set(index, end_ps + kernel.refill_ps);
+            if chip.timers.next_ps() == now_ps {
+                chip.timers.set(index, now_ps);
+                break;
+            }
             lane.record = log.runs.len() as u32;
-            lane.due_ps = end_ps + plan.overheads.refill_ps;
+            lane.due_ps = end_ps + kernel.refill_ps;
             log.runs.push(StoredRun {
                 start_ps: now_ps,
                 end_ps,
                 sm: lane.sm,
                 slot: lane.slot,
             });
-            chip.timers.postpone_next(lane.due_ps);
             self.free_at_ps = now_ps + plan.overheads.dispatch_ps;
             (done, last_ps) = (done + 1, Some(now_ps));
         }

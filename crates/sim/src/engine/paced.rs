@@ -4,6 +4,7 @@
 //! for each kernel from the whole GPU's demand. Each kernel has a clock that runs slower by that
 //! factor, so an event only has to look again at the SM on which it happened.
 
+use super::timers::Timers;
 use crate::Ps;
 use crate::limits::MAX_TIME_PS;
 use crate::plan::{Plan, Timing};
@@ -32,8 +33,11 @@ struct PacedKernel {
     /// The blocks per picosecond that would end if memory kept up.
     demand: f64,
     groups: Vec<Group>,
-    /// For each SM, when its next block ends, on the kernel's clock.
-    next_ends: Vec<f64>,
+    /// For each SM, when its next block ends, on the kernel's clock. Held as the bits of a float,
+    /// which sort as the floats do.
+    next_ends: Timers,
+    /// By their number, the time of blocks that have their SM to themselves.
+    times_alone: Vec<f64>,
 }
 
 /// One kernel's blocks on one SM, which all go at one speed.
@@ -54,8 +58,8 @@ impl Paced {
 
     /// What an event costs, in plain events.
     pub fn effort(&self) -> u64 {
-        let each = |kernel: &PacedKernel| 3 + kernel.groups.len() as u64 / 64;
-        self.kernels.iter().map(each).sum()
+        let kernels = self.kernels.len() as u64;
+        2 * kernels + kernels * kernels / 8
     }
 
     #[inline]
@@ -75,7 +79,8 @@ impl Paced {
                 slowdown: 1.0,
                 demand: 0.0,
                 groups: vec![Group::default(); sm_count],
-                next_ends: vec![f64::INFINITY; sm_count],
+                next_ends: Timers::new(sm_count),
+                times_alone: times_alone(plan, kernel),
             });
             self.kernels.len() - 1
         });
@@ -98,21 +103,18 @@ impl Paced {
             }
             // Far into a run, the clock's own rounding is the larger error.
             let rounding = (ROUNDING_PS / kernel.slowdown).max(kernel.clock * 4.0 * f64::EPSILON);
-            for (sm, &next_end) in kernel.next_ends.iter().enumerate() {
-                if next_end <= kernel.clock + rounding {
-                    let group = &mut kernel.groups[sm];
-                    group.bring_to(kernel.clock);
-                    let is_done = |block: &&(usize, f64)| block.1 * group.block_time <= rounding;
-                    let done = group.blocks.iter().take_while(is_done).count().max(1);
-                    ended.extend(
-                        group
-                            .blocks
-                            .drain(..done)
-                            .map(|(lane, _)| (kernel.kernel, lane)),
-                    );
-                    kernel.blocks -= done;
-                    self.changed_sms.push(sm);
-                }
+            while let Some(sm) = kernel
+                .next_ends
+                .pop_due((kernel.clock + rounding).to_bits())
+            {
+                let group = &mut kernel.groups[sm];
+                group.bring_to(kernel.clock);
+                let is_done = |block: &&(usize, f64)| block.1 * group.block_time <= rounding;
+                let done = group.blocks.iter().take_while(is_done).count().max(1);
+                let lanes = group.blocks.drain(..done);
+                ended.extend(lanes.map(|(lane, _)| (kernel.kernel, lane)));
+                kernel.blocks -= done;
+                self.changed_sms.push(sm);
             }
         }
         ended
@@ -130,7 +132,7 @@ impl Paced {
             self.settle_sm(plan, sm);
         }
         let demands = self.kernels.iter().map(|kernel| Demand {
-            cost: cost_of(plan, kernel),
+            cost: cost_of(plan, kernel.kernel),
             blocks: kernel.blocks as u64,
             blocks_per_ps: kernel.demand.max(0.0),
         });
@@ -139,8 +141,7 @@ impl Paced {
         let mut soonest = f64::INFINITY;
         for (kernel, &slowdown) in self.kernels.iter_mut().zip(&self.slowdowns) {
             kernel.slowdown = slowdown;
-            let earlier = |least: f64, &end: &f64| if end < least { end } else { least };
-            let next_end = kernel.next_ends.iter().fold(f64::INFINITY, earlier);
+            let next_end = f64::from_bits(kernel.next_ends.next_ps());
             soonest = soonest.min((next_end - kernel.clock) * kernel.slowdown);
         }
         let wait_ps = ((soonest + 0.5) as Ps).clamp(1, MAX_TIME_PS + 1);
@@ -172,25 +173,25 @@ impl Paced {
 
     fn settle_sm(&mut self, plan: &Plan, sm: usize) {
         let present = (self.kernels.iter()).filter(|it| !it.groups[sm].blocks.is_empty());
-        let residents: Vec<Resident> = present
-            .map(|kernel| Resident {
-                cost: cost_of(plan, kernel),
+        let mut mix = Vec::new();
+        if present.clone().count() > 1 {
+            mix.extend(present.map(|kernel| Resident {
+                cost: cost_of(plan, kernel.kernel),
                 blocks: kernel.groups[sm].blocks.len() as u32,
-            })
-            .collect();
-        let mut times = (0..residents.len()).map(|which| plan.model.block_ps(&residents, which));
+            }));
+        }
+        let mut mixed_times = (0..mix.len()).map(|which| plan.model.block_ps(&mix, which));
         for kernel in &mut self.kernels {
             let group = &mut kernel.groups[sm];
             group.bring_to(kernel.clock);
             kernel.demand -= std::mem::take(&mut group.demand);
-            kernel.next_ends[sm] = f64::INFINITY;
-            if let Some(&(_, left)) = group.blocks.first()
-                && let Some(time) = times.next()
-            {
-                group.block_time = time.max(1.0);
-                group.demand = group.blocks.len() as f64 / group.block_time;
+            if let Some(&(_, left)) = group.blocks.first() {
+                let blocks = group.blocks.len();
+                group.block_time = mixed_times.next().unwrap_or(kernel.times_alone[blocks - 1]);
+                group.demand = blocks as f64 / group.block_time;
                 kernel.demand += group.demand;
-                kernel.next_ends[sm] = kernel.clock + left * group.block_time;
+                let end = kernel.clock + (left * group.block_time).max(0.0);
+                kernel.next_ends.set(sm, end.to_bits());
             }
         }
     }
@@ -210,8 +211,14 @@ impl Group {
     }
 }
 
-fn cost_of<'a>(plan: &'a Plan, paced: &PacedKernel) -> &'a BlockCost {
-    match &plan.kernels[paced.kernel].timing {
+fn times_alone(plan: &Plan, kernel: usize) -> Vec<f64> {
+    let cost = cost_of(plan, kernel);
+    let counts = 1..=plan.kernels[kernel].occupancy.blocks_per_sm;
+    (counts.map(|blocks| plan.model.block_ps(&[Resident { cost, blocks }], 0))).collect()
+}
+
+fn cost_of(plan: &Plan, kernel: usize) -> &BlockCost {
+    match &plan.kernels[kernel].timing {
         Timing::Work(cost) => cost,
         _ => unreachable!("only kernels with work are paced"),
     }

@@ -53,9 +53,11 @@ impl Cycle {
             self.close_pattern(chip, index, now_ps);
             let lane = &mut chip.lanes[index];
             lane.record += chip.logs[lane.log as usize].last_pattern_length() as u32;
-            lane.due_ps = lane.due_ps.saturating_add(by_ps);
+            if lane.phase == Phase::Timed {
+                lane.due_ps += by_ps;
+                chip.timers.set(index, lane.due_ps);
+            }
         }
-        chip.timers.retime(|lane| chip.lanes[lane].due_ps);
         chip.paced.jump(plan, by_ps, |lane| work_done[lane]);
         match &mut context.placer {
             Placer::Dynamic(dynamic) => dynamic.jump(by_ps),

@@ -14,8 +14,10 @@ use super::sm::Sm;
 use crate::Ps;
 use crate::plan::Plan;
 
-/// How far a window's throughput may be off, against the 0.1% promised for the whole run.
-const TOLERANCE: f64 = 1e-4;
+/// Of the 0.1% promised for a run with work: how far the blocks that a window starts may be from the
+/// work that it does, and how far its pace may be from that of the window before.
+const BALANCE_TOLERANCE: f64 = 3e-4;
+const DRIFT_TOLERANCE: f64 = 1e-4;
 
 /// With fewer waves left, there is nothing to gain.
 const WAVES_WORTH_WATCHING: u64 = 5;
@@ -89,24 +91,34 @@ impl Watch {
         let chip = &context.chip;
         let is_refilled = std::mem::take(&mut self.anchor_refilled);
         self.compare_from = chip.stored + chip.resident / 4;
-        if let Some(then) = self
-            .snapshot
-            .take_if(|then| is_refilled && then.recurs(plan, context))
-        {
-            let period = (context.now_ps - then.at_ps) as f64;
-            let throughputs = then.growth(chip).map(|(_, blocks)| blocks as f64 / period);
-            let before = std::mem::replace(&mut self.throughputs, throughputs.collect());
-            let is_settled = before.len() == self.throughputs.len()
-                && (before.iter().zip(&self.throughputs))
-                    .all(|(before, now)| (before - now).abs() <= TOLERANCE * now);
-            if is_settled || then.paced_logs(plan, context).is_empty() {
-                return Some(Cycle::new(then));
+        let recurring =
+            (self.snapshot.as_ref()).filter(|then| is_refilled && then.recurs(plan, context));
+        let Some(then) = recurring else {
+            if chip.stored >= self.renew_at {
+                self.renew(context, 2 * self.patience);
             }
-            let window = chip.stored - then.stored;
-            self.renew(context, self.patience.max(3 * window));
-            self.compare_from = chip.stored + window + window / 2;
-        } else if chip.stored >= self.renew_at {
-            self.renew(context, 2 * self.patience);
+            return None;
+        };
+        if then.paced_logs(plan, context).is_empty() {
+            return self.snapshot.take().map(Cycle::new);
+        }
+        let (work, period) = (then.work_done(chip), (context.now_ps - then.at_ps) as f64);
+        let is_near =
+            |value: f64, wanted: f64, share: f64| (value - wanted).abs() <= share * wanted;
+        let is_settled = self.throughputs.len() == work.len()
+            && (self.throughputs.iter().zip(&work))
+                .all(|(before, &work)| is_near(before * period, work, DRIFT_TOLERANCE));
+        let is_balanced = (then.growth(chip).zip(&work)).all(|((_, blocks), &work)| {
+            blocks == 0 || is_near(blocks as f64, work, BALANCE_TOLERANCE)
+        });
+        let window = chip.stored - then.stored;
+        if is_settled && is_balanced {
+            return self.snapshot.take().map(Cycle::new);
+        } else if is_settled {
+            self.renew_at = self.renew_at.max(chip.stored + window);
+        } else if window >= self.patience / 2 {
+            self.throughputs = work.iter().map(|work| work / period).collect();
+            self.renew(context, 3 * window);
         }
         None
     }
@@ -191,26 +203,22 @@ impl Snapshot {
             return self.dispatcher == dispatcher_state(context)
                 && (is_lone || self.sms == chip.sms);
         }
-        self.work_balances(chip, &paced)
+        true
     }
 
-    /// Whether each log did as much work as the blocks that it started hold.
-    fn work_balances(&self, chip: &Chip, paced: &[usize]) -> bool {
-        let mut surplus = vec![0.0; paced.len()];
-        let then = (self.taken_lanes.iter()).map(|&lane| {
-            let left = self.work_left.get(lane).copied().unwrap_or(0.0);
-            (self.lanes[lane].log, left)
-        });
-        let now = (chip.paced.work_left()).map(|(lane, left)| (chip.lanes[lane].log, -left));
-        for (log, left) in then.chain(now) {
-            if let Ok(position) = paced.binary_search(&(log as usize)) {
-                surplus[position] += left;
-            }
+    /// How many blocks' worth of work each watched log has done since.
+    fn work_done(&self, chip: &Chip) -> Vec<f64> {
+        let mut by_log = vec![0.0; chip.logs.len()];
+        for &lane in &self.taken_lanes {
+            by_log[self.lanes[lane].log as usize] += self.work_left.get(lane).unwrap_or(&0.0);
         }
-        self.growth(chip).all(|(log, blocks)| {
-            let surplus = paced.binary_search(&log).map_or(0.0, |at| surplus[at]);
-            surplus.abs() <= TOLERANCE * blocks as f64
-        })
+        for (lane, left) in chip.paced.work_left() {
+            by_log[chip.lanes[lane].log as usize] -= left;
+        }
+        (self
+            .growth(chip)
+            .map(|(log, blocks)| blocks as f64 + by_log[log]))
+        .collect()
     }
 }
 
