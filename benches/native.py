@@ -60,7 +60,12 @@ def speed_checks(blockwave: str) -> list[Check]:
     per_block = (ten_million.peak_bytes - million.peak_bytes) / (9 * MILLION)
     times = f"{ms(million)} against {simpy.seconds:.1f} s"
     checks = [
-        Check("A million uneven blocks, against SimPy", f"{times}: {speed_up:.0f}x", "150x", speed_up >= 150),
+        Check(
+            "A million uneven blocks, against SimPy",
+            f"{times}: {speed_up:.0f}x",
+            "150x",
+            speed_up >= 150,
+        ),
         Check("Difference between their totals", f"{gap:.2%}", "under 1%", gap < 0.01),
         Check("Ten million", f"{ms(ten_million)}: {growth:.1f}x", "at most 13x", growth <= 13),
         Check("Memory for each block", f"{per_block:.1f} bytes", "at most 32", per_block <= 32),
@@ -144,7 +149,9 @@ def measure(command: list[str], stdin: str, repeats: int) -> Measurement:
 def measure_once(command: list[str], stdin: str) -> Measurement:
     pipe = subprocess.PIPE
     start = time.perf_counter()
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True) as child:
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True
+    ) as child:
         assert child.stdin is not None and child.stdout is not None
         child.stdin.write(stdin)
         child.stdin.close()

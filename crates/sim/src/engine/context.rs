@@ -9,7 +9,7 @@
 use super::Budget;
 use super::batch::Batch;
 use super::chip::Chip;
-use super::dynamic::Dynamic;
+use super::dynamic::{Dynamic, Leeway};
 use super::queue::{Hold, Launch, Queue};
 use super::steady::Watch;
 use crate::limits::{MAX_TIME_PS, too_long};
@@ -155,10 +155,15 @@ impl Context {
 
     fn refill_in_place(&mut self, plan: &Plan, until_ps: Ps, budget: &mut Budget) {
         let (chip, queue) = (&mut self.chip, &mut self.queue);
+        let watch = self.watch.as_ref();
+        let leeway = Leeway {
+            until_ps,
+            blocks: (budget.left()).min(watch.map_or(u64::MAX, |it| it.blocks_to_go(chip))),
+            watched_lane: watch.and_then(Watch::anchor),
+        };
         if let Placer::Dynamic(dynamic) = &mut self.placer
             && !queue.changed
-            && let Some((blocks, last_ps)) =
-                dynamic.refill_in_place(plan, chip, queue, until_ps, budget.left())
+            && let Some((blocks, last_ps)) = dynamic.refill_in_place(plan, chip, queue, leeway)
         {
             self.now_ps = last_ps;
             budget.spend(blocks);

@@ -77,7 +77,22 @@ impl Watch {
     #[inline]
     pub fn placed(&mut self, lane: usize) {
         self.last_lane = lane;
-        self.anchor_refilled |= self.snapshot.as_ref().is_some_and(|it| it.anchor == lane);
+        self.anchor_refilled |= self.anchor() == Some(lane);
+    }
+
+    /// The lane whose refills are the moments to compare.
+    #[inline]
+    pub fn anchor(&self) -> Option<usize> {
+        self.snapshot.as_ref().map(|snapshot| snapshot.anchor)
+    }
+
+    /// How many blocks may be placed before the next snapshot.
+    #[inline]
+    pub fn blocks_to_go(&self, chip: &Chip) -> u64 {
+        match self.logs.is_empty() {
+            true => u64::MAX,
+            false => self.renew_at.saturating_sub(chip.stored),
+        }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The sentence that sums up a run.
 
-use super::{agree, is_capped};
+use super::waiting::reason;
+use super::{agree, is_capped, kernel_label};
 use crate::scenario::{ItemSchedule, Items, Scheduler, Sharing};
 use crate::text::{Sentence, count, duration, percent, plural};
 use crate::trace::Deadlock;
@@ -31,7 +32,9 @@ fn deadlocked(trace: &Trace, deadlock: &Deadlock) -> Sentence {
         ))
         .block(deadlock.setter, format!("block {}", deadlock.setter.index))
         .text(format!(
-            " must set, and it can never start. The picture stops after {}; a real GPU would hang.",
+            " must set, but block {} can never start. The picture stops after {}; a real GPU \
+             would hang.",
+            deadlock.setter.index,
             duration(trace.total_ps())
         ))
 }
@@ -138,15 +141,26 @@ fn one_process(trace: &Trace) -> Sentence {
         return with_total(trace, lead).text(format!(". A kernel is running {busy} of the time."));
     }
     let take = if trace.is_recorded() { "took" } else { "take" };
-    let ending = match overlap_ps(kernels) {
-        0 => ". No two of them overlap.".to_owned(),
-        overlap_ps => format!(". Kernels overlap for {} of that.", duration(overlap_ps)),
+    let mut ending = match overlap_ps(kernels) {
+        0 => ", with no overlap.".to_owned(),
+        overlap_ps => format!(", overlapping for {} of that.", duration(overlap_ps)),
     };
+    ending.extend(longest_wait(trace));
     with_total(
         trace,
         format!("{} kernels {take} ", count(kernels.len() as u64)),
     )
     .text(ending)
+}
+
+/// Why the kernel that waited longest for its first block did, if any waited.
+fn longest_wait(trace: &Trace) -> Option<String> {
+    let kernels = trace.kernels().iter().enumerate();
+    let waits = kernels.filter_map(|(index, it)| Some((it.start_ps? - it.launch_ps, index)));
+    let (wait_ps, kernel) = waits.max().filter(|it| it.0 > 0 && !trace.is_recorded())?;
+    let why = reason(trace, kernel, trace.kernels()[kernel].launch_ps).clause(trace, kernel, false);
+    let (label, wait) = (kernel_label(trace, kernel), duration(wait_ps));
+    Some(format!(" {label} waited {wait}: {why}."))
 }
 
 /// The time during which two or more kernels have started and not ended.
@@ -179,7 +193,7 @@ fn several_processes(trace: &Trace, processes: u64) -> Sentence {
         // A recording shows neither pauses nor which SMs a capped client really had.
         true => ", as recorded on a real GPU.".to_owned(),
         false => format!(
-            ". SMs are in use {} of the time, and nvidia-smi would show {}.",
+            ". On average {} of the SMs are in use, while nvidia-smi would show {}.",
             percent(trace.sm_use()),
             percent(trace.smi_utilisation())
         ),

@@ -18,6 +18,7 @@ pub(crate) struct Footprint {
     pieces: Pieces,
     shared_bytes: u32,
     barriers: u32,
+    blocks_per_sm: u32,
     pub carve_out: CarveOut,
     /// Whether, among its own blocks only, any that ends makes room for the next.
     pub refills_in_place: bool,
@@ -59,6 +60,7 @@ impl Footprint {
                 (Some(_), several @ 2..) => several,
                 _ => 0,
             },
+            blocks_per_sm: fit.blocks_per_sm,
             carve_out: CarveOut::new(gpu, needs, fit, arithmetic),
             refills_in_place: Partitions::new(gpu, arithmetic)
                 .always_fit(pieces, fit.blocks_per_sm),
@@ -137,6 +139,14 @@ impl Sm {
             self.carve_out_bytes = 0;
             self.partitions.restart();
         }
+    }
+
+    /// Among a lone kernel's blocks: lets the next take the place of the one in `slot`, if that is
+    /// sure to be all that would happen.
+    #[inline]
+    pub fn refill(&mut self, slot: usize, block: &Footprint) -> bool {
+        block.refills_in_place
+            || (self.blocks == block.blocks_per_sm && self.partitions.refill(slot, block.pieces))
     }
 
     fn is_plainly_full(&self, block: &Footprint) -> bool {

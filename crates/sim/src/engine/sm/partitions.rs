@@ -128,6 +128,28 @@ impl Partitions {
         }
     }
 
+    /// Releases a slot and admits the like into it, or changes nothing if that wouldn't fit.
+    pub fn refill(&mut self, slot: usize, pieces: Pieces) -> bool {
+        let before = (
+            self.free_registers,
+            self.rotation,
+            self.pieces_by_slot[slot],
+        );
+        self.release(slot, pieces);
+        let fits = self.room(pieces) > 0;
+        match fits {
+            true => self.admit(slot, pieces),
+            false => {
+                (
+                    self.free_registers,
+                    self.rotation,
+                    self.pieces_by_slot[slot],
+                ) = before
+            }
+        }
+        fits
+    }
+
     /// Empty partitions are all alike, so this changes no result. It lets empty SMs compare equal.
     pub fn restart(&mut self) {
         if let Some(rotation) = &mut self.rotation {

@@ -1,5 +1,9 @@
 //! The scheduler from Fermi on: each block goes to the SM with the most room, as soon as one has.
 
+mod in_place;
+
+pub(super) use in_place::Leeway;
+
 use super::chip::Chip;
 use super::claims::Claims;
 use super::floorplan::Floorplan;
@@ -8,9 +12,7 @@ use super::rooms::Rooms;
 use super::sm::Snags;
 use super::tie_order::tie_order;
 use crate::Ps;
-use crate::limits::MAX_TIME_PS;
-use crate::plan::{Plan, Timing};
-use crate::trace::StoredRun;
+use crate::plan::Plan;
 
 #[derive(Clone, Debug)]
 pub(super) struct Dynamic {
@@ -23,6 +25,8 @@ pub(super) struct Dynamic {
     /// The ranks that the rest of an opening burst goes to, the last block's first.
     burst: Vec<usize>,
     streak: Option<Streak>,
+    /// Refills since the GPU was last full, up to one for each slot.
+    refills_behind: u32,
     /// When the dispatcher can hand out its next block.
     free_at_ps: Ps,
     /// Whether a block has room and waits only for the dispatcher.
@@ -36,6 +40,7 @@ pub(super) struct State {
     busy_ps: Ps,
     last_served_process: usize,
     streak: Option<Streak>,
+    refills_behind: u32,
 }
 
 /// Blocks of one launch that have just gone to the same SM, one after another.
@@ -73,6 +78,7 @@ impl Dynamic {
                 .collect(),
             burst: Vec::new(),
             streak: None,
+            refills_behind: 0,
             free_at_ps: 0,
             has_backlog: false,
             last_served_process: plan.processes.len() - 1,
@@ -148,7 +154,7 @@ impl Dynamic {
     ) -> Option<usize> {
         self.has_backlog = false;
         let Some((position, best_rank)) = self.choose() else {
-            self.streak = None;
+            (self.streak, self.refills_behind) = (None, 0);
             return None;
         };
         let launch = &mut queue.launches[self.heads[position].launch];
@@ -168,9 +174,12 @@ impl Dynamic {
         self.last_served_process = launch.process;
         // Streaks were fitted to timed blocks. Real timings of kernels with work fit better without.
         let is_timed = plan.kernels[launch.kernel].paced_blocks() == 0;
+        // They even nothing out, so on a GPU that never fills they would prevent a steady state.
+        let is_recent = self.refills_behind < plan.gpu.sm_count * plan.gpu.limits.blocks_per_sm;
         let rank = match self.burst.pop() {
             Some(rank) => rank,
-            None if self.floorplan.is_some() && is_refill && is_timed => {
+            None if self.floorplan.is_some() && is_refill && is_timed && is_recent => {
+                self.refills_behind += 1;
                 self.extend_streak(position, best_rank)
             }
             None => best_rank,
@@ -252,65 +261,11 @@ impl Dynamic {
             busy_ps: self.free_at_ps.saturating_sub(now_ps),
             last_served_process: self.last_served_process,
             streak: self.streak,
+            refills_behind: self.refills_behind,
         }
     }
 
     pub fn jump(&mut self, by_ps: Ps) {
         self.free_at_ps += by_ps;
-    }
-
-    /// The shortcut for a lone kernel of uneven blocks on a full GPU: while one block ends at a
-    /// time, the next takes its very place and nothing else changes. Does that at most `most` times
-    /// up to `until_ps`, and gives how often and when last.
-    pub fn refill_in_place(
-        &mut self,
-        plan: &Plan,
-        chip: &mut Chip,
-        queue: &mut Queue,
-        until_ps: Ps,
-        most: u64,
-    ) -> Option<(u64, Ps)> {
-        let [head] = &self.heads[..] else { return None };
-        let (kernel, launch) = (&plan.kernels[head.kernel], &mut queue.launches[head.launch]);
-        let Timing::Set(times) = &kernel.timing else {
-            return None;
-        };
-        let awaits_flag = kernel.wait.is_some() && launch.flag_ps.is_none();
-        let is_lone = queue.unfinished == 1 && kernel.footprint.refills_in_place;
-        if !is_lone || times.period().is_some() || self.has_backlog || awaits_flag {
-            return None;
-        }
-        let log = &mut chip.logs[launch.logs.start];
-        let (first_block, until_ps) = (log.next_block(), until_ps.min(MAX_TIME_PS));
-        let most = most.min(launch.unplaced - 1);
-        let (mut done, mut last_ps) = (0, None);
-        while done < most
-            && let Some((now_ps, index)) = chip.timers.next()
-            && (self.free_at_ps..=until_ps).contains(&now_ps)
-        {
-            let lane = &mut chip.lanes[index];
-            if chip.taken_slots[usize::from(lane.sm)].trailing_ones() < lane.slot.into() {
-                break;
-            }
-            let end_ps = now_ps + times.at(first_block + done);
-            chip.timers.set(index, end_ps + kernel.refill_ps);
-            if chip.timers.next_ps() == now_ps {
-                chip.timers.set(index, now_ps);
-                break;
-            }
-            lane.record = log.runs.len() as u32;
-            lane.due_ps = end_ps + kernel.refill_ps;
-            log.runs.push(StoredRun {
-                start_ps: now_ps,
-                end_ps,
-                sm: lane.sm,
-                slot: lane.slot,
-            });
-            self.free_at_ps = now_ps + plan.overheads.dispatch_ps;
-            (done, last_ps) = (done + 1, Some(now_ps));
-        }
-        launch.unplaced -= done;
-        chip.stored += done;
-        Some((done, last_ps?))
     }
 }
