@@ -33,7 +33,7 @@ impl Trace {
         domains.flat_map(move |(timeline, drains)| {
             let after = move |&own_ps: &Ps| {
                 let span = |drain: &Drain| (drain.free_ps, drain.last_end_ps);
-                let [_, next] = around(&timeline.skips, &drains.list, span, own_ps);
+                let [_, next] = around(&timeline.skips, &drains.list, span, own_ps, &mut 0);
                 next.map(|found| found.entry.last_end_ps + found.shift_ps)
             };
             let own_ps = timeline.clock.reading(from_ps.min(self.end_ps));

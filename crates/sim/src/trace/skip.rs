@@ -20,14 +20,16 @@ pub(super) struct Found<T> {
 }
 
 /// In a list of spans that don't overlap, the last that ends by `time_ps` and the first that ends
-/// after it.
+/// after it. The search begins at `cursor`, and leaves there how many entries had ended.
 pub(super) fn around<T: Copy>(
     skips: &[Skip],
     list: &[T],
     span: impl Fn(&T) -> (Ps, Ps),
     time_ps: Ps,
+    cursor: &mut usize,
 ) -> [Option<Found<T>>; 2] {
-    let (ended, rest) = list.split_at(list.partition_point(|entry| span(entry).1 <= time_ps));
+    *cursor = partition_near(list, *cursor, |entry| span(entry).1 <= time_ps);
+    let (ended, rest) = list.split_at(*cursor);
     let found = |entry: Option<&T>, copy: u64, period_ps: Ps| {
         entry.map(|&entry| Found {
             entry,
@@ -63,6 +65,18 @@ pub(super) fn around<T: Copy>(
         found(ended.last(), whole + 1, period_ps).or(last_whole),
         found(rest.first(), whole + 1, period_ps),
     ]
+}
+
+/// `partition_point` in strides that double from a guess, so that it costs little if that is close.
+fn partition_near<T>(list: &[T], guess: usize, is_before: impl Fn(&T) -> bool) -> usize {
+    let (mut low, mut high, mut stride) = (guess, guess, 1);
+    while high < list.len() && is_before(&list[high]) {
+        (low, high, stride) = (high + 1, list.len().min(high + stride), 2 * stride);
+    }
+    while low > 0 && !is_before(&list[low - 1]) {
+        (low, high, stride) = (low.saturating_sub(stride), low - 1, 2 * stride);
+    }
+    low + list[low..high].partition_point(is_before)
 }
 
 /// A time on a scale on which each window is stretched to stand for all of its repeats, and the

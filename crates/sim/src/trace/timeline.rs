@@ -1,7 +1,8 @@
 //! Everything that ran in one context, looked up by slot.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::clock::Clock;
 use super::log::{BlockLog, StoredRun};
@@ -40,6 +41,8 @@ pub(crate) struct Drain {
 struct Lanes {
     starts: Vec<u32>,
     numbers: Vec<u32>,
+    /// Where each lane was last searched. Playback asks for much the same time frame after frame.
+    cursors: Arc<[AtomicUsize]>,
 }
 
 impl Timeline {
@@ -87,7 +90,10 @@ impl Timeline {
             (log.runs[record].start_ps, log.runs[record].end_ps)
         };
         let numbers = &lanes.numbers[from as usize..to as usize];
-        around(&self.skips, numbers, span, own_ps).map(|found| found.map(|it| self.resolve(it)))
+        let mut cursor = lanes.cursors[lane].load(Relaxed);
+        let found = around(&self.skips, numbers, span, own_ps, &mut cursor);
+        lanes.cursors[lane].store(cursor, Relaxed);
+        found.map(|found| found.map(|it| self.resolve(it)))
     }
 
     pub(super) fn stored_runs(&self) -> impl Iterator<Item = &StoredRun> {
@@ -136,7 +142,11 @@ impl Timeline {
                 });
             }
         }
-        Lanes { starts, numbers }
+        Lanes {
+            cursors: starts.iter().map(|_| AtomicUsize::new(0)).collect(),
+            starts,
+            numbers,
+        }
     }
 
     /// Whether going through the logs one after another never goes back in time.

@@ -3,7 +3,7 @@
 use blockwave_sim::{BlockId, PS_PER_US, SimError, Simulation, simulate};
 use serde_json::{Value, json};
 
-use crate::support::{run, scenario};
+use crate::support::{run, runs_of, scenario};
 
 const LARGEST_GRID: u64 = (1 << 31) - 1;
 
@@ -25,7 +25,7 @@ fn the_largest_grid_is_exact_at_every_moment() {
 #[test]
 fn huge_steady_grids_take_few_events() {
     let timed = json!({"blocks": LARGEST_GRID, "threads": 32, "block_us": 100});
-    let short = json!({"blocks": LARGEST_GRID, "threads": 32, "block_us": 1});
+    let short = json!({"blocks": LARGEST_GRID, "threads": 32, "block_us": 2});
     let added = json!({"threads": 1, "work": {"kernel": "vector-add", "n": 100_000_000}});
     let product = json!({"threads": 256, "work": {"kernel": "matmul", "n": 40_000}});
     for scheduler in ["dynamic", "batch", "batch-per-tpc"] {
@@ -141,4 +141,15 @@ fn a_launch_that_cuda_refuses_is_told_apart() {
         simulate(&scenario(written)),
         Err(SimError::Launch(_))
     ));
+}
+
+/// The random scenarios have few SMs, and some of the H100's rules need all of them.
+#[test]
+fn skipping_is_exact_on_a_whole_h100() {
+    for (threads, block_us) in [(32, 2.0), (160, 0.3), (256, 100.0)] {
+        let kernel = json!({"blocks": 100_000, "threads": threads, "block_us": block_us});
+        let written = json!({"gpu": {"preset": "h100-sxm"}, "kernels": [kernel]});
+        let plain = Simulation::plain(&scenario(written.clone())).unwrap();
+        assert!(runs_of(&run(written), 0) == runs_of(&plain.finish().unwrap(), 0));
+    }
 }
