@@ -147,6 +147,6 @@ impl Grid {
     /// A cell less a margin that shrinks with it.
     pub fn spaced_cell(&self, index: u32, largest_margin: f64) -> Rect {
         let cell = self.cell(index);
-        cell.inset((cell.width.min(cell.height) * 0.06).min(largest_margin))
+        cell.inset((cell.width.min(cell.height) * 0.075).min(largest_margin))
     }
 }

@@ -56,7 +56,7 @@ impl Floor {
     /// The room for an SM's blocks.
     pub fn interior(&self, sm: u32) -> Rect {
         let frame = self.frame(sm);
-        let padding = (frame.width.min(frame.height) * 0.045).min(6.0);
+        let padding = (frame.width.min(frame.height) * 0.07).min(6.0);
         frame
             .inset(padding)
             .below((self.heading - padding).max(0.0))
@@ -99,17 +99,22 @@ impl Floor {
             draw_frame(scene, frame);
             scene.target(frame, Target::Sm(sm));
             if is_barred {
+                scene.fill(frame.inset(1.0), 3.0, Ink::Spent);
                 scene.hatch(frame.inset(1.0), Ink::Line);
-                scene.label_inside(
+                say(
+                    scene,
                     self.interior(sm),
-                    Label::unplaced("over MPS limit").size(11.0),
+                    &["over MPS limit", "over limit"],
+                    Ink::Muted,
                 );
             } else if holds_a_batch && places.is_empty() {
                 scene.fill(self.interior(sm), 3.0, Ink::Tail);
-                let words = ["waits for the batch", "waits for batch", "waits"].into_iter();
-                words
-                    .map(|words| Label::unplaced(words).size(11.0).ink(Ink::Warn))
-                    .any(|label| scene.label_inside(self.interior(sm), label));
+                say(
+                    scene,
+                    self.interior(sm),
+                    &["waits for the batch", "waits for batch", "waits"],
+                    Ink::Warn,
+                );
             } else {
                 for seat in seating.empty_seats(trace, self.interior(sm), places) {
                     scene.outline(seat, blocks::radius(seat), Ink::Line, 1.0);
@@ -184,4 +189,13 @@ fn draw_frame(scene: &mut Scene, frame: Rect) {
     };
     scene.fill(frame, radius, Ink::Well);
     scene.outline(frame, radius, Ink::Line, if is_tiny { 0.5 } else { 1.0 });
+}
+
+/// Shows the first wording that fits.
+fn say(scene: &mut Scene, rect: Rect, wordings: &[&str], ink: Ink) {
+    for words in wordings {
+        if scene.label_inside(rect, Label::unplaced(*words).size(11.0).ink(ink)) {
+            return;
+        }
+    }
 }

@@ -28,7 +28,10 @@ pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
     if lanes <= pixel_rows || blocks <= MOST_BLOCKS_DRAWN_IN_FULL {
         for lane in 0..lanes {
             let (sm, slot) = (lane / slots, lane % slots);
-            draw_lane(scene, timeline, sm, slot, timeline.lane(sm, slot));
+            let rect = timeline.lane(sm, slot);
+            // Slivers of one pixel blend to a paler colour than a whole one, unless they overlap.
+            let height = rect.height.max((2.0 * rect.height).min(1.0));
+            draw_lane(scene, timeline, sm, slot, Rect { height, ..rect });
         }
     } else {
         let height = 1.0 / f64::from(pixel_rows);
