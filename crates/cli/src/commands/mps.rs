@@ -1,6 +1,6 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use blockwave_sim::console::Console;
+use blockwave_sim::console::{Console, Reply};
 
 use crate::arguments::GpuChoice;
 use crate::failure::Failure;
@@ -26,21 +26,27 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
             console.gpu().name
         ));
     }
-    while let Some(line) = next_line()? {
-        let reply = console.run(&line);
-        for line in &reply.lines {
-            writeln!(out, "{line}")?;
+    while let Some(text) = next_line()? {
+        for line in text.split('\r') {
+            print(&console.run(line), args, out)?;
         }
-        // A script may need this reply, such as a process id, to write its next line.
-        out.flush()?;
-        if !args.quiet && !reply.explanation.0.is_empty() {
-            let grade = reply.grade.map(|grade| format!(" ({grade})"));
-            output::aside(format!(
-                "# {}{}",
-                reply.explanation,
-                grade.unwrap_or_default()
-            ));
-        }
+    }
+    Ok(())
+}
+
+fn print(reply: &Reply, args: &Args, out: &mut Output) -> io::Result<()> {
+    for line in &reply.lines {
+        writeln!(out, "{line}")?;
+    }
+    // A script may need this reply, such as a process id, to write its next line.
+    out.flush()?;
+    if !args.quiet && !reply.explanation.0.is_empty() {
+        let grade = reply.grade.map(|grade| format!(" ({grade})"));
+        output::aside(format!(
+            "# {}{}",
+            reply.explanation,
+            grade.unwrap_or_default()
+        ));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@ use crate::blockwave;
 #[test]
 fn replies_go_to_standard_output_and_explanations_beside_it() {
     let lines = "\u{feff}nvidia-cuda-mps-control -d\r\n./a.out\r\n\r\n\
-                 set_default_active_thread_percentage 25\r\n./a.out\r\n\
+                 set_default_active_thread_percentage 25\r./a.out\r\n\
                  CUDA_MPS_ACTIVE_THREAD_PERCENTAGE=25 ./a.out";
     let outcome = blockwave("mps --gpu v100", lines);
     let replies =
