@@ -58,8 +58,12 @@ pub(crate) fn read<T>(
     parse(&bytes(path)?).map_err(|error| unusable(path, error))
 }
 
-/// Stops one byte past the limit, so that the parser refuses an endless file at once.
 pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    read_limited(path).map_err(|cause| unusable(path, cause))
+}
+
+/// Stops one byte past the limit, so that the parser refuses an endless file at once.
+pub(crate) fn read_limited(path: &Path) -> Result<Vec<u8>, String> {
     let read = |source: &mut dyn Read| {
         let mut bytes = Vec::new();
         source
@@ -72,7 +76,7 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     } else {
         File::open(path).and_then(|mut file| read(&mut file))
     };
-    result.map_err(|error| unusable(path, format!("It can't be read: {error}.")))
+    result.map_err(|error| format!("It can't be read: {error}."))
 }
 
 pub(crate) fn unusable(path: &Path, reason: impl std::fmt::Display) -> Failure {

@@ -10,6 +10,11 @@ fn the_scenario_schema_is_current() {
     check::<blockwave_sim::Scenario>("scenario");
 }
 
+#[test]
+fn the_pack_schema_is_current() {
+    check::<blockwave_course::pack::Pack>("pack");
+}
+
 fn check<T: JsonSchema>(name: &str) {
     let mut schema = schema_for!(T).to_value();
     // The reader ignores this field, by which an editor finds the schema.

@@ -1,3 +1,5 @@
+mod exercises;
+mod grade;
 mod import;
 mod mps;
 mod occupancy;
@@ -19,6 +21,10 @@ pub(crate) enum Command {
     Import(import::Args),
     /// Try MPS control commands, read from standard input
     Mps(mps::Args),
+    /// Print a problem of each kind, or one student's problems from a pack
+    Exercises(exercises::Args),
+    /// Grade a class's answer files against their pack, as CSV
+    Grade(grade::Args),
 }
 
 impl Command {
@@ -29,6 +35,8 @@ impl Command {
             Self::Occupancy(args) => occupancy::run(&args, out),
             Self::Import(args) => import::run(&args, out),
             Self::Mps(args) => mps::run(&args, out),
+            Self::Exercises(args) => exercises::run(&args, out),
+            Self::Grade(args) => grade::run(&args, out),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the built tool as a script would.
 
+mod exercises;
 mod import;
 mod mps;
 mod occupancy;

@@ -1,0 +1,61 @@
+use crate::blockwave;
+
+/// Tests run in the crate's folder.
+const PACK: &str = "../course/tests/fixtures/pack-v1.toml";
+const ANSWERS: &str = "../course/tests/fixtures/answers-v1.json";
+
+#[test]
+fn json_lists_one_problem_of_each_kind() {
+    let list = blockwave("exercises --seed 7 --json", "").json(0);
+    let problems = list.as_array().unwrap();
+    assert_eq!(problems.len(), blockwave_course::exercise::KINDS.len());
+    for (problem, field) in problems
+        .iter()
+        .flat_map(|p| ["kind", "question", "answer", "solution"].map(|f| (p, f)))
+    {
+        assert!(!problem[field].as_str().unwrap().is_empty());
+    }
+    assert_eq!(list, blockwave("exercises --seed 7 --json", "").json(0));
+    assert_ne!(list, blockwave("exercises --seed 8 --json", "").json(0));
+}
+
+#[test]
+fn answers_are_printed_only_when_asked_for() {
+    assert!(
+        !blockwave("exercises --kind waves", "")
+            .stdout
+            .contains("Answer:")
+    );
+    blockwave("exercises --kind waves --count 2 --answers", "")
+        .says(&["(waves, seed 2)", "Answer: (a)"]);
+    blockwave("exercises --kind wave", "").is_refused_with("The kinds are: grid-size");
+}
+
+#[test]
+fn a_pack_needs_a_student() {
+    blockwave(&format!("exercises --pack {PACK}"), "").is_refused_with("--student");
+    blockwave(&format!("exercises --pack {PACK} --student a1"), "")
+        .says(&["7. Problem (points: 1)"]);
+}
+
+#[test]
+fn grading_names_bad_files_and_goes_on() {
+    let outcome = blockwave(
+        &format!("grade {PACK} missing.json {ANSWERS} -"),
+        "{\"version\": 1,",
+    );
+    outcome.says(&["student,name,score,out_of,problem_1", "s1234567,,16,16,3"]);
+    assert!(
+        outcome
+            .stderr
+            .contains("Left out missing.json: It can't be read")
+    );
+    assert!(outcome.stderr.contains("Left out 2 files"));
+    blockwave(&format!("grade {PACK} missing.json"), "").is_refused_with("No answer file");
+}
+
+#[test]
+fn grading_takes_a_folder() {
+    let grades = blockwave(&format!("grade {PACK} ../course/tests/fixtures --json"), "").json(0);
+    assert_eq!(grades["students"][0]["score"], 16.0);
+}

@@ -1,0 +1,224 @@
+//! One thing that a problem asks for, and the marking of an answer to it.
+
+use blockwave_sim::text::decimal;
+
+use super::reading::{self, plain, with_unit};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub label: String,
+    wanted: Wanted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Blank,
+    Right,
+    /// With what went wrong, if the mistake is a known one.
+    Wrong(Option<String>),
+    /// A question back, in place of a mark.
+    Unclear(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Wanted {
+    Number(Number),
+    Choice {
+        options: Vec<String>,
+        right: Vec<usize>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Number {
+    /// In rising order. Any of them is right.
+    right: Vec<f64>,
+    unit: String,
+    is_whole: bool,
+    tolerance: f64,
+    /// Where known mistakes lead.
+    slips: Vec<(f64, String)>,
+}
+
+impl Part {
+    pub fn check(&self, text: &str) -> Verdict {
+        match &self.wanted {
+            _ if text.trim().is_empty() => Verdict::Blank,
+            Wanted::Number(number) => number.check(text),
+            Wanted::Choice { options, right } => match chosen(options, text) {
+                Ok(option) if right.contains(&option) => Verdict::Right,
+                Ok(_) => Verdict::Wrong(None),
+                Err(question) => Verdict::Unclear(question),
+            },
+        }
+    }
+
+    /// How the text is understood, or a question about it. Says nothing of whether it is right.
+    pub fn echo(&self, text: &str) -> Result<String, String> {
+        match &self.wanted {
+            Wanted::Choice { options, .. } => chosen(options, text).map(|_| String::new()),
+            Wanted::Number(number) => {
+                let reading = reading::read(text, &number.unit, number.is_whole)?;
+                let value = with_unit(plain(reading.value), &number.unit);
+                Ok(match reading.other {
+                    Some((_, other)) => {
+                        format!("Read as {value}. If you mean {other}, write that.")
+                    }
+                    None => format!("Read as {value}."),
+                })
+            }
+        }
+    }
+
+    /// A right answer, as a student would type it.
+    pub fn worked(&self) -> String {
+        match &self.wanted {
+            Wanted::Number(number) => number.written(number.right[0]),
+            Wanted::Choice { options, right } => options[right[0]].clone(),
+        }
+    }
+
+    /// Every right answer.
+    pub fn key(&self) -> String {
+        let all: Vec<String> = match &self.wanted {
+            Wanted::Number(number) => match number.right[..] {
+                [first, _, .., last] if last - first + 1.0 == number.right.len() as f64 => {
+                    return format!("any from {} to {}", plain(first), number.written(last));
+                }
+                _ => number.right.iter().map(|&n| number.written(n)).collect(),
+            },
+            Wanted::Choice { options, right } => {
+                right.iter().map(|&index| options[index].clone()).collect()
+            }
+        };
+        all.join(" or ")
+    }
+
+    /// Empty where a number is wanted.
+    pub fn options(&self) -> &[String] {
+        match &self.wanted {
+            Wanted::Number(_) => &[],
+            Wanted::Choice { options, .. } => options,
+        }
+    }
+
+    pub fn unit(&self) -> &str {
+        match &self.wanted {
+            Wanted::Number(number) => &number.unit,
+            Wanted::Choice { .. } => "",
+        }
+    }
+
+    pub(crate) fn count(label: impl Into<String>, unit: &str, value: u64) -> Self {
+        Self::any_of(label, unit, [value])
+    }
+
+    pub(crate) fn any_of(
+        label: impl Into<String>,
+        unit: &str,
+        values: impl IntoIterator<Item = u64>,
+    ) -> Self {
+        let number = Number {
+            right: values.into_iter().map(|value| value as f64).collect(),
+            is_whole: true,
+            ..Number::new(0.0, unit, 0.0)
+        };
+        Self::new(label, Wanted::Number(number))
+    }
+
+    pub(crate) fn quantity(label: impl Into<String>, unit: &str, value: f64, within: f64) -> Self {
+        Self::new(label, Wanted::Number(Number::new(value, unit, within)))
+    }
+
+    pub(crate) fn time(label: impl Into<String>, time_us: u64) -> Self {
+        Self::quantity(label, "µs", time_us as f64, 0.0)
+    }
+
+    /// The nearest whole percent is close enough.
+    pub(crate) fn share(label: impl Into<String>, part: u64, whole: u64) -> Self {
+        Self::quantity(label, "%", (100 * part) as f64 / whole as f64, 0.5)
+    }
+
+    pub(crate) fn choice(
+        label: impl Into<String>,
+        options: &[impl AsRef<str>],
+        right: impl IntoIterator<Item = usize>,
+    ) -> Self {
+        let options = options.iter().map(|o| o.as_ref().to_owned()).collect();
+        let right = right.into_iter().collect();
+        Self::new(label, Wanted::Choice { options, right })
+    }
+
+    /// Explains one wrong answer. It is never shown where that answer happens to be right.
+    pub(crate) fn slip(mut self, value: u64, explanation: impl Into<String>) -> Self {
+        if let Wanted::Number(number) = &mut self.wanted {
+            number.slips.push((value as f64, explanation.into()));
+        }
+        self
+    }
+
+    /// Widens the tolerance of a measure. Counts and choices stay exact.
+    pub(crate) fn allow_percent(&mut self, percent: f64) {
+        if let Wanted::Number(number) = &mut self.wanted
+            && !number.is_whole
+        {
+            let allowed = number.right[0].abs() * percent / 100.0;
+            number.tolerance = number.tolerance.max(allowed);
+        }
+    }
+
+    fn new(label: impl Into<String>, wanted: Wanted) -> Self {
+        let label = label.into();
+        Self { label, wanted }
+    }
+}
+
+impl Number {
+    fn new(value: f64, unit: &str, tolerance: f64) -> Self {
+        Self {
+            right: vec![value],
+            unit: unit.to_owned(),
+            is_whole: false,
+            tolerance,
+            slips: Vec::new(),
+        }
+    }
+
+    fn check(&self, text: &str) -> Verdict {
+        let reading = match reading::read(text, &self.unit, self.is_whole) {
+            Ok(reading) => reading,
+            Err(question) => return Verdict::Unclear(question),
+        };
+        let is_right = |value| self.right.iter().any(|&right| self.is_near(value, right));
+        match reading.other {
+            _ if is_right(reading.value) => Verdict::Right,
+            Some((value, other)) if is_right(value) => Verdict::Unclear(format!(
+                "Do you mean {} or {other}? Write it one of those ways.",
+                with_unit(plain(reading.value), &self.unit)
+            )),
+            _ => {
+                let slip = (self.slips.iter()).find(|slip| self.is_near(reading.value, slip.0));
+                Verdict::Wrong(slip.map(|(_, explanation)| explanation.clone()))
+            }
+        }
+    }
+
+    fn is_near(&self, value: f64, target: f64) -> bool {
+        const FLOAT_ERROR: f64 = 1e-12;
+        (value - target).abs() <= self.tolerance + FLOAT_ERROR * target.abs()
+    }
+
+    /// With no more decimals than the tolerance needs, but two where there are any.
+    fn written(&self, value: f64) -> String {
+        let places = if self.tolerance >= 0.01 { 2 } else { 12 };
+        with_unit(decimal(value, places), &self.unit)
+    }
+}
+
+fn chosen(options: &[String], text: &str) -> Result<usize, String> {
+    let folded = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
+    let (loose, as_sm) = (folded(text), format!("SM {}", text.trim()));
+    (options.iter().position(|option| option == text))
+        .or_else(|| (options.iter()).position(|option| folded(option) == loose || *option == as_sm))
+        .ok_or_else(|| format!("Which do you mean: {}?", options.join(", or ")))
+}

@@ -1,0 +1,162 @@
+//! A number with its unit, as a student types it.
+
+use blockwave_formats::typed;
+use blockwave_sim::text::decimal;
+
+/// In the unit that was asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reading {
+    pub value: f64,
+    /// What else the text could mean, and how to write that plainly.
+    pub other: Option<(f64, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Measure {
+    Time,
+    Memory,
+    Percent,
+}
+
+const LONGEST_CHARS: usize = 200;
+const OPENINGS: [&str; 7] = ["=", "≈", "~", "about", "approx.", "approximately", "at "];
+
+/// Reads `1,024`, `2,5`, `9/4`, `75 %`, `0.2 ms` and `4 blocks`. An error is a question to ask.
+pub(crate) fn read(text: &str, unit: &str, is_whole: bool) -> Result<Reading, String> {
+    if text.chars().count() > LONGEST_CHARS {
+        return Err("That is too long for an answer. Which number do you mean?".to_owned());
+    }
+    let text = text.to_lowercase();
+    let (digits, typed_unit) = typed::split_unit(without_opening(&text, unit));
+    let typed_unit = typed_unit.trim_end_matches(['.', '!']).trim();
+    let number = number(digits).ok_or_else(|| {
+        let example = if is_whole { "12" } else { "12 or 2.5" };
+        format!("Which number do you mean? Write just one, such as {example}.")
+    })?;
+    let scale = scale(typed_unit, unit)?;
+    let written = |number: f64| format!("{} {typed_unit}", plain(number)).trim().to_owned();
+    let other = match other_grouping(digits) {
+        Some(other) => Some((other * scale, written(other))),
+        None if is_percent(unit) && typed_unit.is_empty() && number > 0.0 && number <= 1.0 => {
+            Some((number * 100.0, format!("{}%", plain(number * 100.0))))
+        }
+        None => None,
+    };
+    let value = number * scale;
+    if !value.is_finite() {
+        return Err("That number is too large. Which do you mean?".to_owned());
+    }
+    if !is_whole {
+        return Ok(Reading { value, other });
+    }
+    let whole = |value: f64| (value - value.round()).abs() < 1e-6;
+    match other {
+        Some((other, plainly)) if whole(other) && (digits.contains('.') || !whole(value)) => {
+            Err(format!("Do you mean {plainly}? If so, write it that way."))
+        }
+        _ if !whole(value) => Err("This asks for a whole number. Which do you mean?".to_owned()),
+        _ => Ok(Reading {
+            value: value.round(),
+            other: None,
+        }),
+    }
+}
+
+/// `1,200 µs`, `75%`.
+pub(crate) fn with_unit(number: String, unit: &str) -> String {
+    match unit {
+        "" | "%" => number + unit,
+        _ if number == "1" && is_counted(unit) => format!("1 {}", singular(unit)),
+        _ => format!("{number} {unit}"),
+    }
+}
+
+/// Without grouping, so that it has one meaning everywhere.
+pub(crate) fn plain(number: f64) -> String {
+    decimal(number, 9).replace(',', "")
+}
+
+fn without_opening<'a>(text: &'a str, unit: &str) -> &'a str {
+    let noun = singular(unit).to_lowercase();
+    let openings =
+        (OPENINGS.into_iter()).chain(["block", "thread", "warp", "lane", "element", &noun]);
+    // Working such as "32 / 8 = 4" ends in its result.
+    let result = text.rsplit('=').next().unwrap_or(text);
+    openings.fold(result.trim(), |text, opening| {
+        text.strip_prefix(opening).unwrap_or(text).trim_start()
+    })
+}
+
+fn number(digits: &str) -> Option<f64> {
+    match digits.split_once('/') {
+        Some((top, bottom)) => {
+            let quotient = typed::number(top).ok()? / typed::number(bottom).ok()?;
+            quotient.is_finite().then_some(quotient)
+        }
+        None => typed::number(digits).ok(),
+    }
+}
+
+/// One mark before three digits groups thousands in some countries and starts a fraction in others.
+fn other_grouping(digits: &str) -> Option<f64> {
+    let (before, after) = digits.split_once([',', '.'])?;
+    let all_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let fits = (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3;
+    let mark = if digits.contains(',') { "." } else { "" };
+    (fits && all_digits(before) && all_digits(after))
+        .then(|| format!("{before}{mark}{after}").parse().ok())?
+}
+
+/// What turns a number in the typed unit into one in the wanted unit.
+fn scale(typed_unit: &str, unit: &str) -> Result<f64, String> {
+    let wanted = unit.to_lowercase();
+    let noun = typed_unit.split([' ', '/']).next().unwrap_or_default();
+    match (measure(noun), measure(&wanted)) {
+        _ if typed_unit.is_empty() || typed_unit == wanted => Ok(1.0),
+        (Some((typed, from)), Some((wanted, to))) if typed == wanted => Ok(from / to),
+        _ if !noun.is_empty() && singular(noun) == singular(&wanted) => Ok(1.0),
+        _ if unit.is_empty() && is_counted(noun) => Ok(1.0),
+        _ if unit.is_empty() => Err(format!(
+            "What does “{typed_unit}” mean here? Write just the number."
+        )),
+        _ => Err(format!(
+            "What does “{typed_unit}” mean here? Give the answer in {unit}."
+        )),
+    }
+}
+
+fn measure(unit: &str) -> Option<(Measure, f64)> {
+    const KIB: f64 = 1024.0;
+    Some(match unit {
+        "ns" | "nsec" | "nanosecond" | "nanoseconds" => (Measure::Time, 1.0),
+        "µs" | "μs" | "us" | "µsec" | "μsec" | "usec" | "microsecond" | "microseconds" => {
+            (Measure::Time, 1e3)
+        }
+        "ms" | "msec" | "millisecond" | "milliseconds" => (Measure::Time, 1e6),
+        "s" | "sec" | "second" | "seconds" => (Measure::Time, 1e9),
+        "b" | "byte" | "bytes" => (Measure::Memory, 1.0),
+        // CUDA's own documents write KB for 1,024 bytes.
+        "kib" | "kb" => (Measure::Memory, KIB),
+        "mib" => (Measure::Memory, KIB * KIB),
+        "%" | "％" | "percent" | "pct" => (Measure::Percent, 1.0),
+        _ => return None,
+    })
+}
+
+fn is_percent(unit: &str) -> bool {
+    matches!(measure(unit), Some((Measure::Percent, _)))
+}
+
+fn is_counted(noun: &str) -> bool {
+    const THINGS: [&str; 9] = [
+        "block", "thread", "warp", "lane", "sm", "wave", "element", "batch", "register",
+    ];
+    THINGS.contains(&singular(&noun.to_lowercase()))
+}
+
+fn singular(noun: &str) -> &str {
+    match noun.strip_suffix("es") {
+        Some(stem) if stem.ends_with("ch") => stem,
+        _ => noun.strip_suffix('s').unwrap_or(noun),
+    }
+}

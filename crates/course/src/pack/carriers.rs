@@ -1,0 +1,101 @@
+//! The three ways in which a pack travels: a file, a link, and a copy of the page.
+
+use std::ops::Range;
+
+use blockwave_formats::document::{self, Document};
+use blockwave_formats::{FormatError, encoding, link};
+
+use super::{Pack, VERSION};
+
+/// The key of a link that holds a pack.
+pub const LINK_KEY: &str = "pack";
+/// The id of the element that holds a pack inside a page.
+pub const ELEMENT_ID: &str = "pack";
+
+const OPENING: &str = r#"<script type="application/json" id="pack">"#;
+const CLOSING: &str = "</script>";
+
+impl Pack {
+    /// Reads and checks a pack in JSON or TOML, inside a page, or inside a link.
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let text = encoding::decode(bytes, "pack")?;
+        let start = text.trim_start();
+        if start.starts_with('<') {
+            let Some(place) = element(&text) else {
+                return Err(FormatError::new("This page has no pack inside it."));
+            };
+            return Self::parse(
+                &text.as_bytes()[place.start + OPENING.len()..place.end - CLOSING.len()],
+            );
+        }
+        if ["http:", "https:", "file:", "#v="]
+            .iter()
+            .any(|scheme| start.starts_with(scheme))
+        {
+            return match link::read(start)?.page.get(LINK_KEY) {
+                Some(packed) => Self::from_link_value(packed),
+                None => Err(FormatError::new("This link holds no pack.")),
+            };
+        }
+        Self::parse(bytes)
+    }
+
+    pub fn from_link_value(packed: &str) -> Result<Self, FormatError> {
+        Self::parse(&link::unpack(packed)?)
+    }
+
+    pub fn to_link_value(&self) -> String {
+        link::pack(self.to_json().as_bytes())
+    }
+
+    pub fn to_toml(&self) -> String {
+        document::to_toml(self)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a pack has a JSON form")
+    }
+
+    /// The one-file page with this pack inside, in place of any that it held.
+    pub fn inside_page(&self, page: &str) -> Result<String, FormatError> {
+        let end_of_body = || page.rfind("</body>").map(|at| at..at);
+        let place = (element(page).or_else(end_of_body))
+            .ok_or_else(|| FormatError::new("That is not the Blockwave page."))?;
+        // With no `<`, no text of a pack can end its element or open another.
+        let json = self.to_json().replace('<', "\\u003c");
+        let (before, after) = (&page[..place.start], &page[place.end..]);
+        Ok([before, OPENING, &json, CLOSING, after].concat())
+    }
+
+    /// A pack that is still being written, and so need not pass [`Self::check`].
+    pub fn read_draft(bytes: &[u8]) -> Result<Self, FormatError> {
+        document::read(bytes, "pack", VERSION)
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
+        let document = Document::parse(bytes, "pack")?;
+        for (field, what) in [
+            ("answers", "an answer file"),
+            ("kernels", "a scenario"),
+            ("solved", "exported progress"),
+        ] {
+            if document.has(field) {
+                return Err(FormatError::new(format!("This is {what}, not a pack.")));
+            }
+        }
+        let pack: Self = document.read(VERSION)?;
+        let Some((field, message)) = pack.fault() else {
+            return Ok(pack);
+        };
+        let line = document.line_of(&field);
+        Err((line.into_iter()).fold(
+            FormatError::new(message).in_field(field),
+            FormatError::on_line,
+        ))
+    }
+}
+
+fn element(page: &str) -> Option<Range<usize>> {
+    let start = page.find(OPENING)?;
+    Some(start..start + page[start..].find(CLOSING)? + CLOSING.len())
+}

@@ -1,0 +1,66 @@
+//! No file and no typed answer may cause a panic.
+
+use blockwave_course::exercise::{KINDS, Verdict};
+use blockwave_course::grading::grade;
+use blockwave_course::pack::Pack;
+use blockwave_course::progress::Progress;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::{PACK_V1, homework};
+
+/// A good file with a short stretch replaced.
+fn damaged(good: &str) -> impl Strategy<Value = Vec<u8>> + use<> {
+    let good = good.as_bytes().to_vec();
+    let patch = prop_oneof![
+        "\\PC{0,4}",
+        "[0-9]{1,22}",
+        "-1|nan|inf|1e999|\"\"|\\[\\]|</script>"
+    ];
+    (any::<Index>(), 0..6usize, patch).prop_map(move |(at, length, patch)| {
+        let start = at.index(good.len());
+        [
+            &good[..start],
+            patch.as_bytes(),
+            &good[(start + length).min(good.len())..],
+        ]
+        .concat()
+    })
+}
+
+proptest! {
+    #[test]
+    fn any_answer_gets_a_verdict(kind: Index, seed: u64, text in "\\PC{0,12}|[0-9.,/ e^=-]{0,12}(µs|ms|%|KiB)?") {
+        for part in kind.get(&KINDS).problem(seed).parts {
+            prop_assert_eq!(part.check(&text) == Verdict::Blank, text.trim().is_empty());
+            prop_assert!(part.echo(&text).is_ok() || part.check(&text) != Verdict::Right);
+            prop_assert_eq!(part.check(&part.worked()), Verdict::Right);
+        }
+    }
+
+    #[test]
+    fn a_pack_that_opens_can_be_solved_and_saved(
+        bytes in prop_oneof![damaged(PACK_V1), damaged(&homework().inside_page("<body></body>").unwrap())],
+        student in "\\PC{0,8}",
+    ) {
+        if let Ok(pack) = Pack::read(&bytes) {
+            for part in pack.variant(&student).iter().flat_map(|assigned| &assigned.problem.parts) {
+                prop_assert_eq!(part.check(&part.worked()), Verdict::Right);
+            }
+            prop_assert_eq!(Pack::read(pack.to_toml().as_bytes()).unwrap().id(), pack.id());
+        }
+    }
+
+    #[test]
+    fn every_answer_file_is_graded_or_named(bytes in damaged(include_str!("../fixtures/answers-v1.json"))) {
+        let grades = grade(&homework(), [("a.json", Ok(&bytes[..]))]);
+        prop_assert_eq!(grades.students.len() + grades.left_out.len(), 1);
+    }
+
+    #[test]
+    fn progress_that_opens_can_be_saved(bytes in damaged(include_str!("../fixtures/progress-v1.json"))) {
+        if let Ok(progress) = Progress::read(&bytes) {
+            prop_assert_eq!(Progress::read(progress.to_json().as_bytes()).unwrap(), progress);
+        }
+    }
+}
