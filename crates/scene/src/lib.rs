@@ -11,7 +11,6 @@ pub mod sm_detail;
 pub mod svg;
 pub mod sweep;
 pub mod timeline;
-mod warp_turns;
 
 use blockwave_sim::{BlockId, Ps, Trace};
 

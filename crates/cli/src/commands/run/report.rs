@@ -7,7 +7,7 @@ use blockwave_sim::launch::LaunchError;
 use blockwave_sim::scenario::Sharing;
 use blockwave_sim::tasks::TaskRow;
 use blockwave_sim::text::{count, decimal, duration, percent, plural};
-use blockwave_sim::work::Model;
+use blockwave_sim::work;
 use blockwave_sim::{BlockId, KernelRun, Trace, explain};
 
 use crate::output::Output;
@@ -132,11 +132,7 @@ fn kernel_rows(trace: &Trace, index: usize, kernel: &KernelRun) -> Vec<[String; 
     let waited = kernel
         .start_ps
         .is_none_or(|start_ps| start_ps > kernel.launch_ps);
-    let analysis = Model::new(trace.gpu()).analyse(
-        &trace.scenario().kernels[kernel.source],
-        fit.blocks_per_sm,
-        trace.processes()[kernel.process].sm_count,
-    );
+    let analysis = work::analyse(trace, index);
     let stream = format!("{}, priority {}", kernel.stream, kernel.priority);
     let at_launch = || explain::kernel_state(trace, index, kernel.launch_ps).to_string();
     let rows = [
