@@ -11,7 +11,8 @@ mod route;
 mod run;
 mod ui;
 
-fn main() {
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
     crash::report_panics();
     let root = gloo::utils::document()
         .get_element_by_id("app")
