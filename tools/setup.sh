@@ -20,17 +20,18 @@ need_page_tools() {
   need_node
 }
 
-# Takes the first Rust with the wasm target: the one on PATH, the cached one, rustup's, conda-forge's.
+# Takes the first Rust with the wasm target: the one on PATH, conda-forge's, rustup's. conda-forge's
+# goes first because it is pinned, so that its lints are the ones that the code was checked with.
 need_rust() {
   has cc || install_system build-essential "a C compiler"
   has_wasm_target && return
-  if [[ ! -x $CACHE/toolchain/bin/rustc ]] && has rustup; then
+  from_conda toolchain "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" \
+    "trunk=$TRUNK_VERSION" "binaryen=$BINARYEN_VERSION" && return
+  if has rustup; then
     say "adding the wasm target with rustup"
     rustup target add "$WASM_TARGET" && has_wasm_target && return
   fi
-  from_conda toolchain "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" \
-    "trunk=$TRUNK_VERSION" "binaryen=$BINARYEN_VERSION" ||
-    fail "Rust with the $WASM_TARGET target is needed. Install rustup or micromamba, then try again."
+  fail "Rust with the $WASM_TARGET target is needed. Install rustup or micromamba, then try again."
 }
 
 need_trunk() {
