@@ -80,7 +80,10 @@ pub(super) fn ChipView(props: &RunProps) -> Html {
                     {Icon::Right.button("Next SM", open(Some((sm + 1) % sm_count)))}
                     <button type="button" class="link" onclick={open(None)}>{"All SMs"}</button>
                 } else if !is_hidden {
-                    <p>{"One possible schedule: CUDA promises no order and no SM. Blocks on one SM share its cores."}</p>
+                    <p>
+                        {"One possible schedule: CUDA promises no order and no SM. Blocks on one SM share its cores."}
+                        if chip::has_barred_sms(&run) { {" Striped SMs are over the MPS limit."} }
+                    </p>
                     <button type="button" class="link" onclick={open(Some(sm_of(selection, &run)))}>{"Open an SM"}</button>
                 }
             </div>

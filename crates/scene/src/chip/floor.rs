@@ -100,7 +100,7 @@ impl Floor {
             scene.target(frame, Target::Sm(sm));
             if is_barred {
                 scene.fill(frame.inset(1.0), 3.0, Ink::Spent);
-                scene.hatch(frame.inset(1.0), Ink::Line);
+                scene.hatch(frame.inset(1.0), Ink::Panel);
                 say(
                     scene,
                     self.interior(sm),

@@ -10,7 +10,10 @@ use blockwave_sim::{BlockId, BlockRun, Ps, Trace, text};
 use self::floor::Floor;
 use self::places::{Place, Seating};
 use self::tape::Tapes;
-use crate::{Anchor, Ink, Label, Moment, Point, Rect, Scene, Size, Target, Tone, kernel_ink};
+use crate::{
+    Anchor, Ink, Label, Moment, Point, Rect, Scene, Size, Target, Tone, is_over_mps_limit,
+    kernel_ink,
+};
 
 const TITLE_HEIGHT: f64 = 24.0;
 
@@ -90,6 +93,11 @@ pub fn before_launch(trace: &Trace, size: Size) -> Scene {
         middle.x,
     );
     scene
+}
+
+/// Whether any SM is drawn as over the MPS limit.
+pub fn has_barred_sms(trace: &Trace) -> bool {
+    (0..trace.gpu().sm_count).any(|sm| is_over_mps_limit(trace, sm))
 }
 
 /// The room for the queue, the SMs and Done.
