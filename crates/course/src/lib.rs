@@ -2,6 +2,10 @@
 
 pub mod answers;
 pub mod exercise;
+pub mod glossary;
 pub mod grading;
+pub mod lesson;
 pub mod pack;
 pub mod progress;
+pub mod script;
+pub mod sequence;

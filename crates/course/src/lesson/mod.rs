@@ -1,0 +1,168 @@
+//! Lessons: short guided walks through the playground, read from data files.
+
+mod catalog;
+mod file;
+mod prepare;
+mod runs;
+
+use blockwave_formats::FormatError;
+use blockwave_formats::document::Document;
+use blockwave_sim::{Ps, Scenario, differences};
+
+pub use self::catalog::{Listing, catalog};
+pub use self::file::Recording;
+use self::runs::Runs;
+pub use self::runs::Session;
+use crate::script::{Prose, Subject};
+
+/// The parts of the playground that a step can highlight.
+pub const CONTROLS: &[&str] = &[
+    "gpu",
+    "sms",
+    "blocks",
+    "threads",
+    "timing",
+    "sharing",
+    "mps",
+    "kernels",
+    "streams",
+    "resources",
+    "shapes",
+    "limits",
+    "scheduler",
+    "rounds",
+    "add",
+    "figures",
+    "chip",
+    "playback",
+    "charts",
+    "fit",
+    "code",
+    "shares",
+    "tasks",
+    "deadlock",
+];
+
+/// The charts that a step can turn to.
+pub const VIEWS: &[&str] = &["Timeline", "Blocks by SM", "Table", "Sweep"];
+
+/// A lesson whose runs have been simulated and whose figures have been filled in.
+#[derive(Debug)]
+pub struct Lesson {
+    pub title: String,
+    pub question: String,
+    /// Never empty.
+    pub steps: Vec<Step>,
+    pub remember: Prose,
+    /// Where the model stops.
+    pub limits: Prose,
+    pub recordings: Vec<Recording>,
+    runs: Runs,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub title: String,
+    pub text: Prose,
+    pub scenario: Scenario,
+    /// What was typed at the MPS console to get `scenario`, if anything was.
+    pub session: Option<Session>,
+    pub highlight: Vec<&'static str>,
+    pub view: Option<&'static str>,
+    pub pause_ps: Option<Ps>,
+    pub activity: Activity,
+    run: String,
+}
+
+#[derive(Debug)]
+pub enum Activity {
+    Read,
+    Predict(Prediction),
+    Do(Box<Task>),
+}
+
+#[derive(Debug)]
+pub struct Prediction {
+    pub ask: Prose,
+    /// The run bears out exactly one.
+    pub choices: Vec<Choice>,
+    pub explain: Prose,
+}
+
+#[derive(Debug)]
+pub struct Choice {
+    pub text: Prose,
+    pub is_right: bool,
+    /// Answers the thought behind it.
+    pub reply: Prose,
+}
+
+#[derive(Debug)]
+pub struct Task {
+    pub ask: Prose,
+    pub hint: Prose,
+    pub solution: Scenario,
+    pub solution_session: Option<Session>,
+    solution_run: String,
+    goal: String,
+    done: String,
+}
+
+/// How a student's run stands with a task.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    NotYet,
+    /// Settings were changed that the task is not about, so its closing words might not hold.
+    Strayed(Vec<String>),
+    Done(Prose),
+}
+
+impl Lesson {
+    /// Reads a lesson and checks all of it, so that no step can fail in front of a student.
+    pub fn open(bytes: &[u8]) -> Result<Self, FormatError> {
+        let document = Document::parse(bytes, "lesson")?;
+        prepare::lesson(document.read(file::VERSION)?).map_err(|fault| fault.within(&document))
+    }
+
+    pub fn judge(&self, step: &Step, now: Subject) -> Verdict {
+        let Activity::Do(task) = &step.activity else {
+            return Verdict::NotYet;
+        };
+        let strays = self.strays(step, task, now).unwrap_or_default();
+        if !strays.is_empty() {
+            return Verdict::Strayed(strays);
+        }
+        // A figure that the student's run lacks, such as a refused launch's time, meets no goal.
+        let done = task.closing_words(&self.runs, &step.run, now);
+        done.ok().flatten().map_or(Verdict::NotYet, Verdict::Done)
+    }
+
+    /// The settings that differ from the step's, though the solution leaves them alone.
+    fn strays(&self, step: &Step, task: &Task, now: Subject) -> Option<Vec<String>> {
+        let start = self.runs.subject(&step.run).ok()?.trace?;
+        let solution = self.runs.subject(&task.solution_run).ok()?.trace?;
+        // The same setting of another kernel or process will do.
+        let changed = |trace| {
+            let changes = differences::settings([start, trace]).into_iter();
+            changes.map(|it| it.name.rsplit(": ").next().unwrap_or_default().to_owned())
+        };
+        let mut known: Vec<String> = changed(solution).collect();
+        let allowed = known.len();
+        for name in changed(now.trace?) {
+            if !known.contains(&name) {
+                known.push(name);
+            }
+        }
+        Some(known.split_off(allowed))
+    }
+}
+
+impl Task {
+    /// `None` while the goal isn't met.
+    fn closing_words(&self, runs: &Runs, run: &str, now: Subject) -> Result<Option<Prose>, String> {
+        let mut scope = runs.scope(run)?;
+        scope.named.push((runs::NOW, now));
+        let is_met = scope.holds(&self.goal)?;
+        is_met.then(|| scope.prose(&self.done)).transpose()
+    }
+}

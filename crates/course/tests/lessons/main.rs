@@ -1,0 +1,5 @@
+//! Lessons, the glossary and lecture sequences.
+
+mod files;
+mod sequences;
+mod shipped;

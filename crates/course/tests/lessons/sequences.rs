@@ -1,0 +1,56 @@
+//! Sequences for present mode.
+
+use blockwave_course::script::Subject;
+use blockwave_course::sequence::{READY, Sequence, Slide, setup};
+use blockwave_sim::simulate;
+
+const FIRST_VERSION: &str = include_str!("fixtures/sequence-v1.toml");
+
+fn answer(slide: &Slide) -> String {
+    let trace = simulate(&slide.scenario).ok();
+    let run = Subject {
+        scenario: &slide.scenario,
+        trace: trace.as_ref(),
+    };
+    slide.answer_for(run).expect("it was checked").to_string()
+}
+
+#[test]
+fn the_first_version_opens_and_saves() {
+    let sequence = Sequence::read(FIRST_VERSION.as_bytes()).unwrap();
+    let [first, second] = &sequence.slides[..] else {
+        panic!("it has two slides");
+    };
+    assert_eq!(answer(first), "200 µs, since only 32 fit at once.");
+    assert_eq!((first.view(), second.view()), ("Chip", "Timeline"));
+    assert_eq!(
+        Sequence::read(sequence.to_toml().as_bytes()).unwrap(),
+        sequence
+    );
+}
+
+#[test]
+fn a_mistake_is_named_with_its_place() {
+    for (from, to, expected) in [
+        ("version = 1", "version = 7", "newer"),
+        ("v100", "v1000", "Line 12, slides[1].scenario.gpu.preset"),
+        ("{wave}", "{wav}", "Line 6, slides[0].answer"),
+        ("Chip", "Chips", "slides[0].view"),
+    ] {
+        let error = Sequence::read(FIRST_VERSION.replace(from, to).as_bytes()).unwrap_err();
+        assert!(error.to_string().contains(expected), "{to}: {error}");
+    }
+    assert!(Sequence::read(b"slides = []").is_err());
+}
+
+#[test]
+fn the_lectures_read_as_they_did() {
+    for (id, _, source) in READY {
+        let sequence = Sequence::read(source.as_bytes()).unwrap();
+        let slides = sequence.slides.iter().map(|slide| {
+            let setup = setup(&slide.scenario).join("\n");
+            format!("## {}\n{setup}\n-> {}\n", slide.question, answer(slide))
+        });
+        insta::assert_snapshot!(id, slides.collect::<Vec<_>>().join("\n"));
+    }
+}

@@ -1,0 +1,101 @@
+//! The lessons that come with Blockwave. Each is kept as a student reads it, so that a change in the
+//! simulator shows up as a change in the text.
+
+use blockwave_course::glossary;
+use blockwave_course::lesson::{Activity, Lesson, Listing, Verdict, catalog};
+use blockwave_course::script::Subject;
+use blockwave_sim::simulate;
+
+fn open(listing: &Listing) -> Lesson {
+    Lesson::open(listing.source.as_bytes())
+        .unwrap_or_else(|error| panic!("{}: {error}", listing.id))
+}
+
+fn as_read(lesson: &Lesson) -> String {
+    let mut lines = vec![lesson.question.clone()];
+    for step in &lesson.steps {
+        lines.push(format!("\n## {}\n{}", step.title, step.text));
+        match &step.activity {
+            Activity::Read => {}
+            Activity::Predict(prediction) => {
+                lines.push(format!("PREDICT {}", prediction.ask));
+                for choice in &prediction.choices {
+                    lines.push(match choice.is_right {
+                        true => format!("[x] {}", choice.text),
+                        false => format!("[ ] {} -> {}", choice.text, choice.reply),
+                    });
+                }
+                lines.push(prediction.explain.to_string());
+            }
+            Activity::Do(task) => {
+                let trace = simulate(&task.solution).expect("a solution runs");
+                let Verdict::Done(done) = lesson.judge(step, Subject::of(&trace)) else {
+                    panic!("{}: the solution is not accepted", step.title);
+                };
+                lines.push(format!("DO {}\nHINT {}\n{done}", task.ask, task.hint));
+            }
+        }
+    }
+    lines.push(format!(
+        "\n## Remember\n{}\n\n## Limits\n{}",
+        lesson.remember, lesson.limits
+    ));
+    lines.join("\n")
+}
+
+#[test]
+fn every_lesson_reads_as_it_did() {
+    for listing in catalog() {
+        insta::assert_snapshot!(listing.id, as_read(&open(listing)));
+    }
+}
+
+#[test]
+fn every_lesson_has_predictions_a_task_and_an_ending() {
+    for listing in catalog() {
+        let (id, lesson) = (listing.id, open(listing));
+        let (mut predictions, mut tasks) = (0, 0);
+        for step in &lesson.steps {
+            assert_eq!(
+                step.scenario.title, None,
+                "{id}: a title could give the answer away"
+            );
+            match &step.activity {
+                Activity::Read => {}
+                Activity::Do(_) => tasks += 1,
+                Activity::Predict(prediction) => {
+                    predictions += 1;
+                    let mut choices = prediction.choices.iter();
+                    assert!(
+                        choices.all(|it| it.is_right || !it.reply.0.is_empty()),
+                        "{id}"
+                    );
+                }
+            }
+        }
+        assert!(predictions >= 2 && tasks >= 1, "{id}");
+        assert!(
+            !lesson.remember.0.is_empty() && !lesson.limits.0.is_empty(),
+            "{id}"
+        );
+    }
+}
+
+#[test]
+fn every_lesson_file_is_listed() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/lessons");
+    assert_eq!(std::fs::read_dir(folder).unwrap().count(), catalog().len());
+}
+
+#[test]
+fn the_glossary_is_in_order_and_points_to_lessons() {
+    let terms = glossary::terms();
+    assert!(terms.is_sorted_by_key(|term| term.name.to_lowercase()));
+    for term in terms {
+        assert!(
+            catalog().iter().any(|it| it.id == term.lesson),
+            "{}",
+            term.name
+        );
+    }
+}
