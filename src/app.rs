@@ -2,7 +2,10 @@
 
 use yew::prelude::*;
 
+use crate::embed::Embedded;
+use crate::lessons::LessonsTab;
 use crate::playground::PlaygroundTab;
+use crate::present::Presentation;
 use crate::route::{Route, Step, use_address};
 use crate::ui::{Icon, Notice, Pictures, Theme, ThemeSwitch, use_theme};
 
@@ -14,11 +17,18 @@ struct Tab {
     view: fn() -> Html,
 }
 
-const TABS: &[Tab] = &[Tab {
-    id: "",
-    name: "Playground",
-    view: || html!(<PlaygroundTab />),
-}];
+const TABS: &[Tab] = &[
+    Tab {
+        id: "",
+        name: "Playground",
+        view: || html!(<PlaygroundTab />),
+    },
+    Tab {
+        id: "lessons",
+        name: "Lessons",
+        view: || html!(<LessonsTab />),
+    },
+];
 
 #[component]
 pub fn App() -> Html {
@@ -44,23 +54,30 @@ pub fn App() -> Html {
     use_effect_with(current.name, |name| {
         gloo::utils::document().set_title(&format!("{name} · Blockwave"))
     });
+    let alone = match (route.page("present"), route.page("embed")) {
+        (Some(_), _) => Some(html!(<Presentation />)),
+        (_, Some(_)) => Some(html!(<Embedded />)),
+        _ => None,
+    };
     html! {
         <ContextProvider<Route> context={route.clone()}>
         <ContextProvider<Theme> context={theme}>
         <ContextProvider<Pictures> context={(*pictures).clone()}>
-            <header class="masthead">
-                <h1>{Icon::Logo}{"Blockwave"}</h1>
-                <nav aria-label="Sections">
-                    for tab in TABS { {tab_link(&route, tab, tab.id == current.id)} }
-                </nav>
-                <ThemeSwitch />
-            </header>
+            if alone.is_none() {
+                <header class="masthead">
+                    <h1>{Icon::Logo}{"Blockwave"}</h1>
+                    <nav aria-label="Sections">
+                        for tab in TABS { {tab_link(&route, tab, tab.id == current.id)} }
+                    </nav>
+                    <ThemeSwitch />
+                </header>
+            }
             if let Some(problem) = problem {
                 <Notice class="link-problem" on_dismiss={dismiss}>
                     <strong>{"This link can't be opened. "}</strong>{problem}
                 </Notice>
             }
-            {(current.view)()}
+            {alone.unwrap_or_else(current.view)}
         </ContextProvider<Pictures>>
         </ContextProvider<Theme>>
         </ContextProvider<Route>>

@@ -3,9 +3,11 @@
 mod app;
 mod console;
 mod crash;
+mod embed;
+mod lessons;
 mod paste;
 mod playground;
-#[expect(dead_code, unused_imports, reason = "for the lessons and exercises")]
+mod present;
 mod progress;
 mod route;
 mod run;

@@ -42,6 +42,18 @@ impl Route {
         self.state.link.page.get(key).map(String::as_str)
     }
 
+    /// A step or a slide, which links count from 1, as an index.
+    pub fn position(&self, key: &str) -> usize {
+        let number = self.page(key).and_then(|number| number.parse().ok());
+        number.map_or(0, |number: usize| number.saturating_sub(1))
+    }
+
+    pub fn set_position(&self, step: Step, key: &str, index: usize) {
+        self.change(step, |link| {
+            link.page.insert(key.to_owned(), (index + 1).to_string());
+        });
+    }
+
     pub fn problem(&self) -> Option<&str> {
         self.state.problem.as_deref()
     }

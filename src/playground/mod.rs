@@ -20,7 +20,7 @@ use self::headline::Headline;
 use self::inspector::Inspector;
 pub use self::tab::PlaygroundTab;
 use crate::route::Step;
-use crate::run::{Clock, Reveal, Run, Selection, Stage, use_clock, use_simulation};
+use crate::run::{Clock, Reveal, Run, Selection, Stage, use_clock, use_concealed};
 use crate::ui::stores;
 
 #[derive(Properties, PartialEq)]
@@ -51,8 +51,9 @@ pub struct PlaygroundProps {
 
 #[component]
 pub fn Playground(props: &PlaygroundProps) -> Html {
-    let outcome = use_simulation(Some(props.scenario.clone()));
-    let pinned = use_simulation(props.pinned.clone());
+    let is_hidden = props.reveal == Reveal::Nothing;
+    let outcome = use_concealed(Some(props.scenario.clone()), is_hidden);
+    let pinned = use_concealed(props.pinned.clone(), is_hidden);
     let named = [
         ("This run", outcome.run.as_ref()),
         ("Pinned", pinned.current()),
@@ -61,7 +62,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
         .into_iter()
         .filter_map(|(name, run)| Some((name.into(), run?.clone())))
         .collect();
-    let autoplay = props.reveal != Reveal::Nothing && outcome.error.is_none();
+    let autoplay = !is_hidden && outcome.error.is_none();
     let clock = use_clock(runs.iter().map(|(_, run)| run.clone()).collect(), autoplay);
     use_effect_with((outcome.current().cloned(), clock.clone()), {
         let on_run = props.on_run.clone();

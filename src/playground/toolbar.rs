@@ -5,14 +5,15 @@ use std::rc::Rc;
 use blockwave_formats::link::Link;
 use blockwave_formats::{FormatError, export, scenario_file};
 use blockwave_sim::{Scenario, Trace};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::examples::ExamplesMenu;
+use crate::embed;
+use crate::present::PresentMenu;
 use crate::route::{Step, address_of, use_route};
 use crate::run::Run;
 use crate::ui::files::{self, FileButton, Opened};
-use crate::ui::{Dialog, Menu, PictureExports, sets};
+use crate::ui::{CopyField, Dialog, Menu, PictureExports, sets};
 
 #[derive(Properties, PartialEq)]
 pub struct ToolbarProps {
@@ -79,10 +80,12 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 <button type="button" onclick={save_app(&props.on_problem)}>{"Download as one file, for offline use"}</button>
             </Menu>
             <button type="button" onclick={sets(&is_sharing, true)}>{"Share"}</button>
+            <PresentMenu scenario={props.scenario.clone()} />
             <Dialog title="Share this run" is_open={*is_sharing} on_close={sets(&is_sharing, false)}>
                 if *is_sharing {
                     <CopyField label="A link that holds the whole scenario"
                         text={address_of(&Link { scenario: Some((*props.scenario).clone()), ..route.link().clone() })} />
+                    <CopyField label="HTML that embeds it in your notes" text={embed::snippet(&props.scenario, route.link())} />
                     <p class="hint">{"A link to a file on your disk works only for you. Others can put its part from # on after their own copy's address."}</p>
                 }
             </Dialog>
@@ -105,48 +108,4 @@ fn save_app(on_problem: &Callback<String>) -> Callback<MouseEvent> {
 
 fn file_name(scenario: &Scenario, extension: &str) -> String {
     files::name(scenario.title.as_deref().unwrap_or("scenario"), extension)
-}
-
-#[derive(Properties, PartialEq)]
-struct CopyFieldProps {
-    label: AttrValue,
-    text: AttrValue,
-}
-
-#[component]
-fn CopyField(props: &CopyFieldProps) -> Html {
-    let input = use_node_ref();
-    let result = use_state_eq(|| "");
-    let onclick = {
-        let (input, result, text) = (input.clone(), result.clone(), props.text.clone());
-        move |_| {
-            input
-                .cast::<HtmlInputElement>()
-                .inspect(HtmlInputElement::select);
-            let (result, clipboard) = (
-                result.clone(),
-                gloo::utils::window().navigator().clipboard(),
-            );
-            // A page served over plain HTTP has no clipboard.
-            let writing = (!clipboard.is_undefined()).then(|| clipboard.write_text(&text));
-            yew::platform::spawn_local(async move {
-                let is_copied = match writing {
-                    Some(writing) => wasm_bindgen_futures::JsFuture::from(writing).await.is_ok(),
-                    None => false,
-                };
-                result.set(if is_copied {
-                    "Copied."
-                } else {
-                    "It is selected: copy it with the keyboard."
-                });
-            });
-        }
-    };
-    html! {
-        <div class="copy-field">
-            <label>{&props.label}<input ref={input} type="text" readonly=true value={&props.text} /></label>
-            <button type="button" class="primary" {onclick}>{"Copy"}</button>
-            <p class="hint" aria-live="polite">{*result}</p>
-        </div>
-    }
 }

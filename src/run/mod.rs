@@ -3,6 +3,7 @@
 mod block_table;
 mod chip_view;
 mod clock;
+mod concealed;
 mod per_sm_view;
 mod simulation;
 mod stage;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use blockwave_sim::{BlockId, Trace};
 
 pub use clock::{Clock, use_clock, use_clock_value};
+pub use concealed::use_concealed;
 pub use simulation::{check_usable, use_simulation};
 pub use stage::{Reveal, Stage, View};
 

@@ -17,7 +17,6 @@ pub enum Reveal {
     /// The GPU and the queue, before any block is placed.
     Nothing,
     /// The chip as it plays, without figures or charts.
-    #[expect(dead_code, reason = "for lessons")]
     AsPlayed,
     #[default]
     All,

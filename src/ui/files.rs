@@ -93,6 +93,20 @@ fn read(files: Option<FileList>, on_open: &Callback<Vec<Opened>>) {
     });
 }
 
+/// Reads the only file, or says why not. `what` names its kind, such as "lesson".
+pub fn read_one<T, E: ToString>(
+    files: &[Opened],
+    what: &str,
+    read: impl FnOnce(&[u8]) -> Result<T, E>,
+) -> Result<T, String> {
+    let [file] = files else {
+        return Err(format!("Open one {what} file at a time."));
+    };
+    let bytes = file.bytes.as_ref().map_err(String::clone);
+    let contents = bytes.and_then(|bytes| read(bytes).map_err(|error| error.to_string()));
+    contents.map_err(|cause| format!("{} can't be opened. {cause}", file.name))
+}
+
 /// A file name that is safe on every system.
 pub fn name(title: &str, extension: &str) -> String {
     let words: Vec<&str> = title

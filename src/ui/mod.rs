@@ -1,6 +1,7 @@
 //! Widgets and browser services that every tab shares.
 
 mod canvas;
+mod copy_field;
 mod field;
 pub mod files;
 mod icon;
@@ -14,6 +15,7 @@ mod prose;
 mod theme;
 
 pub use canvas::{Canvas, Gesture, Picture, Pointer};
+pub use copy_field::CopyField;
 pub use field::{Entry, Field, Setter};
 pub use icon::Icon;
 pub use inputs::{Choice, Select, Switch};

@@ -21,6 +21,7 @@ pub(super) struct LessonFile {
     pub limits: String,
     #[serde(default)]
     pub recordings: Vec<Recording>,
+    pub exercise: Option<String>,
     pub runs: BTreeMap<String, Scenario>,
     #[serde(default)]
     pub consoles: BTreeMap<String, ConsoleFile>,

@@ -57,6 +57,8 @@ pub struct Lesson {
     /// Where the model stops.
     pub limits: Prose,
     pub recordings: Vec<Recording>,
+    /// The kind of exercise that practises it.
+    pub exercise: Option<String>,
     runs: Runs,
 }
 

@@ -25,6 +25,7 @@ pub(super) fn lesson(file: LessonFile) -> Result<Lesson, Fault> {
         remember: scope.prose(&file.remember).map_err(at("remember"))?,
         limits: scope.prose(&file.limits).map_err(at("limits"))?,
         recordings: file.recordings,
+        exercise: file.exercise,
         steps,
         runs,
     })

@@ -74,6 +74,11 @@ impl Sequence {
         Ok(sequence)
     }
 
+    /// For a draft, which may be empty or hold something that its author has yet to mend.
+    pub fn read_draft(bytes: &[u8]) -> Result<Self, FormatError> {
+        document::read(bytes, "sequence", VERSION)
+    }
+
     pub fn to_toml(&self) -> String {
         document::to_toml(self)
     }

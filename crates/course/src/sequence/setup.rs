@@ -31,11 +31,15 @@ fn machine(scenario: &Scenario) -> String {
         room.push(format!("{} shared", bytes(gpu.limits.shared_bytes_per_sm)));
     }
     room.push(format!(
-        "at most {}",
+        "a cap of {}",
         plural(gpu.limits.blocks_per_sm, "block")
     ));
     let sms = plural(gpu.sm_count, "SM");
-    let mut parts = vec![format!("{}: {sms}, each for {}", gpu.name, room.join(", "))];
+    let mut parts = vec![format!(
+        "{}: {sms}, each with room for {}",
+        gpu.name,
+        room.join(", ")
+    )];
     parts
         .extend((scenario.scheduler).map(|it| format!("scheduler: {}", it.label().to_lowercase())));
     if scenario.arithmetic == Arithmetic::Textbook {

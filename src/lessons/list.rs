@@ -1,0 +1,54 @@
+//! Every lesson as a card, with the student's progress.
+
+use blockwave_course::lesson::{Listing, catalog};
+use blockwave_course::progress::Progress;
+use yew::prelude::*;
+
+use super::{LESSON_KEY, href};
+use crate::route::Route;
+use crate::ui::Icon;
+
+pub fn view(route: &Route, progress: &Progress, notices: Html) -> Html {
+    let is_done = |listing: &Listing| progress.has_completed(listing.id);
+    let done = catalog().iter().filter(|listing| is_done(listing)).count();
+    let next = catalog().iter().find(|listing| !is_done(listing));
+    let card = |listing: &Listing| {
+        let number = catalog()
+            .iter()
+            .take_while(|it| it.id != listing.id)
+            .count()
+            + 1;
+        html! {
+            <li>
+                <a class={classes!("card", "lesson-card", is_done(listing).then_some("done"))} href={href(route, LESSON_KEY, listing.id)}>
+                    <span class="badge">if is_done(listing) { {Icon::Check} } else { {number} }</span>
+                    <strong>{&listing.title}if is_done(listing) { <span class="unseen">{" (done)"}</span> }</strong>
+                    <span>{&listing.question}</span>
+                </a>
+            </li>
+        }
+    };
+    html! {
+        <main key="list" class="lesson-pages">
+            {notices}
+            <header>
+                <div>
+                    <h2>{"Lessons"}</h2>
+                    <p>{"About five minutes each: predict, watch, then turn the knobs yourself. You need some C, and to have seen one CUDA kernel."}</p>
+                </div>
+                <div class="actions">
+                    <span class="hint">{format!("{done} of {} done", catalog().len())}</span>
+                    if let Some(next) = next {
+                        <a class="button primary" href={href(route, LESSON_KEY, next.id)}>{if done == 0 { "Start" } else { "Continue" }}{Icon::Right}</a>
+                    }
+                </div>
+            </header>
+            for part in catalog().chunk_by(|a, b| a.part == b.part) {
+                <section class="headed">
+                    <h2>{part[0].part}</h2>
+                    <ul class="lesson-cards">{for part.iter().map(card)}</ul>
+                </section>
+            }
+        </main>
+    }
+}

@@ -1,0 +1,42 @@
+//! Something for the student to do with the knobs, checked as they turn.
+
+use blockwave_course::lesson::{Task, Verdict};
+use yew::prelude::*;
+
+use super::{prose, spotlight};
+
+pub fn view(
+    task: &Task,
+    verdict: &Verdict,
+    highlight: &[&'static str],
+    on_solve: Callback<MouseEvent>,
+    on_restore: Callback<MouseEvent>,
+) -> Html {
+    let highlight = highlight.to_vec();
+    html! {
+        <>
+            <div class="prompt">
+                <h4>{"Your turn"}</h4>
+                {prose(&task.ask)}
+                <div class="links">
+                    <button type="button" class="link" onclick={move |_| spotlight::go_to_setting(&highlight)}>{"Take me there"}</button>
+                    <button type="button" class="link" onclick={on_solve}>{"Do it for me"}</button>
+                    <button type="button" class="link" onclick={on_restore}>{"Start again"}</button>
+                </div>
+                if !task.hint.0.is_empty() { <details><summary>{"Hint"}</summary>{prose(&task.hint)}</details> }
+            </div>
+            <div aria-live="polite">
+                {match verdict {
+                    Verdict::NotYet => Html::default(),
+                    Verdict::Strayed(names) => html! {
+                        <p class="aside-note">{format!(
+                            "You also changed: {}. Explore freely, then choose Start again to come back to the task.",
+                            names.join(", ")
+                        )}</p>
+                    },
+                    Verdict::Done(words) => html!(<div class="feedback right"><h4>{"Done"}</h4>{prose(words)}</div>),
+                }}
+            </div>
+        </>
+    }
+}

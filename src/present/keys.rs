@@ -1,0 +1,76 @@
+//! The keys of present mode. Clickers send Page Down and Page Up or the arrows, and B or a full stop.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+use yew::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Next,
+    Back,
+    NextSlide,
+    PreviousSlide,
+    First,
+    Hide,
+    Flip,
+    Knobs,
+    Blank,
+    FullScreen,
+    Exit,
+}
+
+/// Listens on the document, and so comes before playback's own use of the arrows.
+#[hook]
+pub fn use_keys(on_command: Callback<Command>) {
+    let latest = use_mut_ref(Callback::noop);
+    latest.replace(on_command);
+    use_memo((), move |()| {
+        let options = EventListenerOptions::enable_prevent_default();
+        EventListener::new_with_options(
+            &gloo::utils::document(),
+            "keydown",
+            options,
+            move |event| {
+                let Some(event) = event.dyn_ref::<KeyboardEvent>() else {
+                    return;
+                };
+                if let Some(command) = command(event) {
+                    event.prevent_default();
+                    // A key held a moment too long must not give the answer away.
+                    if !event.repeat() {
+                        let on_command = latest.borrow().clone();
+                        on_command.emit(command);
+                    }
+                }
+            },
+        )
+    });
+}
+
+fn command(event: &KeyboardEvent) -> Option<Command> {
+    if event.default_prevented() || event.ctrl_key() || event.alt_key() || event.meta_key() {
+        return None;
+    }
+    let is_editing = (event.target_dyn_into::<Element>())
+        .is_some_and(|target| matches!(target.closest("input, select, textarea"), Ok(Some(_))));
+    Some(
+        match (event.key().to_lowercase().as_str(), event.shift_key()) {
+            ("pagedown", false) => Command::Next,
+            ("pageup", false) => Command::Back,
+            _ if is_editing => return None,
+            ("arrowright" | "arrowdown", false) => Command::Next,
+            ("arrowleft" | "arrowup", false) => Command::Back,
+            ("arrowright" | "pagedown", true) => Command::NextSlide,
+            ("arrowleft" | "pageup", true) => Command::PreviousSlide,
+            ("home", _) => Command::First,
+            ("h", _) => Command::Hide,
+            ("c", _) => Command::Flip,
+            ("k", _) => Command::Knobs,
+            ("b" | ".", _) => Command::Blank,
+            ("f", _) => Command::FullScreen,
+            ("escape", _) => Command::Exit,
+            _ => return None,
+        },
+    )
+}

@@ -1,0 +1,109 @@
+//! One slide: its question, what the class needs to know, and as much of the run as is revealed.
+
+use std::rc::Rc;
+
+use blockwave_course::script::Subject;
+use blockwave_course::sequence::{Slide, setup};
+use blockwave_sim::{BlockId, Ps, Trace};
+use yew::prelude::*;
+
+use super::Phase;
+use crate::lessons::prose;
+use crate::playground::Playground;
+use crate::run::{Clock, Reveal, Run};
+use crate::ui::{prefers_reduced_motion, stores};
+
+#[derive(Properties, PartialEq)]
+pub(super) struct SlideProps {
+    pub slide: Slide,
+    pub phase: Phase,
+    pub shows_chip: bool,
+}
+
+#[component]
+pub(super) fn SlideView(props: &SlideProps) -> Html {
+    let (slide, phase) = (&props.slide, props.phase);
+    let original = use_memo(slide.scenario.clone(), Clone::clone);
+    let pinned = use_memo(slide.pinned.clone(), |pinned| pinned.clone().map(Rc::new));
+    let edited = use_state(|| None);
+    let scenario = (*edited).clone().unwrap_or(original.clone());
+    let shown = use_state_eq(|| None::<(Run, Clock)>);
+    use_effect_with(
+        (phase, props.shows_chip, (*shown).clone()),
+        |(phase, shows_chip, shown)| {
+            if let Some((run, clock)) = shown {
+                cue(*phase, *shows_chip, run, clock);
+            }
+        },
+    );
+    // The slide's words were written for its own run, and may not hold once a knob is turned.
+    let (is_own, has_results) = (scenario == original, phase == Phase::Results);
+    let trace = shown
+        .as_ref()
+        .map(|(run, _)| &**run)
+        .filter(|trace| *trace.scenario() == *scenario);
+    let answer = (is_own && has_results && !slide.answer.trim().is_empty())
+        .then(|| {
+            slide
+                .answer_for(Subject {
+                    scenario: &scenario,
+                    trace,
+                })
+                .ok()
+        })
+        .flatten();
+    let question = match &scenario.title {
+        _ if is_own && !slide.question.trim().is_empty() => &slide.question,
+        Some(title) if is_own && has_results => title,
+        _ => "What will happen?",
+    };
+    let reveal = match phase {
+        Phase::Question => Reveal::Nothing,
+        Phase::Playing => Reveal::AsPlayed,
+        Phase::Results => Reveal::All,
+    };
+    let class = classes!(
+        has_results.then_some("with-results"),
+        answer.is_some().then_some("with-answer"),
+        if props.shows_chip {
+            "on-chip"
+        } else {
+            "on-chart"
+        },
+    );
+    let notice = html!(<div class="answer" aria-live="polite">if let Some(answer) = &answer { {prose(answer)} }</div>);
+    html! {
+        <div class="contents">
+            <header aria-live="polite">
+                <h1>{question}</h1>
+                <ul>for line in setup(&scenario) { <li>{line}</li> }</ul>
+            </header>
+            <Playground scenario={scenario.clone()} pinned={(*pinned).clone()} {reveal} {class} {notice} view={Some(slide.view())}
+                on_edit={stores(&edited).reform(|(scenario, _)| Some(Rc::new(scenario)))} on_run={stores(&shown)} />
+        </div>
+    }
+}
+
+fn cue(phase: Phase, shows_chip: bool, run: &Trace, clock: &Clock) {
+    match phase {
+        Phase::Question => {}
+        Phase::Playing if !prefers_reduced_motion() => {
+            clock.seek(0);
+            clock.play();
+        }
+        _ if shows_chip => clock.seek(telling_moment_ps(run)),
+        _ => clock.seek(clock.end_ps()),
+    }
+}
+
+/// The chip is empty at the end, so it is shown in the middle of the first block, unless it is stuck.
+fn telling_moment_ps(run: &Trace) -> Ps {
+    let first = run.block(BlockId {
+        kernel: 0,
+        index: 0,
+    });
+    match first.filter(|_| run.deadlock().is_none()) {
+        Some(first) => first.start_ps.midpoint(first.end_ps),
+        None => run.end_ps(),
+    }
+}

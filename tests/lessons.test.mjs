@@ -1,0 +1,205 @@
+// Every lesson, done as a student would, in the one file with no network.
+
+import assert from "node:assert/strict";
+import { readdir, readFile } from "node:fs/promises";
+import { test } from "node:test";
+
+import { download, eventually, expectAccessible, expectText, openPage } from "./support/index.mjs";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const FIXTURE = new URL("../crates/course/tests/lessons/fixtures/lesson-v1.toml", import.meta.url);
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const panel = (page) => page.getByRole("region", { name: "Lesson", exact: true });
+const type = (label, text) => (page) => page.getByLabel(label, { exact: true }).fill(text);
+const pick = (name, label) => (page) =>
+  page.getByLabel(name, { exact: true }).selectOption({ label });
+const command = (line) => async (page) => {
+  await page.locator(".lesson-console textarea").fill(line);
+  await page.keyboard.press("Enter");
+};
+
+/** What the student does in each of a lesson's tasks. */
+const TASKS = {
+  "blocks-and-sms": [[type("SM count", "20")]],
+  "what-fits": [[type("Registers per thread", "60"), type("Shared bytes per block", "16 KiB")]],
+  "failed-launch": [[type("Threads per block", "404"), type("Threads per block", "384")]],
+  waves: [[type("Blocks per grid", "96")]],
+  "unequal-shares": [[(page) => button(page, "Reshuffle the times").click()]],
+  "block-size": [[type("Threads per block", "256")], [type("Registers per thread", "200")]],
+  batches: [[pick("Block scheduler", "Batch")], [pick("Block scheduler", "Batch")]],
+  waiting: [[type("How many wait", "30")]],
+  "persistent-blocks": [[pick("Work items", "Persistent, atomic counter")]],
+  streams: [[type("Stream", "3")]],
+  "time-slicing": [[type("CPU work", "50")]],
+  "mps-cap": [[pick("Share by", "MPS")], [type("MPS percentage", "50")]],
+  "mps-default": [[command("shutdown_server 1001"), command("./a.out")]],
+};
+
+/** @param {Page} page */
+async function expectHidden(page) {
+  await expectText(page.getByRole("status"), /^The results are hidden for now\.$/);
+  assert.deepEqual(await page.locator(".figure .value").allInnerTexts(), ["?", "?", "?", "?"]);
+  assert.equal(await page.locator(".charts, .transport, .stale, .inspector > *").count(), 0);
+  assert.equal(await button(page, "Next").count(), 0);
+}
+
+/** @param {Page} page */
+async function expectHighlightsInView(page) {
+  const names = await page.locator(".lesson-frame").getAttribute("data-highlight");
+  for (const name of names.split(" ").filter(Boolean)) {
+    await eventually(async () => {
+      const isShown = await page.locator(`[data-control=${name}]`).evaluate((part) => {
+        const { top, bottom, height } = part.getBoundingClientRect();
+        return height > 0 && top < window.innerHeight && bottom > 0 && part.open !== false;
+      });
+      assert.ok(isShown, `${name} is in view`);
+    });
+  }
+}
+
+/**
+ * Walks to a lesson's end, giving the answer at one position to each prediction.
+ * @param {Page} page
+ * @param {((page: Page) => Promise<unknown>)[][]} tasks
+ * @param {number} position
+ */
+async function walk(page, tasks, position) {
+  const toDo = [...tasks];
+  for (let step = 1; ; step++) {
+    await page.getByRole("img", { name: new RegExp(`^Step ${step} of`) }).waitFor();
+    if ((await panel(page).locator("h3").first().innerText()) === "What to remember") break;
+    const choices = panel(page).locator("button.choice");
+    if (await choices.count()) {
+      await expectHidden(page);
+      await choices.nth(position % (await choices.count())).click();
+      await expectText(panel(page).locator(".feedback"), /^(You were right|Not quite)\s+\S/i);
+      assert.equal(await panel(page).locator(".choice.right").count(), 1);
+    }
+    await expectHighlightsInView(page);
+    if (await button(page, "Skip").count()) {
+      for (const action of toDo.shift()) await action(page);
+      await expectText(panel(page).locator(".feedback"), /^Done/i);
+    }
+    await button(page, "Next").click();
+  }
+  assert.deepEqual(toDo, []);
+  await expectText(panel(page), /Where the model stops/);
+}
+
+test("every lesson can be completed, and stays completed", async (t) => {
+  const files = await readdir(new URL("../assets/lessons", import.meta.url));
+  assert.deepEqual(
+    files.map((name) => name.replace(".toml", "")).sort(),
+    Object.keys(TASKS).sort(),
+  );
+  const page = await openPage(t, { fragment: "tab=lessons", reducedMotion: "reduce" });
+  await page.getByRole("link", { name: "Start", exact: true }).click();
+  for (const [position, [id, tasks]] of Object.entries(TASKS).entries()) {
+    await t.test(id, async () => {
+      assert.match(page.url(), new RegExp(`lesson=${id}`));
+      await walk(page, tasks, position);
+      await panel(page).locator("footer a").click();
+    });
+  }
+  await page.reload();
+  await expectText(page.getByRole("main"), /13 of 13 done/);
+});
+
+test("a wrong prediction gets its own reply, by keyboard alone", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=waves&step=2" });
+  await expectText(page.locator(":focus"), /^One more block$/);
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await expectText(page.locator(":focus"), /Not quite[^]*a block can't be split[^]*50% more time/i);
+  await expectText(page.getByRole("status"), /300 µs/);
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  await expectText(page.locator(".definition"), /^Tail\. The end of a run/);
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await expectText(page.locator(":focus"), /^Work for free$/);
+  for (const key of ["Tab", "Enter", "Control+A", "9", "6"]) await page.keyboard.press(key);
+  await expectText(panel(page), /96 blocks take the same 300 µs/);
+});
+
+test("the text never claims more than the student's run shows", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=waves" });
+  await type("SM count", "3")(page);
+  await expectText(panel(page), /this text is about the original/);
+  await button(page, "Put it back").click();
+  await expectText(page.getByRole("status"), /200 µs/);
+
+  await button(page, "Next").click();
+  await type("Blocks per grid", "7")(page);
+  await expectHidden(page);
+  await button(page, "300 µs").click();
+  await expectText(page.getByRole("status"), /300 µs/);
+
+  await button(page, "Next").click();
+  await button(page, "Do it for me").click();
+  await expectText(panel(page), /leave no tail/);
+  await type("SM count", "4")(page);
+  await expectText(panel(page), /You also changed: SM count/);
+  assert.equal(await panel(page).locator(".feedback").count(), 0);
+});
+
+test("a teacher's file opens, is handed on as a link, and names its mistakes", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=streams" });
+  const open = (text) =>
+    page
+      .getByLabel("Open a lesson")
+      .setInputFiles({ name: "mine.toml", mimeType: "text/plain", buffer: Buffer.from(text) });
+  const copy = (await download(button(page, "Save a copy"))).buffer.toString();
+  await open(copy.replace('title = "Streams"', 'title = "<b>Mine</b>"'));
+  await expectText(panel(page).locator("h2"), /^<b>Mine<\/b>$/);
+
+  const first = await readFile(FIXTURE, "utf8");
+  await open(first.replace("{tail}", "{tial}"));
+  await expectText(page.getByRole("alert"), /mine\.toml can't be opened\. Line 26.*"tial"/);
+  await expectText(panel(page).locator("h2"), /Mine/);
+
+  await open(first);
+  await expectText(panel(page).locator("h2"), /One block too many/);
+  const student = await openPage(t, { fragment: page.url().split("#")[1] });
+  await expectHidden(student);
+  await expectText(panel(student), /32 blocks fit at once/);
+});
+
+test("an unknown lesson says so above the list", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=nothing" });
+  await expectText(page.getByRole("alert"), /no lesson called “nothing”/);
+  await page.getByRole("link", { name: /Waves and the tail/ }).waitFor();
+});
+
+test("on a phone the text comes first, and the setting is one tap away", async (t) => {
+  const viewport = { width: 390, height: 844 };
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=waiting&step=3", viewport });
+  const isInView = async (locator) => {
+    const { y } = await locator.boundingBox();
+    return y >= 0 && y < viewport.height;
+  };
+  assert.ok(await isInView(panel(page).locator("h3")));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+  await button(page, "Settings").click();
+  assert.ok(await isInView(page.getByLabel("How many wait")));
+  await type("How many wait", "31")(page);
+  await button(page, "Done: read on").click();
+  assert.ok(await isInView(panel(page).locator(".feedback")));
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`the list, the glossary and a lesson are accessible in ${colorScheme}`, async (t) => {
+    const page = await openPage(t, { fragment: "tab=lessons", colorScheme });
+    await expectAccessible(page);
+    await page.getByRole("link", { name: "Glossary" }).click();
+    await page.getByRole("link", { name: "Lesson: What limits blocks per SM" }).first().waitFor();
+    await expectAccessible(page);
+    await page.getByRole("link", { name: "Lesson: What limits blocks per SM" }).first().click();
+    await button(page, "registers").click();
+    await expectAccessible(page);
+    await button(page, "4").click();
+    await expectAccessible(page);
+    await button(page, "Next").click();
+    await button(page, "Do it for me").click();
+    await expectAccessible(page);
+  });
+}
