@@ -116,6 +116,17 @@ def hopeless_scenarios() -> dict[str, Json]:
             **on_h100(rarely_slow),
             "gpu": {"preset": "h100-sxm", "sm_count": 1024},
         },
+        "20,000 launches on 512 TPCs": {
+            **on_h100({"blocks": 600, "threads": 32, "block_us": 1}),
+            "gpu": {"preset": "h100-sxm", "sm_count": 1024},
+            "scheduler": "batch-per-tpc",
+            "processes": [{"repeat": 20_000}],
+        },
+        "20,000 launches of long grids": {
+            **on_h100({**grid, "block_us": 0.1}),
+            "gpu": {"preset": "v100", "sm_count": 1024},
+            "processes": [{"repeat": 20_000, "mps_percent": 0.1}],
+        },
         "48 MPS clients out of step": several(timed, 6),
         "48 MPS clients with work": several([{"threads": 32, "work": it} for it in chains], 6),
         "too many time slices": several([{"blocks": 1, "threads": 1, "block_us": 1e12}] * 64, None),

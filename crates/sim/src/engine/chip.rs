@@ -132,10 +132,10 @@ impl Chip {
             slot: slot as u16,
         });
         queue.block_placed(index, now);
-        // From here on its blocks are of another kind, which ends any steady state.
-        queue.changed |= block
-            .checked_sub(kernel.paced_blocks())
-            .is_some_and(|past| past < self.logs[log].stride);
+        // The first block with no work to do ends any steady state.
+        let past_work = block.checked_sub(kernel.paced_blocks());
+        queue.changed |=
+            kernel.paced_blocks() > 0 && past_work.is_some_and(|past| past < self.logs[log].stride);
         let unset_flag = (kernel.wait).filter(|_| queue.launches[index].flag_ps.is_none());
         match unset_flag {
             Some(wait) if block == wait.for_block => {
@@ -186,6 +186,12 @@ impl Chip {
         for (kernel, lane) in self.paced.advance(now_ps) {
             self.end_at(&plan.kernels[kernel], lane, now_ps);
         }
+    }
+
+    /// The size of its logs, counted in stored blocks.
+    pub fn memory_in_blocks(&self) -> u64 {
+        let per_log = size_of::<BlockLog>().div_ceil(size_of::<StoredRun>());
+        self.stored + (self.logs.len() * per_log) as u64
     }
 
     /// The lanes that hold a block.

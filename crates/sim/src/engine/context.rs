@@ -19,6 +19,8 @@ use crate::scenario::Scheduler;
 use crate::trace::{Clock, Skip, Timeline};
 use crate::{Ps, ScenarioError};
 
+const LANES_IN_CACHE: usize = 8192;
+
 #[derive(Clone, Debug)]
 pub(super) struct Context {
     pub queue: Queue,
@@ -186,7 +188,7 @@ impl Context {
         loop {
             if std::mem::take(&mut self.queue.changed) {
                 self.find_heads(plan);
-                budget.spend(self.chip.sms.len() as u64 / 8);
+                budget.spend(self.chip.sms.len() as u64 / 4);
             }
             let (chip, queue) = (&mut self.chip, &mut self.queue);
             let placed = match &mut self.placer {
@@ -201,7 +203,9 @@ impl Context {
         }
         self.chip.paced.settle(plan);
         let events = 1 + self.chip.stored - stored_before;
-        budget.spend(events * (1 + self.heads.len() as u64 / 2) + self.chip.paced.effort());
+        // More heads mean more rooms to keep, and a huge chip outgrows the processor's cache.
+        let weight = 1 + self.heads.len() / 2 + usize::from(self.chip.lanes.len() > LANES_IN_CACHE);
+        budget.spend(events * weight as u64 + self.chip.paced.effort());
     }
 
     fn find_heads(&mut self, plan: &Plan) {
@@ -231,8 +235,7 @@ impl Context {
             && self.queue.next_host_launch_ps().is_none();
         let turn_end_ps = if ignores_turns { Ps::MAX } else { until_ps };
         let before_ps = (turn_end_ps.min(self.queue.next_event_ps())).min(MAX_TIME_PS);
-        budget.spend(1 + self.chip.resident / 8);
-        if let Some(cycle) = watch.look(plan, self) {
+        if let Some(cycle) = watch.look(plan, self, budget) {
             cycle.skip(plan, self, before_ps);
             watch = Watch::new(plan, &self.chip, &self.queue, &self.heads);
         }

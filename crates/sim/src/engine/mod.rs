@@ -97,7 +97,13 @@ impl Engine {
                 return Ok(true);
             }
             self.events += budget.spent;
-            if self.contexts.iter().map(|it| it.chip.stored).sum::<u64>() > MAX_STORED_BLOCKS {
+            if self
+                .contexts
+                .iter()
+                .map(|it| it.chip.memory_in_blocks())
+                .sum::<u64>()
+                > MAX_STORED_BLOCKS
+            {
                 return Err(too_many_blocks());
             }
             if self.events > MAX_EVENTS {

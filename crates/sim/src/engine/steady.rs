@@ -5,6 +5,7 @@
 //! Blocks with work rarely fall back into the very same step, so two windows in a row must show the
 //! same throughput instead.
 
+use super::Budget;
 use super::chip::{Chip, Lane, Phase};
 use super::context::{Context, Placer};
 use super::dynamic;
@@ -102,15 +103,16 @@ impl Watch {
     }
 
     /// The window since the snapshot, if the run will go on repeating it.
-    pub fn look(&mut self, plan: &Plan, context: &Context) -> Option<Cycle> {
+    pub fn look(&mut self, plan: &Plan, context: &Context, budget: &mut Budget) -> Option<Cycle> {
         let chip = &context.chip;
+        budget.spend(1 + (chip.resident + chip.sms.len() as u64) / 8);
         let is_refilled = std::mem::take(&mut self.anchor_refilled);
         self.compare_from = chip.stored + chip.resident / 4;
         let recurring =
             (self.snapshot.as_ref()).filter(|then| is_refilled && then.recurs(plan, context));
         let Some(then) = recurring else {
             if chip.stored >= self.renew_at {
-                self.renew(context, 2 * self.patience);
+                self.renew(context, 2 * self.patience, budget);
             }
             return None;
         };
@@ -133,13 +135,14 @@ impl Watch {
             self.renew_at = self.renew_at.max(chip.stored + window);
         } else if window >= self.patience / 2 {
             self.throughputs = work.iter().map(|work| work / period).collect();
-            self.renew(context, 3 * window);
+            self.renew(context, 3 * window, budget);
         }
         None
     }
 
-    fn renew(&mut self, context: &Context, patience: u64) {
+    fn renew(&mut self, context: &Context, patience: u64, budget: &mut Budget) {
         let chip = &context.chip;
+        budget.spend((4 * chip.sms.len() + chip.lanes.len() / 4) as u64);
         self.patience = patience;
         self.renew_at = chip.stored + patience;
         self.snapshot = Some(Snapshot {
