@@ -14,6 +14,11 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
+#include <cstdio>
+#include <string>
+#include <vector>
+
 #include "blockwave_recording.hpp"
 
 #define BLOCKWAVE_RECORD() const blockwave::BlockTimer blockwave_block_timer
@@ -53,7 +58,7 @@ inline cudaError_t describe_device(Device& device) {
 }
 
 // Each .cu file gets its own copy, since device symbols are not linked across files by default.
-namespace {
+namespace {  // NOLINT(build/namespaces_headers)
 
 struct Log {
   Stamp* stamps;

@@ -177,22 +177,22 @@ inline std::string spans_json(const Spans& spans) {
 // The recording of one or more repeats. Its blocks are those of the repeat nearest the median.
 inline std::string recording_json(const std::string& name, const Scenario& scenario,
                                   const Device& device, const std::vector<Repeat>& repeats) {
-  using namespace detail;
+  using detail::distance_us, detail::list, detail::Spans, detail::spans_json;
   std::vector<Spans> spans;
-  for (const Repeat& repeat : repeats) spans.push_back(spans_us(repeat));
-  const Spans middle = median(spans);
+  for (const Repeat& repeat : repeats) spans.push_back(detail::spans_us(repeat));
+  const Spans middle = detail::median(spans);
   size_t typical = 0;
   for (size_t r = 1; r < spans.size(); ++r) {
     if (distance_us(spans[r], middle) < distance_us(spans[typical], middle)) typical = r;
   }
-  const auto zero_ns = first_start_ns(repeats[typical]);
+  const auto zero_ns = detail::first_start_ns(repeats[typical]);
   const auto run_json = [&](const Stamp& stamp) {
     return "[" + number(stamp.sm) + "," + number((stamp.start_ns - zero_ns) / 1e3) + "," +
            number((stamp.end_ns - zero_ns) / 1e3) + "]";
   };
   const auto runs_json = [&](const std::vector<Stamp>& stamps) { return list(stamps, run_json); };
   return "{\"version\":1,\"name\":\"" + escaped(name) + "\",\"device\":\"" + escaped(device.name) +
-         "\",\n\"scenario\":" + scenario_json(scenario, device) +
+         "\",\n\"scenario\":" + detail::scenario_json(scenario, device) +
          ",\n\"kernel_spans_us\":" + spans_json(middle) +
          ",\n\"kernel_spans_us_by_repeat\":" + list(spans, spans_json) +
          ",\n\"block_runs\":" + list(repeats[typical], runs_json) + "}\n";

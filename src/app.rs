@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use crate::embed::Embedded;
+use crate::hardware::HardwareTab;
 use crate::lessons::LessonsTab;
 use crate::playground::PlaygroundTab;
 use crate::present::Presentation;
@@ -27,6 +28,11 @@ const TABS: &[Tab] = &[
         id: "lessons",
         name: "Lessons",
         view: || html!(<LessonsTab />),
+    },
+    Tab {
+        id: "hardware",
+        name: "Real hardware",
+        view: || html!(<HardwareTab />),
     },
 ];
 

@@ -4,6 +4,7 @@ mod app;
 mod console;
 mod crash;
 mod embed;
+mod hardware;
 mod lessons;
 mod paste;
 mod playground;

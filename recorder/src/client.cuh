@@ -4,6 +4,8 @@
 #include <chrono>
 #include <map>
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 #include "timed_block.cuh"
 

@@ -1,7 +1,11 @@
 // Runs Blockwave scenarios of timed blocks on a real GPU, and writes a recording of each.
+#include <cstdio>
 #include <fstream>
 #include <optional>
+#include <set>
 #include <sstream>
+#include <string>
+#include <vector>
 
 #include "measurement.cuh"
 #include "mps_daemon.hpp"

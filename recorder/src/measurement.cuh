@@ -1,6 +1,9 @@
 // Runs one scenario several times, with its processes in step, and gathers the stamps.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "client.cuh"
 #include "processes.hpp"
 

@@ -2,6 +2,7 @@
 // so no other program sees it and no setting changes.
 #pragma once
 
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>

@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <random>
 #include <set>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "../blockwave_recording.hpp"
 #include "json.hpp"

@@ -3,6 +3,7 @@
 
 pub mod axis;
 pub mod chip;
+pub mod differences;
 mod geometry;
 mod ink;
 pub mod per_sm;

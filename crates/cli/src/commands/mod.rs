@@ -5,6 +5,7 @@ mod mps;
 mod occupancy;
 mod run;
 mod sweep;
+mod validate;
 
 use crate::failure::Failure;
 use crate::output::Output;
@@ -25,6 +26,8 @@ pub(crate) enum Command {
     Exercises(exercises::Args),
     /// Grade a class's answer files against their pack, as CSV
     Grade(grade::Args),
+    /// Compare the simulator with recordings from real GPUs
+    Validate(validate::Args),
 }
 
 impl Command {
@@ -37,6 +40,7 @@ impl Command {
             Self::Mps(args) => mps::run(&args, out),
             Self::Exercises(args) => exercises::run(&args, out),
             Self::Grade(args) => grade::run(&args, out),
+            Self::Validate(args) => validate::run(&args, out),
         }
     }
 }

@@ -6,6 +6,7 @@ mod mps;
 mod occupancy;
 mod run;
 mod sweep;
+mod validate;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,9 +1,9 @@
 //! A recording beside its simulation, and the error between them.
 
 use blockwave_sim::text::{decimal, duration};
-use blockwave_sim::{PS_PER_US, Ps, SimError, Trace, simulate};
+use blockwave_sim::{PS_PER_US, Ps, SimError, Trace, explain};
 
-use super::{Recording, Span, ps_from_us};
+use super::{BlockRecord, Recording, Span, ps_from_us};
 
 /// The hardware repeats itself about this closely.
 const ONE_PROCESS_TARGET: f64 = 0.02;
@@ -13,12 +13,10 @@ const SEVERAL_PROCESSES_TARGET: f64 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    pub measured: Trace,
-    pub simulated: Trace,
-    /// When the simulation's first block starts. Its spans count from there.
-    pub simulated_zero_ps: Ps,
+    /// From its first block's start, as the recording's are.
     pub simulated_spans_us: Vec<Span>,
-    pub largest_gap: Gap,
+    /// `kernel B ends 4.2 µs early`, said of the simulation.
+    pub largest_gap: String,
     /// The largest gap, as a share of the measured total.
     pub error: f64,
     /// The error that the simulator aims to stay within.
@@ -29,35 +27,39 @@ pub struct Comparison {
 
 /// How far apart two runs are at one kernel's start or end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gap {
-    pub kernel: usize,
-    pub edge: Edge,
+struct Gap {
+    kernel: usize,
+    edge: Edge,
     /// Negative where the simulation is early.
-    pub late_us: f64,
+    late_us: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edge {
+enum Edge {
     Start,
     End,
 }
 
 impl Comparison {
-    pub fn new(recording: &Recording) -> Result<Self, SimError> {
-        Self::against(recording, simulate(&recording.scenario)?)
-    }
-
-    /// For a caller that has already simulated the recording's scenario.
-    pub fn against(recording: &Recording, simulated: Trace) -> Result<Self, SimError> {
-        let in_ps = |&(sm, start, end): &_| (sm, ps_from_us(start), ps_from_us(end));
-        let runs = recording.block_runs.iter();
-        let runs: Vec<Vec<_>> = runs.map(|runs| runs.iter().map(in_ps).collect()).collect();
+    /// Also gives the recording as a trace whose first block starts when the simulation's does, so
+    /// that one clock serves both.
+    pub fn new(recording: &Recording, simulated: &Trace) -> Result<(Self, Trace), SimError> {
+        let starts = simulated.kernels().iter().filter_map(|it| it.start_ps);
+        let zero_ps = starts.min().unwrap_or(0);
+        let on_clock = |us: f64| zero_ps.saturating_add(ps_from_us(us));
+        let runs: Vec<Vec<_>> = (recording.block_runs.iter().enumerate())
+            .map(|(kernel, runs)| {
+                let first_sm = first_sm(simulated, kernel);
+                let shown = |&(sm, start, end): &BlockRecord| {
+                    (sm.saturating_add(first_sm), on_clock(start), on_clock(end))
+                };
+                runs.iter().map(shown).collect()
+            })
+            .collect();
         let measured = Trace::from_recording(&recording.scenario, &runs)?;
 
-        let starts = simulated.kernels().iter().filter_map(|it| it.start_ps);
-        let simulated_zero_ps = starts.min().unwrap_or(0);
         let since_zero = |time_ps: Option<Ps>| {
-            (time_ps.unwrap_or(simulated.end_ps()) - simulated_zero_ps) as f64 / PS_PER_US as f64
+            (time_ps.unwrap_or(simulated.end_ps()) - zero_ps) as f64 / PS_PER_US as f64
         };
         let simulated_spans_us: Vec<Span> = (simulated.kernels().iter())
             .map(|kernel| [since_zero(kernel.start_ps), since_zero(kernel.end_ps)])
@@ -67,8 +69,9 @@ impl Comparison {
         let total_us = recording.total_us().max(1.0 / PS_PER_US as f64);
         let error_of = |spans: &Vec<Span>| largest_gap(spans, medians).late_us.abs() / total_us;
         let repeats = &recording.kernel_spans_us_by_repeat;
-        Ok(Self {
-            largest_gap: largest_gap(&simulated_spans_us, medians),
+        let gap = largest_gap(&simulated_spans_us, medians);
+        let comparison = Self {
+            largest_gap: gap.in_words(simulated),
             error: error_of(&simulated_spans_us),
             target: match simulated.processes().len() {
                 1 => ONE_PROCESS_TARGET,
@@ -76,11 +79,13 @@ impl Comparison {
             },
             repeat_error: (repeats.iter().map(error_of).reduce(f64::max))
                 .filter(|_| repeats.len() > 1),
-            measured,
-            simulated,
-            simulated_zero_ps,
             simulated_spans_us,
-        })
+        };
+        Ok((comparison, measured))
+    }
+
+    pub fn simulated_total_us(&self) -> f64 {
+        last_end_us(&self.simulated_spans_us)
     }
 
     pub fn meets_target(&self) -> bool {
@@ -94,17 +99,18 @@ impl Comparison {
             value => format!("{}%", decimal(value, 2)),
         }
     }
+}
 
-    /// `kernel B ends 4.2 µs early`, said of the simulation.
-    pub fn largest_gap_in_words(&self) -> String {
-        let Gap {
+impl Gap {
+    fn in_words(self, trace: &Trace) -> String {
+        let Self {
             kernel,
             edge,
             late_us,
-        } = self.largest_gap;
-        let subject = match self.simulated.kernels() {
+        } = self;
+        let subject = match trace.kernels() {
             [_] => "the kernel".to_owned(),
-            kernels => format!("kernel {}", kernels[kernel].name),
+            _ => format!("kernel {}", explain::kernel_label(trace, kernel)),
         };
         let verb = match edge {
             Edge::Start => "starts",
@@ -121,10 +127,23 @@ impl Comparison {
 impl Recording {
     /// From the first block's start to the last block's end.
     pub fn total_us(&self) -> f64 {
-        self.kernel_spans_us
-            .iter()
-            .fold(0.0, |end, span| span[1].max(end))
+        last_end_us(&self.kernel_spans_us)
     }
+}
+
+/// Each MPS client numbers its SMs from 0, whichever it really has. Where the caps leave room, the
+/// clients' SMs are set side by side, so that they don't seem to be the same ones.
+fn first_sm(trace: &Trace, kernel: usize) -> u32 {
+    let counts = trace.processes().iter().map(|process| process.sm_count);
+    let has_room = counts.clone().sum::<u32>() <= trace.gpu().sm_count;
+    let process = trace.kernels().get(kernel).filter(|_| has_room);
+    counts
+        .take(process.map_or(0, |kernel| kernel.process))
+        .sum()
+}
+
+fn last_end_us(spans: &[Span]) -> f64 {
+    spans.iter().fold(0.0, |end, span| span[1].max(end))
 }
 
 fn largest_gap(spans: &[Span], reference: &[Span]) -> Gap {

@@ -7,7 +7,7 @@ mod packed;
 
 use blockwave_sim::{PS_PER_US, Ps, Scenario};
 
-pub use self::comparison::{Comparison, Edge, Gap};
+pub use self::comparison::Comparison;
 pub use self::packed::{Archive, pack};
 use crate::FormatError;
 use crate::document::Document;

@@ -1,10 +1,12 @@
 //! The files in `fixtures/` whose names carry a version are frozen: never edit them.
 
+mod accuracy;
 mod examples;
 mod exports;
 mod fuzz;
 mod links;
 mod pastes;
+mod recordings;
 mod scenario_files;
 mod typed_fields;
 

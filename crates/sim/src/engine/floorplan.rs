@@ -2,7 +2,7 @@
 
 use crate::gpu::Gpu;
 
-/// Measured on three H100 SXM cards, which all number their SMs alike. Smallest first.
+/// Measured on two H100 SXM cards, which number their SMs alike. Smallest first.
 const TPCS_BY_GPC: [u32; 8] = [4, 8, 8, 8, 8, 8, 9, 9];
 
 /// Measured: TPCs that count as part of no GPC. They have the last SM numbers.
