@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use crate::embed::Embedded;
+use crate::exercises::ExercisesTab;
 use crate::hardware::HardwareTab;
 use crate::lessons::LessonsTab;
 use crate::playground::PlaygroundTab;
@@ -28,6 +29,11 @@ const TABS: &[Tab] = &[
         id: "lessons",
         name: "Lessons",
         view: || html!(<LessonsTab />),
+    },
+    Tab {
+        id: "exercises",
+        name: "Exercises",
+        view: || html!(<ExercisesTab />),
     },
     Tab {
         id: "hardware",

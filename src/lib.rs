@@ -4,6 +4,7 @@ mod app;
 mod console;
 mod crash;
 mod embed;
+mod exercises;
 mod hardware;
 mod lessons;
 mod paste;
@@ -17,6 +18,7 @@ mod ui;
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
     crash::report_panics();
+    exercises::start_on_pack_inside();
     let root = gloo::utils::document()
         .get_element_by_id("app")
         .expect("index.html has #app");

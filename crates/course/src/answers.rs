@@ -43,7 +43,7 @@ impl AnswerFile {
         if bytes.starts_with(b"PK\x03\x04") {
             return Err(FormatError::new("This is a zip archive. Unpack it first."));
         }
-        let document = Document::parse(bytes, "answer file")?;
+        let document = Document::parse(bytes, "student's answer file")?;
         let others = [
             ("problems", "a pack"),
             ("solved", "exported progress"),

@@ -13,7 +13,7 @@ pub(crate) struct Dice {
 
 impl Dice {
     pub fn new(kind: &Kind, seed: u64) -> Self {
-        let forms = u64::from(kind.forms);
+        let forms = kind.forms.len() as u64;
         Self {
             form: (seed % forms + forms - 1) % forms,
             state: hash([kind.id, &seed.to_string()]),

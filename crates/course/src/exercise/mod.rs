@@ -26,8 +26,8 @@ pub struct Kind {
     pub title: &'static str,
     /// The heading that it stands under.
     pub topic: &'static str,
-    /// How many different questions it asks. Seed 1 asks the first, and later seeds take turns.
-    pub forms: u32,
+    /// The different questions that it asks. Seed 1 asks the first, and later seeds take turns.
+    pub forms: &'static [&'static str],
     generate: fn(&mut Dice) -> Problem,
 }
 
@@ -108,8 +108,7 @@ impl Problem {
         Some(match self.arithmetic? {
             Arithmetic::Textbook => (
                 "Textbook arithmetic",
-                "threads come in whole warps of 32, but registers and shared memory are not \
-                 rounded up, and there are no overheads.",
+                "warps of 32 threads come whole, nothing else is padded, and there are no overheads.",
             ),
             Arithmetic::Hardware => (
                 "Hardware arithmetic",

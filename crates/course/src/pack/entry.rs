@@ -146,10 +146,10 @@ impl Entry {
                 &format!("The count runs from 1 to {MOST_PROBLEMS}."),
             );
         }
-        if !(1..=kind.forms).contains(&self.form.unwrap_or(1)) {
+        if !(1..=kind.forms.len() as u32).contains(&self.form.unwrap_or(1)) {
             return fault(
                 "form",
-                &format!("This kind's forms run from 1 to {}.", kind.forms),
+                &format!("This kind's forms run from 1 to {}.", kind.forms.len()),
             );
         }
         Ok(())

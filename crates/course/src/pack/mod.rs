@@ -86,7 +86,7 @@ impl Pack {
                     let drawn = hash([&title, &seed, &student, kind.id, &nth.to_string()]);
                     // Everyone gets the same form, so that the variants are equally hard.
                     let form = entry.form.map_or(nth + 1, u64::from);
-                    kind.problem((drawn >> 8) * u64::from(kind.forms) + form)
+                    kind.problem((drawn >> 8) * kind.forms.len() as u64 + form)
                 });
                 let Some(mut problem) = problem.or_else(|| entry.own_problem().ok()) else {
                     continue;

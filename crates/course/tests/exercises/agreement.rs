@@ -19,7 +19,7 @@ struct Case {
 
 fn cases(id: &str) -> impl Iterator<Item = Case> {
     let kind = Kind::named(id).expect("the kind exists");
-    let forms = u64::from(kind.forms);
+    let forms = kind.forms.len() as u64;
     problems(kind).map(move |(seed, problem)| Case {
         seed,
         form: (seed + forms - 1) % forms + 1,

@@ -14,6 +14,8 @@ pub(super) const BATCH_RULE: &str = "A batch scheduler (before Fermi) fills the 
 pub(super) const DYNAMIC_RULE: &str = "A dynamic scheduler (Fermi and later) starts the next \
     block, in index order, as soon as any SM has room.";
 
+pub(super) const FORMS: &[&str] = &["Both schedulers", "A few slow blocks"];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     match dice.form {
         0 => both_schedulers(dice),

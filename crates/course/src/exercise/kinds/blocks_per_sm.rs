@@ -18,6 +18,8 @@ const LIMITERS: [(Resource, &str); 4] = [
     (Resource::BlockCap, "Block cap"),
 ];
 
+pub(super) const FORMS: &[&str] = &["Textbook arithmetic", "Hardware arithmetic"];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let (arithmetic, other) = match dice.form {
         0 => (Arithmetic::Textbook, Arithmetic::Hardware),

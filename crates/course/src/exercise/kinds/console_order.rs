@@ -34,6 +34,12 @@ struct Session {
     runs: Vec<(usize, u64)>,
 }
 
+pub(super) const FORMS: &[&str] = &[
+    "Predict two runs",
+    "Put commands in order",
+    "Predict three runs",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let card = dice.pick(&CARDS);
     match dice.form {

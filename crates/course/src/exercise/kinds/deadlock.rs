@@ -8,6 +8,8 @@ use super::batch_time::{BATCH_RULE, DYNAMIC_RULE};
 use crate::exercise::machine::{Machine, ceil_sum, timed};
 use crate::exercise::{Dice, Part, Passage, Problem};
 
+pub(super) const FORMS: &[&str] = &["Dynamic scheduler", "Dynamic, again", "Batch scheduler"];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let is_batch = dice.form == 2;
     let machine = Machine::draw(dice, 3..=10);

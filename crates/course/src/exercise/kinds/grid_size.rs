@@ -8,6 +8,13 @@ use crate::exercise::{Dice, Part, Passage, Problem};
 
 const ROUNDED_DOWN: &str = "That rounds down, and leaves the last elements without a thread.";
 
+pub(super) const FORMS: &[&str] = &[
+    "A vector",
+    "An image",
+    "Several elements a thread",
+    "A grid that was rounded down",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let threads = dice.pick(&[64, 96, 128, 192, 256, 384, 512, 1024]);
     let n = dice.within(110..=9_999) * dice.pick(&[10, 10, 25]);

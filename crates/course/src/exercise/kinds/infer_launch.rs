@@ -12,6 +12,8 @@ use crate::exercise::{Dice, Part, Passage, Problem, Timeline};
 const SHARED_KIB_PER_SM: u64 = 64;
 const GRID: &str = "How many blocks does the grid have?";
 
+pub(super) const FORMS: &[&str] = &["Block size", "Scheduler", "MPS cap", "Shared memory"];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     match dice.form {
         0 => block_size(dice),

@@ -31,6 +31,8 @@ struct Launch {
     shared_limit: u64,
 }
 
+pub(super) const FORMS: &[&str] = &["Near CUDA's limits"];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let preset = dice.pick(&PRESETS);
     let gpu = gpu(preset);

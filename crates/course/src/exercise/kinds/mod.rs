@@ -25,27 +25,27 @@ const TOGETHER: &str = "Putting it together";
 /// In teaching order.
 #[rustfmt::skip]
 pub static KINDS: [Kind; 14] = [
-    kind(LAUNCHES, "grid-size", "Size a grid", 4, grid_size::generate),
-    kind(LAUNCHES, "thread-index", "Warps and indices", 5, thread_index::generate),
-    kind(LAUNCHES, "blocks-per-sm", "Blocks per SM", 2, blocks_per_sm::generate),
-    kind(LAUNCHES, "legal-launch", "Will it launch?", 1, legal_launch::generate),
-    kind(SCHEDULING, "next-block", "Place the next block", 3, next_block::generate),
-    kind(SCHEDULING, "waves", "Waves and finish time", 4, waves::generate),
-    kind(SCHEDULING, "batch-time", "Batch against dynamic", 2, batch_time::generate),
-    kind(SCHEDULING, "deadlock", "Will it deadlock?", 3, deadlock::generate),
-    kind(SCHEDULING, "streams", "Kernels in streams", 3, streams::generate),
-    kind(SHARING, "mps-sms", "SMs under MPS", 4, mps_sms::generate),
-    kind(SHARING, "console-order", "MPS console order", 3, console_order::generate),
-    kind(SHARING, "sharing", "Serial, time-sliced or MPS", 4, sharing::generate),
-    kind(TOGETHER, "tune-launch", "Tune a launch", 4, tune_launch::generate),
-    kind(TOGETHER, "infer-launch", "Read a timeline", 4, infer_launch::generate),
+    kind(LAUNCHES, "grid-size", "Size a grid", grid_size::FORMS, grid_size::generate),
+    kind(LAUNCHES, "thread-index", "Warps and indices", thread_index::FORMS, thread_index::generate),
+    kind(LAUNCHES, "blocks-per-sm", "Blocks per SM", blocks_per_sm::FORMS, blocks_per_sm::generate),
+    kind(LAUNCHES, "legal-launch", "Will it launch?", legal_launch::FORMS, legal_launch::generate),
+    kind(SCHEDULING, "next-block", "Place the next block", next_block::FORMS, next_block::generate),
+    kind(SCHEDULING, "waves", "Waves and finish time", waves::FORMS, waves::generate),
+    kind(SCHEDULING, "batch-time", "Batch against dynamic", batch_time::FORMS, batch_time::generate),
+    kind(SCHEDULING, "deadlock", "Will it deadlock?", deadlock::FORMS, deadlock::generate),
+    kind(SCHEDULING, "streams", "Kernels in streams", streams::FORMS, streams::generate),
+    kind(SHARING, "mps-sms", "SMs under MPS", mps_sms::FORMS, mps_sms::generate),
+    kind(SHARING, "console-order", "MPS console order", console_order::FORMS, console_order::generate),
+    kind(SHARING, "sharing", "Serial, time-sliced or MPS", sharing::FORMS, sharing::generate),
+    kind(TOGETHER, "tune-launch", "Tune a launch", tune_launch::FORMS, tune_launch::generate),
+    kind(TOGETHER, "infer-launch", "Read a timeline", infer_launch::FORMS, infer_launch::generate),
 ];
 
 const fn kind(
     topic: &'static str,
     id: &'static str,
     title: &'static str,
-    forms: u32,
+    forms: &'static [&'static str],
     generate: fn(&mut Dice) -> Problem,
 ) -> Kind {
     Kind {

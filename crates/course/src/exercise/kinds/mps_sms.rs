@@ -27,6 +27,13 @@ pub(super) const CARDS: [Card; 5] = [
     Card { preset: "h100-sxm", name: "an H100", sms: 132, floor: 8 },
 ];
 
+pub(super) const FORMS: &[&str] = &[
+    "Two clients",
+    "Time under a cap",
+    "The percentage for some SMs",
+    "A cap reserves nothing",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let card = dice.pick(&CARDS);
     match dice.form {

@@ -24,6 +24,8 @@ struct Situation {
     chip: Chip,
 }
 
+pub(super) const FORMS: &[&str] = &["Any SM with room", "Most room", "Most room, again"];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let by_most_room = dice.form != 0;
     let must_wait = dice.one_in(14);

@@ -18,6 +18,13 @@ const SLICING_RULE: &str = "Time-slicing gives one process the whole GPU for 1,0
 const MPS_RULE: &str = "MPS (Multi-Process Service) lets blocks of different processes be \
     resident together, in any free slots.";
 
+pub(super) const FORMS: &[&str] = &[
+    "All three ways",
+    "Taking turns",
+    "Tasks with CPU work",
+    "Capped clients",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let machine = Machine::small(dice.pick(&[4, 8, 12]));
     let threads = dice.pick(&[256, 512]);

@@ -24,6 +24,12 @@ struct Start {
     end_us: u64,
 }
 
+pub(super) const FORMS: &[&str] = &[
+    "Three kernels",
+    "Queues that interleave",
+    "The default stream",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let machine = Machine::small(dice.within(2..=4));
     let slots = machine.slots(THREADS);
@@ -90,7 +96,7 @@ fn statement(machine: Machine, launches: &[Launch]) -> Vec<Passage> {
     let mut rules = vec![
         "A kernel is ready once the earlier kernels of its stream have ended.",
         "Ready kernels queue in the order in which they became ready, or in launch order if at the \
-         same time. The head of the queue takes every free slot until all its blocks have started.",
+         same time. The head of the queue takes all the room that comes free until its blocks have started.",
     ];
     if launches.iter().any(|launch| launch.stream == 0) {
         rules.push(

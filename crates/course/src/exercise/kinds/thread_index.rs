@@ -9,6 +9,14 @@ use crate::exercise::{Dice, Part, Passage, Problem};
 const INDEX: &str = "int i = blockIdx.x * blockDim.x + threadIdx.x;";
 const FROM_ZERO: &str = "Blocks, threads, warps and lanes are all numbered from 0.";
 
+pub(super) const FORMS: &[&str] = &[
+    "A thread's element",
+    "Count warps",
+    "An element's thread",
+    "Two dimensions",
+    "A grid-stride loop",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let blocks = dice.within(5..=60);
     let threads = dice.pick(&[64, 96, 100, 128, 160, 200, 256, 384, 500, 512]);

@@ -17,6 +17,13 @@ struct Launch {
     waves: u64,
 }
 
+pub(super) const FORMS: &[&str] = &[
+    "Finish time",
+    "Fractional waves and the tail",
+    "Uneven blocks",
+    "A deadline",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     let machine = Machine::draw(dice, 3..=16);
     let threads = dice.pick(&[64, 128, 192, 200, 256, 384, 512, 1024]);
@@ -75,7 +82,7 @@ impl Launch {
         let parts = vec![
             Part::quantity(label, "waves", exact, 0.01),
             Part::share(
-                "What share of the GPU's slots does the last wave fill?",
+                "How full is the GPU in the last wave, as a share of the blocks that it could hold?",
                 last,
                 self.slots,
             ),

@@ -17,6 +17,13 @@ const MOST_RIGHT_SIZES: usize = 6;
 const REGISTERS_PER_SM: u64 = 65_536;
 const UNTUNED: &str = "The launch before tuning: change it on the controls";
 
+pub(super) const FORMS: &[&str] = &[
+    "Block size for occupancy",
+    "Block size for a deadline",
+    "Fewer registers",
+    "Less shared memory",
+];
+
 pub(super) fn generate(dice: &mut Dice) -> Problem {
     match dice.form {
         0 => for_occupancy(dice),

@@ -1,0 +1,121 @@
+//! Endless problems of each kind.
+
+use blockwave_course::exercise::{KINDS, Kind};
+use blockwave_course::progress::Progress;
+use blockwave_formats::typed;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::card::{Card, Place};
+use super::href;
+use super::watch::Watch;
+use crate::progress::use_progress;
+use crate::route::{Route, Step, use_route};
+use crate::ui::{Notice, section};
+
+#[derive(Properties, PartialEq)]
+pub struct PracticeProps {
+    pub notice: Html,
+}
+
+#[component]
+pub fn Practice(props: &PracticeProps) -> Html {
+    let (route, progress) = (use_route(), use_progress());
+    let (wanted, bad_link) = match wanted(&route, &progress) {
+        Ok(wanted) => (wanted, None),
+        Err(message) => ((&KINDS[0], 1), Some(message)),
+    };
+    let (kind, seed) = wanted;
+    // The address names the problem, or else solving it would bring up the next at once.
+    let unnamed = (route.page("problem").is_none() && bad_link.is_none()).then(|| route.clone());
+    use_effect_with(unnamed, move |route| {
+        let keys = [("kind", kind.id.to_owned()), ("problem", seed.to_string())];
+        route.iter().for_each(|route| {
+            route.change(Step::Replace, |link| {
+                link.page
+                    .extend(keys.clone().map(|(key, value)| (key.to_owned(), value)))
+            });
+        });
+    });
+    let problem = use_memo(wanted, |(kind, seed)| kind.problem((*seed).into()));
+    use_focus_on_change(wanted);
+
+    let to = |seed: u32, more: &[(&str, &str)]| {
+        href(
+            &route,
+            &[&[("kind", kind.id), ("problem", &seed.to_string())], more].concat(),
+        )
+    };
+    let is_watched = route.page("watch").is_some();
+    let place = Place {
+        set: kind.id.to_owned(),
+        number: seed,
+    };
+    let is_solved = progress.has_solved(kind.id, seed);
+    html! {
+        <>
+            <main class="exercises" hidden={is_watched}>
+                <nav class="side" aria-label="Kinds of exercise">
+                    for kinds in KINDS.chunk_by(|a, b| a.topic == b.topic) {
+                        {section(kinds[0].topic, html!(for other in kinds { {kind_link(&route, &progress, other, other == kind)} }))}
+                    }
+                </nav>
+                <div class="sheet">
+                    {props.notice.clone()}
+                    {progress.notice()}
+                    if let Some(message) = bad_link { <Notice>{message}</Notice> }
+                    for key in [place.field(0)] {
+                        <Card {key} problem={problem.clone()} place={place.clone()} heading={kind.title} detail={format!("Problem {seed}")}
+                            typed={place.typed(&problem, &progress)} {is_solved} {is_watched} watch_href={to(seed, &[("watch", "1")])}>
+                            <span class="steps">
+                                if seed > 1 { <a class="button" href={to(seed - 1, &[])}>{"Previous"}</a> }
+                                <a class={classes!("button", is_solved.then_some("primary"))} href={to(seed.wrapping_add(1), &[])}>{"Next problem"}</a>
+                            </span>
+                        </Card>
+                    }
+                    <p class="hint">{"Type answers as you like: 1,024 or 75 % or 0.2 ms or 2,5. SM stands for streaming multiprocessor."}</p>
+                </div>
+            </main>
+            if is_watched { <Watch key={place.field(0)} {problem} back_href={to(seed, &[])} /> }
+        </>
+    }
+}
+
+/// The address's kind and problem or, without a number, the first that is not solved.
+fn wanted(route: &Route, progress: &Progress) -> Result<(&'static Kind, u32), String> {
+    let kind = match route.page("kind") {
+        None | Some("") => &KINDS[0],
+        Some(id) => Kind::named(id)?,
+    };
+    let seed = match route.page("problem") {
+        Some(text) => typed::whole(text)
+            .ok()
+            .and_then(|seed| seed.try_into().ok()),
+        None => (1..u32::MAX).find(|&seed| !progress.has_solved(kind.id, seed)),
+    };
+    let message = "The link's problem number must be a whole number below 4,294,967,296.";
+    Ok((kind, seed.ok_or(message)?))
+}
+
+/// Moves to the new problem's heading, for keyboards and for phones, where it may be off screen.
+#[hook]
+fn use_focus_on_change(wanted: (&'static Kind, u32)) {
+    let is_first = use_mut_ref(|| true);
+    use_effect_with(wanted, move |_| {
+        let heading = gloo::utils::document().query_selector(".exercise h2");
+        if let (false, Ok(Some(heading))) = (is_first.replace(false), heading) {
+            heading.dyn_ref::<HtmlElement>().map(HtmlElement::focus);
+        }
+    });
+}
+
+fn kind_link(route: &Route, progress: &Progress, kind: &Kind, is_current: bool) -> Html {
+    let solved = progress.solved_count(kind.id);
+    html! {
+        <a href={href(route, &[("kind", kind.id)])} aria-current={is_current.then_some("page")}>
+            {kind.title}
+            if solved > 0 { <span class="solved">{format!("{solved} solved")}</span> }
+        </a>
+    }
+}

@@ -1,0 +1,182 @@
+//! The teacher's side: build a pack, hand it out, print it, and grade what comes back.
+
+mod build;
+mod entry;
+mod grade;
+mod hand_out;
+mod print;
+
+use std::rc::Rc;
+
+use blockwave_course::pack::Pack;
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use self::build::Build;
+use self::grade::{Grade, Pile};
+use self::hand_out::HandOut;
+use self::print::Print;
+use super::{href, read_pack, remember};
+use crate::progress::use_progress;
+use crate::route::{Step, use_route};
+use crate::ui::files::{self, FileButton, Opened};
+use crate::ui::{Entry, Field, Notice, Setter, section, sets};
+
+/// The pack being written lives in the progress store. Each format version has its own field.
+const DRAFT_FIELD: &str = "draft/1";
+
+const STEPS: [(&str, &str); 4] = [
+    ("build", "1. Build a pack"),
+    ("hand-out", "2. Hand it out"),
+    ("print", "3. Print worksheets and keys"),
+    ("grade", "4. Grade answer files"),
+];
+
+const NO_SECRETS: &str = "An offline page can't keep answers secret. A graded pack shows none, \
+    but a student can read them from the pack, or open it under For teachers. Different figures \
+    for each student only make copying harder. For an exam, print worksheets.";
+
+#[derive(Properties, PartialEq)]
+pub struct TeachProps {
+    pub step: String,
+}
+
+#[derive(Properties, PartialEq)]
+struct PackProps {
+    pack: Rc<Pack>,
+}
+
+#[component]
+pub fn Teach(props: &TeachProps) -> Html {
+    let (route, progress) = (use_route(), use_progress());
+    let pack = use_memo(progress.typed(DRAFT_FIELD).to_owned(), |json| {
+        Pack::read_draft(json.as_bytes()).unwrap_or_default()
+    });
+    let problem = use_state_eq(|| None::<String>);
+    let undo = use_state(|| None::<Rc<Pack>>);
+    let replace = {
+        let (pack, undo) = (pack.clone(), undo.clone());
+        Callback::from(move |new: Pack| {
+            undo.set((*pack != Pack::default() && *pack != new).then(|| pack.clone()));
+            store(&new);
+        })
+    };
+    let on_open = {
+        let (replace, problem) = (replace.clone(), problem.clone());
+        Callback::from(move |files: Vec<Opened>| {
+            problem.set(read_pack(&files).map(|pack| replace.emit(pack)).err())
+        })
+    };
+    let (step, _) = *(STEPS.iter().find(|(id, _)| *id == props.step)).unwrap_or(&STEPS[0]);
+    // Kept here, so that the teacher can mend the key and come back to new marks.
+    let pile = use_state(Rc::<Pile>::default);
+    let ready = pack.check().is_ok().then(|| pack.clone());
+    let on_answers = {
+        let (pile, route, wants_pack) = (pile.clone(), route.clone(), ready.is_none());
+        Callback::from(move |files| {
+            pile.set(Rc::new(pile.with(files, wants_pack)));
+            route.change(Step::New, |link| {
+                drop(link.page.insert("teach".to_owned(), "grade".to_owned()))
+            });
+        })
+    };
+    let (ondragover, ondrop) = files::drop_handlers(&{
+        let (on_open, on_answers) = (on_open.clone(), on_answers.clone());
+        Callback::from(move |files: Vec<Opened>| match &files[..] {
+            [file] if step != "grade" && !file.name.contains(".answers") => on_open.emit(files),
+            _ => on_answers.emit(files),
+        })
+    });
+    let links = html! {
+        for (id, name) in STEPS {
+            <a href={href(&route, &[("teach", id)])} aria-current={(id == step).then_some("page")}>{name}</a>
+        }
+    };
+    let tools = pack_tools(&pack, &replace, on_open, (*undo).clone());
+    let body = match (step, ready) {
+        ("build", _) => html!(<Build {pack} />),
+        ("grade", pack) => {
+            html!(<Grade {pack} pile={(*pile).clone()} on_open={on_answers} on_clear={sets(&pile, Rc::default())} />)
+        }
+        (_, None) => {
+            html!(<p class="card exercise">{"The pack isn't ready yet. Finish building it, or open one."}</p>)
+        }
+        ("print", _) => html!(<Print {pack} />),
+        _ => html!(<HandOut {pack} />),
+    };
+    html! {
+        <main class="exercises teaching" {ondragover} {ondrop}>
+            <nav class="side" aria-label="Teacher's steps">
+                {section("For teachers", links)}
+                {section("Your pack", tools)}
+            </nav>
+            <div class="sheet">
+                {progress.notice()}
+                if let Some(message) = &*problem { <Notice on_dismiss={sets(&problem, None)}>{message}</Notice> }
+                {body}
+            </div>
+        </main>
+    }
+}
+
+fn pack_tools(
+    pack: &Pack,
+    replace: &Callback<Pack>,
+    on_open: Callback<Vec<Opened>>,
+    undo: Option<Rc<Pack>>,
+) -> Html {
+    let open_link = {
+        let replace = replace.clone();
+        move |entry: Entry| match entry.text.trim() {
+            "" => Ok(()),
+            link => (Pack::read(link.as_bytes()).map(|pack| replace.emit(pack)))
+                .map_err(|error| error.to_string()),
+        }
+    };
+    html! {
+        <>
+            <p><strong>{if pack.title.trim().is_empty() { "Untitled" } else { &pack.title }}</strong></p>
+            <div class="actions">
+                <FileButton label="Open a pack" {on_open} />
+                <button type="button" onclick={replace.reform(|_| Pack::default())}>{"New pack"}</button>
+            </div>
+            <Field label="Or paste a pack's link" value="" set={open_link} is_text=true />
+            if let Some(before) = undo {
+                <button type="button" class="link" onclick={replace.reform(move |_| (*before).clone())}>{"Bring back the pack before"}</button>
+            }
+        </>
+    }
+}
+
+fn store(pack: &Pack) {
+    remember(&[(DRAFT_FIELD.to_owned(), pack.to_json())]);
+}
+
+/// A setter that changes the pack and stores it, unless the text can't be used.
+fn edits(
+    pack: &Rc<Pack>,
+    change: impl Fn(&mut Pack, &str) -> Result<(), String> + 'static,
+) -> Setter {
+    let pack = pack.clone();
+    Callback::from(move |entry: Entry| {
+        let mut pack = (*pack).clone();
+        change(&mut pack, &entry.text).map(|()| store(&pack))
+    })
+}
+
+/// The same for a change that can't fail.
+fn changes<E: 'static>(pack: &Rc<Pack>, change: impl Fn(&mut Pack, E) + 'static) -> Callback<E> {
+    let pack = pack.clone();
+    Callback::from(move |event| {
+        let mut pack = (*pack).clone();
+        change(&mut pack, event);
+        store(&pack);
+    })
+}
+
+fn text_area(label: &str, value: &str, on_text: Callback<String>) -> Html {
+    let oninput = on_text
+        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let rows = value.split('\n').count().clamp(2, 10).to_string();
+    html!(<label class="text-area"><span>{label}</span><textarea value={value.to_owned()} {rows} {oninput} /></label>)
+}

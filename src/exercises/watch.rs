@@ -1,0 +1,49 @@
+//! A problem's run in the playground, with the problem beside it.
+
+use std::rc::Rc;
+
+use blockwave_course::exercise::Problem;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::figures;
+use super::statement::{statement, with_code};
+use crate::playground::Playground;
+use crate::ui::{section, sets, stores};
+
+#[derive(Properties, PartialEq)]
+pub struct WatchProps {
+    pub problem: Rc<Problem>,
+    pub back_href: AttrValue,
+}
+
+#[component]
+pub fn Watch(props: &WatchProps) -> Html {
+    let problem = &props.problem;
+    let original = Rc::new(problem.scenario.clone().unwrap_or_default());
+    let scenario = use_state(|| original.clone());
+    let back = use_node_ref();
+    use_effect_with(back.clone(), |back| {
+        back.cast::<HtmlElement>().map(|link| link.focus());
+    });
+    let notice = html! {
+        <div class="actions">
+            <a class="button primary" ref={back} href={&props.back_href}>{"Back to the problem"}</a>
+            if *scenario == original {
+                <span class="hint">{"Try any change here. Your answers are kept."}</span>
+            } else {
+                <button type="button" onclick={sets(&scenario, original)}>{"Undo my changes"}</button>
+            }
+        </div>
+    };
+    let question = html! {
+        <>
+            {statement(problem, &figures::chip)}
+            for (index, part) in problem.parts.iter().enumerate() { <p>{problem.letter(index)}{with_code(&part.label)}</p> }
+        </>
+    };
+    let on_edit = stores(&scenario).reform(|(scenario, _)| Rc::new(scenario));
+    html! {
+        <Playground scenario={(*scenario).clone()} {on_edit} {notice} aside={section("The problem", question)} class="watching" />
+    }
+}

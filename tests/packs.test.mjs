@@ -1,0 +1,199 @@
+// From a pack to answer files to grades, in the one file with no network.
+
+import assert from "node:assert/strict";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { blockwave, button, card, fillIn, link } from "./support/exercises.mjs";
+import { download, EDITIONS, expectAccessible, expectText, openPage } from "./support/index.mjs";
+
+const fixture = (name) =>
+  fileURLToPath(new URL(`../crates/course/tests/fixtures/${name}`, import.meta.url));
+const PACK = fixture("pack-v1.toml");
+const TEACH = "v=1&tab=exercises&teach=build";
+
+const asFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const variantOf = (pack, id) =>
+  JSON.parse(blockwave("exercises", "--json", "--pack", pack, "--student", id));
+
+/** Puts a downloaded file on disk for as long as the test runs. */
+async function keep(t, { name, buffer }) {
+  const folder = await mkdtemp(join(tmpdir(), "blockwave-"));
+  t.after(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, name), buffer);
+  return join(folder, name);
+}
+
+async function signIn(page, id) {
+  await page.getByLabel("Student id").fill(id);
+  await button(page, "Start").click();
+  await button(page, "Save answer file").waitFor();
+}
+
+async function drop(target, files) {
+  const named = files.map(({ name, buffer }) => [name, buffer.toString()]);
+  await target.evaluate((element, named) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of named) dataTransfer.items.add(new File([text], name));
+    element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, named);
+}
+
+async function buildPack(teacher) {
+  await teacher.getByLabel("Title").fill("Week 3");
+  await teacher.getByLabel("Mode").selectOption("graded");
+  await expectText(teacher.getByRole("main"), /can't keep answers secret/);
+  await button(teacher, "Add generated problems").click();
+  await teacher.getByLabel("Kind").selectOption("waves");
+  await teacher.getByLabel("How many").fill("2");
+  await teacher.getByLabel("Points each").fill("3");
+  await button(teacher, "Add your own problem").click();
+  const own = teacher.getByRole("region", { name: "Problem 3" });
+  await own.getByLabel("Question").fill("How long do three waves of 100 µs take?");
+  await expectText(own, /Give the right answer/);
+  await own.getByLabel("Right answer").fill("300 µs");
+  await own.getByLabel("May be off by").fill("2,5");
+  await expectText(teacher.getByRole("main"), /3 problems, 7 points/);
+}
+
+test("a pack is built, handed out as one file, answered and graded", async (t) => {
+  const teacher = await openPage(t, { fragment: TEACH });
+  await buildPack(teacher);
+  await expectAccessible(teacher);
+  await teacher.reload();
+  await link(teacher, "Next: hand it out").click();
+  const handout = await download(button(teacher, "Save HTML file"));
+  const path = await keep(t, handout);
+
+  const handedIn = [];
+  for (const [id, name, last] of [
+    ["A100", "=1+1", "0,302 ms"],
+    ["b200", "Zoë", "310"],
+  ]) {
+    const student = await openPage(t, { url: pathToFileURL(path).href });
+    await signIn(student, id);
+    await student.getByLabel("Your name").fill(name);
+    const problems = variantOf(path, id);
+    problems[2].parts[0].answer = last;
+    for (const [index, { parts }] of problems.entries()) await fillIn(card(student, index), parts);
+    await student.keyboard.press("Enter");
+    await student.reload();
+    await expectText(student.getByRole("main"), /3 of 3 answered/);
+    const shown = await student.locator(".sheet").textContent();
+    assert.doesNotMatch(shown, /Check|Hint|Solution|Watch it run|Right|Solved/);
+    handedIn.push(await download(button(student, "Save answer file")));
+    await expectText(student.getByRole("main"), /Saved. Hand in that file/);
+    await expectAccessible(student);
+  }
+  handedIn.push(asFile("cut.json", handedIn[0].buffer.subarray(0, 90)));
+  handedIn.push(asFile("other.json", await readFile(fixture("answers-v1.json"))));
+  handedIn.push({ ...handedIn[1], name: "again.json" });
+
+  await link(teacher, "4. Grade answer files").click();
+  await drop(teacher.locator(".drop-zone"), handedIn);
+  await expectText(teacher.getByRole("main"), /Graded 2 students. Left out 3 files/);
+  await expectText(teacher.locator(".left-out"), /same student id[^]*cut.json[^]*another pack/);
+  await expectAccessible(teacher);
+  const csv = (await download(button(teacher, "Save grades as CSV"))).buffer.toString();
+  const marks = (text) => text.split("\n").map((row) => row.split(",").slice(0, 7).join(","));
+  assert.deepEqual(marks(csv).slice(1, 3), ["A100,'=1+1,7,7,3,3,1", "b200,Zoë,6,7,3,3,0"]);
+
+  const paths = await Promise.all(handedIn.map((file) => keep(t, file)));
+  assert.deepEqual(marks(blockwave("grade", path, ...paths)), marks(csv));
+
+  const assistant = await openPage(t, { fragment: "v=1&tab=exercises&teach=grade" });
+  await assistant.getByLabel("Choose answer files").setInputFiles([handedIn[0], handout]);
+  await expectText(assistant.getByRole("main"), /Graded 1 student. Left out 0 files/);
+});
+
+test("a TOML pack travels as a link and a file, and answers outlive a change of id", async (t) => {
+  const teacher = await openPage(t, { fragment: "v=1&tab=exercises&teach=hand-out" });
+  await teacher.getByLabel("Open a pack").setInputFiles(PACK);
+  const url = await teacher.getByLabel("A link that holds the whole pack").inputValue();
+  const packFile = await download(button(teacher, "Save pack file"));
+
+  const byLink = await openPage(t, { url });
+  await byLink.getByLabel("Carry on from").setInputFiles(fixture("answers-v1.json"));
+  await expectText(byLink.getByRole("main"), /7 of 7 answered/);
+  await link(byLink, "Playground").click();
+  await link(byLink, "Exercises").click();
+  await expectText(byLink.getByRole("main"), /7 of 7 answered/);
+  const problems = await byLink.locator(".statement").allTextContents();
+  await button(byLink, "Change id").click();
+  await signIn(byLink, "someone else");
+  await expectText(byLink.getByRole("main"), /0 of 7 answered/);
+  assert.notDeepEqual(await byLink.locator(".statement").allTextContents(), problems);
+  await button(byLink, "Change id").click();
+  await signIn(byLink, " S1234567");
+  await expectText(byLink.getByRole("main"), /7 of 7 answered/);
+
+  const byFile = await openPage(t, { fragment: "v=1&tab=exercises" });
+  await byFile.getByLabel("Open a pack").setInputFiles(asFile("bad.toml", 'title = "x"\nmod = 1'));
+  await expectText(byFile.getByRole("alert"), /bad.toml can't be opened. Line 2/);
+  await byFile.getByLabel("Open a pack").setInputFiles(packFile);
+  await signIn(byFile, "s1234567");
+  assert.deepEqual(await byFile.locator(".statement").allTextContents(), problems);
+
+  await button(teacher, "New pack").click();
+  await expectText(teacher.getByRole("main"), /isn't ready yet/);
+  await teacher.getByLabel("Or paste a pack's link").fill(url);
+  await button(teacher, "Save pack file").waitFor();
+
+  const cutShort = await openPage(t, { url: url.replace(/pack=(.{40})[^&]*/, "pack=$1") });
+  await expectText(cutShort.getByRole("alert"), /damaged or cut short/);
+});
+
+test("a practice pack checks answers and plays the teacher's run", async (t) => {
+  const page = await openPage(t, { fragment: "v=1&tab=exercises" });
+  const practice = (await readFile(PACK, "utf8")).replace('"graded"', '"practice"');
+  await page.getByLabel("Open a pack").setInputFiles(asFile("pack.toml", practice));
+  await signIn(page, "a");
+  const own = card(page, 5);
+  await own.getByRole("textbox").fill("0.3 ms");
+  await link(own, "Watch it run").click();
+  await expectText(page.getByRole("status"), /300 µs/);
+  await page.evaluate(() => history.back());
+  await button(own, "Check").click();
+  await expectText(page.getByRole("main"), /1 of 7 solved/);
+});
+
+for (const edition of EDITIONS) {
+  test(`a pack's text stays text in a file made by the ${edition} edition`, async (t) => {
+    const markup = '</script><!--<script>window.ran = 1</script><img src="x.png"></body>$&';
+    const problems = [{ question: markup, choices: [markup, "b"], answer: "b", hint: markup }];
+    const pack = JSON.stringify({ title: markup, instructions: markup, problems });
+    const teacher = await openPage(t, { edition, fragment: "v=1&tab=exercises&teach=hand-out" });
+    await teacher.getByLabel("Open a pack").setInputFiles(asFile("pack.json", pack));
+    const path = await keep(t, await download(button(teacher, "Save HTML file")));
+
+    const student = await openPage(t, { url: pathToFileURL(path).href });
+    assert.equal(await student.locator(".statement p").textContent(), markup);
+    assert.deepEqual(await student.evaluate(() => [window.ran, document.images.length]), [
+      undefined,
+      0,
+    ]);
+  });
+}
+
+test("worksheets print without answers or controls, and keys with answers", async (t) => {
+  const page = await openPage(t, { fragment: "v=1&tab=exercises&teach=print" });
+  await page.getByLabel("Open a pack").setInputFiles(PACK);
+  await page.getByLabel("Student ids").fill("s1234567\nb2\n");
+  await button(page, "Print 2 worksheets").waitFor();
+  const printed = async () => {
+    await page.emulateMedia({ media: "print" });
+    const text = await page.locator("#app").innerText();
+    await page.emulateMedia({ media: "screen" });
+    return text;
+  };
+  assert.match(await printed(), /^Homework 1[^]*Student id s1234567[^]*Student id b2/);
+  assert.doesNotMatch(await printed(), /Answer:|Playground|Print /);
+  await expectAccessible(page);
+  await page.getByLabel("Keys, with worked solutions").check();
+  await button(page, "Print 2 keys").waitFor();
+  const key = await printed();
+  for (const { answer } of variantOf(PACK, "b2")) assert.ok(key.includes(answer), answer);
+});
