@@ -102,6 +102,10 @@ test("a sequence is built, kept, saved, opened and walked", async (t) => {
   await button(page, "Move slide 2 up").click();
   await expectText(slides.first(), /32 blocks of 256/);
   await expectAccessible(page);
+  await slides.last().getByLabel("Answer").fill("From {tail}.");
+  await button(page, "Replace by the playground's run").click();
+  await expectText(page.getByRole("alert"), /Slide 2's answer doesn't fit that run/);
+  await slides.last().getByLabel("Answer").fill("It takes {total}.");
   const file = await download(button(page, "Save as a file"));
   const link = await page.getByLabel("A link that holds the whole sequence").inputValue();
   await button(page, "Start from lecture 2").click();

@@ -42,6 +42,7 @@ async function expectHidden(page) {
   await expectText(page.getByRole("status"), /^The results are hidden for now\.$/);
   assert.deepEqual(await page.locator(".figure .value").allInnerTexts(), ["?", "?", "?", "?"]);
   assert.equal(await page.locator(".charts, .transport, .stale, .inspector > *").count(), 0);
+  assert.equal(await page.locator(".controls .hint:visible").count(), 0);
   assert.equal(await button(page, "Next").count(), 0);
 }
 
@@ -203,3 +204,11 @@ for (const colorScheme of ["light", "dark"]) {
     await expectAccessible(page);
   });
 }
+
+test("a revealed run stops where there is something to see, and then plays on", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=blocks-and-sms&step=2" });
+  await button(page, "32: several on each SM").click();
+  await expectText(page.locator(".transport"), /Play[^]*t = 50 µs/);
+  await button(page, "Play").click();
+  await expectText(page.locator(".transport"), /Replay[^]*t = 300 µs/);
+});

@@ -96,7 +96,7 @@ pub fn StepView(props: &StepProps) -> Html {
     };
     let console = live_console(step, activity, *attempt, stores(&scenario));
     html! {
-        <div class={classes!("lesson-frame", step.session.is_some().then_some("at-console"))} data-highlight={highlight.join(" ")}>
+        <div class={classes!("lesson-frame", is_hidden.then_some("predicting"), step.session.is_some().then_some("at-console"))} data-highlight={highlight.join(" ")}>
             <section class="lesson" aria-label="Lesson">
                 {heading(props, &route)}
                 <div class="lesson-text">

@@ -49,7 +49,7 @@ pub fn Builder(props: &BuilderProps) -> Html {
     html! {
         <>
             if let Some(trouble) = draft.trouble() { <Notice>{trouble}</Notice> }
-            if let Some(message) = &*problem { <Notice on_dismiss={sets(&problem, None)}>{message}</Notice> }
+            if let Some(message) = &*problem { <Notice class="pinned-notice" on_dismiss={sets(&problem, None)}>{message}</Notice> }
             <div class="actions">
                 <button type="button" disabled={draft.is_full()} onclick={does(draft, move |draft| draft.add(current.clone()))}>{Icon::Plus}{"Add the playground's run"}</button>
                 <FileButton label="Open a sequence" {on_open} />
@@ -62,14 +62,19 @@ pub fn Builder(props: &BuilderProps) -> Html {
                 <p class="hint">{"Set up a run in the playground and add it here, then the next. Each becomes a slide: a question, the run, then the results."}</p>
             } else {
                 <Field label="Title" is_text=true value={sequence.title.clone()} set={set_title} />
-                <ol>for index in 0..sequence.slides.len() { {row(props, &route, index)} }</ol>
+                <ol>for index in 0..sequence.slides.len() { {row(props, &route, index, &replace)} }</ol>
                 {ways_out(draft, &route)}
             }
         </>
     }
 }
 
-fn row(props: &BuilderProps, route: &Route, index: usize) -> Html {
+fn row(
+    props: &BuilderProps,
+    route: &Route,
+    index: usize,
+    replace: &Callback<Result<Sequence, String>>,
+) -> Html {
     let (draft, slides) = (&props.draft, &props.draft.sequence().slides);
     let (slide, number) = (&slides[index], index + 1);
     let swaps = |other: usize| {
@@ -103,8 +108,17 @@ fn row(props: &BuilderProps, route: &Route, index: usize) -> Html {
         ..slide.clone()
     };
     let is_current = replaced == *slide;
-    let replace = does(draft, move |draft| {
-        draft.discard(&|it| it.slides[index].clone_from(&replaced))
+    let replace = replace.reform({
+        let draft = draft.clone();
+        move |_| {
+            let unfit = |cause| {
+                format!("Slide {number}'s answer doesn't fit that run, so change it first. {cause}")
+            };
+            replaced.check_answer().map_err(unfit)?;
+            let mut sequence = draft.sequence().clone();
+            sequence.slides[index] = replaced.clone();
+            Ok(sequence)
+        }
     });
     let views: Vec<Choice> = VIEWS.iter().map(|name| Choice::new(*name, *name)).collect();
     html! {

@@ -2,6 +2,7 @@
 
 use blockwave_course::lesson::{Activity, Lesson, Verdict};
 use blockwave_course::script::Subject;
+use blockwave_course::sequence::Sequence;
 use blockwave_sim::{Scenario, simulate};
 
 const FIRST_VERSION: &str = include_str!("fixtures/lesson-v1.toml");
@@ -113,4 +114,16 @@ fn a_task_is_judged_on_the_students_own_run() {
     );
     let fewer_blocks = after(|it| it.kernels[0].set_blocks(32.into()));
     assert!(matches!(fewer_blocks, Verdict::Strayed(names) if names[0] == "Blocks"));
+}
+
+#[test]
+fn the_manuals_examples_open() {
+    let example = |page: &'static str| page.split("```toml").nth(1)?.split("```").next();
+    let lesson = example(include_str!("../../../../docs/lessons.md")).unwrap();
+    assert_eq!(
+        right_choice(&Lesson::open(lesson.as_bytes()).unwrap()),
+        "200 µs"
+    );
+    let sequence = example(include_str!("../../../../docs/teaching.md")).unwrap();
+    assert_eq!(Sequence::read(sequence.as_bytes()).unwrap().title, "Tails");
 }

@@ -1,5 +1,6 @@
 //! Lessons, the glossary and lecture sequences.
 
 mod files;
+mod fuzz;
 mod sequences;
 mod shipped;

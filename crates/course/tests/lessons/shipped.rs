@@ -1,9 +1,11 @@
 //! The lessons that come with Blockwave. Each is kept as a student reads it, so that a change in the
 //! simulator shows up as a change in the text.
 
+use blockwave_course::exercise::Kind;
 use blockwave_course::glossary;
 use blockwave_course::lesson::{Activity, Lesson, Listing, Verdict, catalog};
 use blockwave_course::script::Subject;
+use blockwave_formats::recording::Archive;
 use blockwave_sim::simulate;
 
 fn open(listing: &Listing) -> Lesson {
@@ -97,5 +99,19 @@ fn the_glossary_is_in_order_and_points_to_lessons() {
             "{}",
             term.name
         );
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let packed = include_bytes!("../../../../assets/recordings/reference.bwrec");
+    let recordings = Archive::open(packed).unwrap();
+    for lesson in catalog().iter().map(open) {
+        for recording in &lesson.recordings {
+            assert!(recordings.get(&recording.id).is_ok(), "{}", recording.id);
+        }
+        if let Some(kind) = &lesson.exercise {
+            assert!(Kind::named(kind).is_ok(), "{kind}");
+        }
     }
 }
