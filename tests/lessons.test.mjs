@@ -212,3 +212,13 @@ test("a revealed run stops where there is something to see, and then plays on", 
   await button(page, "Play").click();
   await expectText(page.locator(".transport"), /Replay[^]*t = 300 µs/);
 });
+
+test("a lesson's ending leads to its recording and its exercises", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=waves&step=6" });
+  await page.getByRole("link", { name: /One wave and one block/ }).click();
+  await expectText(page.locator("nav[aria-label=Sections] [aria-current]"), /Real hardware/);
+  await expectText(page.getByRole("main"), /265/);
+  await page.evaluate(() => history.back());
+  await page.getByRole("link", { name: "Practise with exercises" }).click();
+  await expectText(page.locator("main a[aria-current]"), /waves/i);
+});
