@@ -139,8 +139,14 @@ test("a TOML pack travels as a link and a file, and answers outlive a change of 
 
   await button(teacher, "New pack").click();
   await expectText(teacher.getByRole("main"), /isn't ready yet/);
+  await link(teacher, "1. Build a pack").click();
+  await button(teacher, "start from a sample homework").click();
+  await expectText(teacher.getByRole("main"), /12 problems/);
+  await link(teacher, "2. Hand it out").click();
   await teacher.getByLabel("Or paste a pack's link").fill(url);
-  await button(teacher, "Save pack file").waitFor();
+  await expectText(teacher.getByRole("main"), /Homework 1/);
+  await button(teacher, "Bring back the pack before").click();
+  await expectText(teacher.getByRole("main"), /Homework: blocks/);
 
   const cutShort = await openPage(t, { url: url.replace(/pack=(.{40})[^&]*/, "pack=$1") });
   await expectText(cutShort.getByRole("alert"), /damaged or cut short/);

@@ -135,13 +135,7 @@ fn link_to(pack: &Pack) -> Link {
 }
 
 fn read_pack(files: &[Opened]) -> Result<Pack, String> {
-    let [file] = files else {
-        return Err(
-            "Open one pack at a time. Answer files are graded under For teachers.".to_owned(),
-        );
-    };
-    let read = || Pack::read(file.bytes.as_ref()?).map_err(|error| error.to_string());
-    read().map_err(|cause: String| format!("{} can't be opened. {cause}", file.name))
+    files::read_one(files, "pack", Pack::read)
 }
 
 /// Keeps the text of several fields in the student's progress.

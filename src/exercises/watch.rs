@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::figures;
 use super::statement::{statement, with_code};
 use crate::playground::Playground;
-use crate::ui::{section, sets, stores};
+use crate::ui::{sets, stores};
 
 #[derive(Properties, PartialEq)]
 pub struct WatchProps {
@@ -37,13 +37,14 @@ pub fn Watch(props: &WatchProps) -> Html {
         </div>
     };
     let question = html! {
-        <>
+        <details open=true class="asked">
+            <summary>{"The problem"}</summary>
             {statement(problem, &figures::chip)}
             for (index, part) in problem.parts.iter().enumerate() { <p>{problem.letter(index)}{with_code(&part.label)}</p> }
-        </>
+        </details>
     };
     let on_edit = stores(&scenario).reform(|(scenario, _)| Rc::new(scenario));
     html! {
-        <Playground scenario={(*scenario).clone()} {on_edit} {notice} aside={section("The problem", question)} class="watching" />
+        <Playground scenario={(*scenario).clone()} {on_edit} {notice} aside={question} class="watching" />
     }
 }

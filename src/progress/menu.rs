@@ -57,7 +57,7 @@ pub fn ProgressMenu() -> Html {
                     {match &*state {
                         State::AskingToClear => html! {
                             <div class="actions">
-                                <p>{"This removes all of it, with any answers that you haven't saved to a file."}</p>
+                                <p>{"This removes all of it, with any answers or draft pack that you haven't saved to a file."}</p>
                                 <button type="button" onclick={clear}>{"Clear everything"}</button>
                             </div>
                         },

@@ -72,11 +72,7 @@ pub fn Resume(props: &ResumeProps) -> Html {
     let problem = use_state_eq(|| None::<String>);
     let on_open = {
         let (pack, problem) = (props.pack.clone(), problem.clone());
-        move |files: Vec<Opened>| {
-            files
-                .iter()
-                .for_each(|file| problem.set(resume(&pack, file).err()))
-        }
+        move |files: Vec<Opened>| problem.set(resume(&pack, &files).err())
     };
     html! {
         <div class="actions resume">
@@ -86,10 +82,8 @@ pub fn Resume(props: &ResumeProps) -> Html {
     }
 }
 
-fn resume(pack: &Pack, opened: &Opened) -> Result<(), String> {
-    let read = || AnswerFile::read(opened.bytes.as_ref()?, pack).map_err(|error| error.to_string());
-    let file =
-        read().map_err(|cause: String| format!("{} can't be opened. {cause}", opened.name))?;
+fn resume(pack: &Pack, opened: &[Opened]) -> Result<(), String> {
+    let file = files::read_one(opened, "answer", |bytes| AnswerFile::read(bytes, pack))?;
     let mut fields = vec![
         (field(pack, "student"), file.student.clone()),
         (

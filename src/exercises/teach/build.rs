@@ -62,6 +62,12 @@ pub(super) fn Build(props: &PackProps) -> Html {
         <>
             <section class="card exercise">
                 <h2>{"Build a pack"}</h2>
+                if **pack == Pack::default() {
+                    <p>
+                        {"Fill this in, or "}
+                        <button type="button" class="link" onclick={changes(pack, |pack, _| *pack = Pack::sample())}>{"start from a sample homework"}</button>{"."}
+                    </p>
+                }
                 <Field label="Title" value={pack.title.clone()} set={set_title} is_text=true />
                 {text_area("Instructions (optional)", &pack.instructions, changes(pack, |pack, text| pack.instructions = text))}
                 <Select label="Mode" choices={modes} value={if is_graded { "graded" } else { "practice" }} set={set_mode} />

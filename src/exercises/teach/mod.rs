@@ -50,7 +50,7 @@ struct PackProps {
 pub fn Teach(props: &TeachProps) -> Html {
     let (route, progress) = (use_route(), use_progress());
     let pack = use_memo(progress.typed(DRAFT_FIELD).to_owned(), |json| {
-        Pack::read_draft(json.as_bytes()).unwrap_or_default()
+        Pack::read_draft(json).unwrap_or_default()
     });
     let problem = use_state_eq(|| None::<String>);
     let undo = use_state(|| None::<Rc<Pack>>);
@@ -178,5 +178,5 @@ fn text_area(label: &str, value: &str, on_text: Callback<String>) -> Html {
     let oninput = on_text
         .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
     let rows = value.split('\n').count().clamp(2, 10).to_string();
-    html!(<label class="text-area"><span>{label}</span><textarea value={value.to_owned()} {rows} {oninput} /></label>)
+    html!(<label class="text-area"><span>{label}</span><textarea value={value.to_owned()} {rows} maxlength="10000" {oninput} /></label>)
 }

@@ -8,6 +8,8 @@ use super::reading::{self, plain, with_unit};
 pub struct Part {
     pub label: String,
     wanted: Wanted,
+    /// Where known mistakes lead: a number, or the position of a choice.
+    slips: Vec<(u64, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,18 +38,16 @@ struct Number {
     unit: String,
     is_whole: bool,
     tolerance: f64,
-    /// Where known mistakes lead.
-    slips: Vec<(f64, String)>,
 }
 
 impl Part {
     pub fn check(&self, text: &str) -> Verdict {
         match &self.wanted {
             _ if text.trim().is_empty() => Verdict::Blank,
-            Wanted::Number(number) => number.check(text),
+            Wanted::Number(number) => number.check(text, &self.slips),
             Wanted::Choice { options, right } => match chosen(options, text) {
                 Ok(option) if right.contains(&option) => Verdict::Right,
-                Ok(_) => Verdict::Wrong(None),
+                Ok(option) => wrong(&self.slips, |slip| slip == option as u64),
                 Err(question) => Verdict::Unclear(question),
             },
         }
@@ -151,9 +151,13 @@ impl Part {
 
     /// Explains one wrong answer. It is never shown where that answer happens to be right.
     pub(crate) fn slip(mut self, value: u64, explanation: impl Into<String>) -> Self {
-        if let Wanted::Number(number) = &mut self.wanted {
-            number.slips.push((value as f64, explanation.into()));
-        }
+        self.slips.push((value, explanation.into()));
+        self
+    }
+
+    /// Explains each choice in turn, from the first.
+    pub(crate) fn explained(mut self, explanations: impl IntoIterator<Item = String>) -> Self {
+        self.slips.extend((0..).zip(explanations));
         self
     }
 
@@ -169,7 +173,11 @@ impl Part {
 
     fn new(label: impl Into<String>, wanted: Wanted) -> Self {
         let label = label.into();
-        Self { label, wanted }
+        Self {
+            label,
+            wanted,
+            slips: Vec::new(),
+        }
     }
 }
 
@@ -180,11 +188,10 @@ impl Number {
             unit: unit.to_owned(),
             is_whole: false,
             tolerance,
-            slips: Vec::new(),
         }
     }
 
-    fn check(&self, text: &str) -> Verdict {
+    fn check(&self, text: &str, slips: &[(u64, String)]) -> Verdict {
         let reading = match reading::read(text, &self.unit, self.is_whole) {
             Ok(reading) => reading,
             Err(question) => return Verdict::Unclear(question),
@@ -196,10 +203,7 @@ impl Number {
                 "Do you mean {} or {other}? Write it one of those ways.",
                 with_unit(plain(reading.value), &self.unit)
             )),
-            _ => {
-                let slip = (self.slips.iter()).find(|slip| self.is_near(reading.value, slip.0));
-                Verdict::Wrong(slip.map(|(_, explanation)| explanation.clone()))
-            }
+            _ => wrong(slips, |slip| self.is_near(reading.value, slip as f64)),
         }
     }
 
@@ -213,6 +217,11 @@ impl Number {
         let places = if self.tolerance >= 0.01 { 2 } else { 12 };
         with_unit(decimal(value, places), &self.unit)
     }
+}
+
+fn wrong(slips: &[(u64, String)], is_made: impl Fn(u64) -> bool) -> Verdict {
+    let slip = slips.iter().find(|(value, _)| is_made(*value));
+    Verdict::Wrong(slip.map(|(_, explanation)| explanation.clone()))
 }
 
 fn chosen(options: &[String], text: &str) -> Result<usize, String> {

@@ -67,9 +67,15 @@ impl Pack {
         Ok([before, OPENING, &json, CLOSING, after].concat())
     }
 
-    /// A pack that is still being written, and so need not pass [`Self::check`].
-    pub fn read_draft(bytes: &[u8]) -> Result<Self, FormatError> {
-        document::read(bytes, "pack", VERSION)
+    /// What [`Self::to_json`] wrote of a pack that is still unfinished.
+    pub fn read_draft(json: &str) -> Option<Self> {
+        serde_json::from_str(json).ok()
+    }
+
+    /// A homework set to start from.
+    pub fn sample() -> Self {
+        let file = include_bytes!("../../../../assets/packs/homework.toml");
+        Self::parse(file).expect("a test opens the sample")
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, FormatError> {

@@ -6,7 +6,7 @@ use blockwave_sim::{Scenario, SimError, Simulation};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_PROBLEMS, is_default, squeezed};
-use crate::exercise::{Kind, Part, Passage, Problem};
+use crate::exercise::{Kind, Part, Passage, Problem, Verdict};
 
 const MOST_POINTS: f64 = 1000.0;
 const MOST_CHOICES: usize = 26;
@@ -182,12 +182,14 @@ impl Entry {
         if !(0.0..f64::INFINITY).contains(&tolerance) {
             return fault("tolerance", "A tolerance is a number from 0 up.");
         }
-        Ok(Part::quantity(
-            "Your answer",
-            unit.trim_end_matches('.'),
-            value,
-            tolerance,
-        ))
+        let part = Part::quantity("Your answer", unit.trim_end_matches('.'), value, tolerance);
+        if part.check(&part.worked()) != Verdict::Right {
+            return fault(
+                "answer",
+                "A student couldn't type this. Give an everyday number and a short unit.",
+            );
+        }
+        Ok(part)
     }
 
     fn listed_choices(&self) -> Vec<String> {

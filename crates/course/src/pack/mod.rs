@@ -11,7 +11,7 @@ pub use self::entry::Entry;
 use crate::exercise::dice::hash;
 use crate::exercise::{Kind, Problem};
 
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 const MOST_PROBLEMS: u32 = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

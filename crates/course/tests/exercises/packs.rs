@@ -85,6 +85,7 @@ fn mistakes_in_a_pack_name_their_place() {
         ("points = 2", "point = 2", "Did you mean \"points\"?"),
         ("points = 2", "answer = 2", "only for your own problems"),
         ("\"300 µs\"", "\"soon\"", "must be a number"),
+        ("300 µs", "300 µ=", "couldn't type"),
         ("tolerance = 5", "tolerance = -5", "problems[4].tolerance"),
         (
             "answer = \"No\"",
@@ -178,5 +179,16 @@ fn bad_files_are_named_and_the_rest_are_graded() {
         .map(|(file, cause)| format!("{file}: {cause}\n"));
     insta::assert_snapshot!(
         grades.to_csv().replace('\u{feff}', "") + "\n" + &left_out.collect::<String>()
+    );
+}
+
+#[test]
+fn the_sample_and_the_manuals_pack_open() {
+    assert_eq!(Pack::sample().variant("a").len(), 12);
+    let manual = include_str!("../../../../docs/exercises.md");
+    let example = manual.split("```toml").nth(1).unwrap().split("```").next();
+    assert_eq!(
+        Pack::read(example.unwrap().as_bytes()).unwrap().points(),
+        8.0
     );
 }

@@ -59,3 +59,10 @@ fn a_newer_version_and_other_files_say_so() {
     assert!(cause(r#"{"version": 2, "badges": []}"#).contains("newer"));
     assert!(cause(crate::PACK_V1).contains("not exported progress"));
 }
+
+#[test]
+fn a_long_draft_comes_back() {
+    let mut progress = Progress::default();
+    progress.type_in("draft", &"x".repeat(200_000), 1);
+    assert!(Progress::read(progress.to_json().as_bytes()).unwrap() == progress);
+}

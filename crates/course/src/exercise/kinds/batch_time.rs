@@ -149,6 +149,7 @@ fn a_few_slow_blocks(dice: &mut Dice) -> Problem {
 
 fn in_batches(machine: Machine, kernel: Kernel) -> Scenario {
     Scenario {
+        title: Some("It starts in batches: change the scheduler to compare".to_owned()),
         scheduler: Some(Scheduler::Batch),
         ..machine.running(vec![kernel])
     }

@@ -86,6 +86,11 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
                 "What stops one more? If limits tie, pick any of them.",
                 &LIMITERS.map(|(_, name)| name),
                 limiters,
+            )
+            .explained(
+                workings(&gpu, &kernel, arithmetic)
+                    .into_iter()
+                    .map(|sums| sums + " Another limit is tighter."),
             ),
             Part::share(
                 "What is the occupancy: resident warps over the most that an SM holds?",

@@ -189,6 +189,7 @@ fn rules(card: Card) -> Passage {
         "A client that finds the daemon but no server starts one. The server copies the default \
          then, and outlives its clients."
             .into(),
+        "Only `set_active_thread_percentage` changes a running server.".into(),
         "A client gets the lower of the server's percentage and its own.".into(),
         card.rule(),
     ])

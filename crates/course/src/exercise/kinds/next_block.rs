@@ -88,7 +88,8 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
         ],
         arithmetic: Some(Arithmetic::Textbook),
         parts: vec![
-            Part::choice("Which SM takes the first block of C?", &options, right),
+            Part::choice("Which SM takes the first block of C?", &options, right)
+                .explained(rooms.iter().map(why_not)),
             Part::count(
                 "How many blocks of C could start now, on all SMs together?",
                 "blocks",
@@ -104,6 +105,16 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
             .into(),
         solution,
         scenario: Some(situation.scenario(total + 1)),
+    }
+}
+
+fn why_not(room: &u64) -> String {
+    match room {
+        0 => "That SM has no room for a whole block of C.".to_owned(),
+        _ => format!(
+            "That SM has room for {} of C, but another has room for more.",
+            plural(*room, "block")
+        ),
     }
 }
 
@@ -195,7 +206,9 @@ impl Situation {
             ..kernel
         };
         Scenario {
-            title: Some(format!("The problem's moment comes at {C_LAUNCH_US} µs")),
+            title: Some(format!(
+                "A and B set the scene. Watch C launch at {C_LAUNCH_US} µs"
+            )),
             ..self.machine.running(vec![
                 launch("A", 1, 0.0, listed(self.a_threads, &a_times)),
                 launch(

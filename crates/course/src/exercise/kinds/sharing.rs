@@ -278,6 +278,11 @@ fn with_caps(dice: &mut Dice, machine: Machine, threads: u64) -> Problem {
 fn shared(machine: Machine, sharing: Sharing, process: &Process, kernels: Vec<Kernel>) -> Scenario {
     let mut scenario = machine.running(kernels);
     scenario.sharing = Some(sharing);
+    let way = match sharing {
+        Sharing::Mps => "under MPS",
+        Sharing::TimeSlice => "time-sliced",
+    };
+    scenario.title = Some(format!("It starts {way}: change the sharing to compare"));
     for (kernel, name) in scenario.kernels.iter_mut().zip(NAMES) {
         let name = Some(name.to_owned());
         (kernel.name, kernel.process) = (name.clone(), name.clone());

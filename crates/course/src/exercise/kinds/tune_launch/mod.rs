@@ -186,10 +186,11 @@ fn for_a_deadline(dice: &mut Dice) -> Problem {
         solution: vec![
             outcome(start),
             format!(
-                "Registers allow {} warps on an SM. The goal allows {}, so the threads that an SM \
-                 must hold at once are {}.",
+                "A warp takes 32 × {registers} registers, so an SM has room for {} warps. The goal \
+                 allows {} on {} SMs, so the threads that an SM must hold at once are {}.",
                 floor_sum(REGISTERS_PER_SM, registers * WARP),
                 plural(goal, "wave"),
+                machine.sms,
                 ceil_sum(n, goal * machine.sms)
             ),
             format!(
