@@ -1,6 +1,6 @@
 //! The bars of blocks. The work done follows the pixels on screen, not the blocks in the trace.
 
-use blockwave_sim::{BlockRun, Ps, Trace};
+use blockwave_sim::{BlockId, BlockRun, Ps, Trace};
 
 use super::Timeline;
 use crate::{Ink, Label, Point, Rect, Scene, Tone, block_label, kernel_ink};
@@ -25,7 +25,9 @@ pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
         .map(|kernel| kernel.grid.count())
         .sum();
     let pixel_rows = (timeline.rows.height as u32).max(1);
-    if lanes <= pixel_rows || blocks <= MOST_BLOCKS_DRAWN_IN_FULL {
+    // Slivers of several kernels would blend into the colour of whichever is drawn last.
+    let may_blend = trace.kernels().len() == 1 && blocks <= MOST_BLOCKS_DRAWN_IN_FULL;
+    if lanes <= pixel_rows || may_blend {
         for lane in 0..lanes {
             let (sm, slot) = (lane / slots, lane % slots);
             let rect = timeline.lane(sm, slot);
@@ -34,20 +36,45 @@ pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
             draw_lane(scene, timeline, sm, slot, Rect { height, ..rect });
         }
     } else {
-        let height = 1.0 / f64::from(pixel_rows);
-        for row in 0..pixel_rows {
-            let lane = (f64::from(row) * height * f64::from(lanes)) as u32;
-            let rect = Rect::new(
-                timeline.rows.x,
-                (timeline.rows.y + f64::from(row)).round(),
-                timeline.rows.width,
-                1.0,
-            );
-            draw_lane(scene, timeline, lane / slots, lane % slots, rect);
-        }
+        draw_sampled(scene, timeline, pixel_rows);
     }
     if lanes > pixel_rows / 2 {
         draw_stragglers(scene, timeline);
+    }
+}
+
+/// One lane for each row of pixels.
+fn draw_sampled(scene: &mut Scene, timeline: &Timeline, pixel_rows: u32) {
+    /// Steps of the golden ratio visit the slots evenly, and never fall in with the rows.
+    const SLOT_STEP: f64 = 0.618_033_988_749_895;
+    /// A kernel that would get fewer rows than this has that many of its blocks drawn as well.
+    const FEWEST_ROWS: u64 = 3;
+    let (trace, rows) = (timeline.trace, timeline.rows);
+    let (sms, slots) = (trace.gpu().sm_count, trace.slots_per_sm());
+    let pixel_row = |y: f64| Rect::new(rows.x, y.round(), rows.width, 1.0);
+    for row in 0..pixel_rows {
+        let slot = ((f64::from(row) * SLOT_STEP).fract() * f64::from(slots)) as u32;
+        draw_lane(
+            scene,
+            timeline,
+            row * sms / pixel_rows,
+            slot,
+            pixel_row(rows.y + f64::from(row)),
+        );
+    }
+    for (kernel, launch) in trace.kernels().iter().enumerate() {
+        let blocks = launch.grid.count();
+        if blocks.saturating_mul(pixel_rows.into()) < FEWEST_ROWS * u64::from(sms * slots) {
+            let indices = (0..FEWEST_ROWS).map(|step| step * blocks / FEWEST_ROWS);
+            for run in indices.filter_map(|index| trace.block(BlockId { kernel, index })) {
+                draw_bar(
+                    scene,
+                    timeline,
+                    &run,
+                    pixel_row(timeline.lane(run.sm, run.slot).y),
+                );
+            }
+        }
     }
 }
 

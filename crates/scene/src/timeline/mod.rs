@@ -138,9 +138,9 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    /// Slots that stand empty while processes take turns, or for ever, are no tail.
+    /// Slots that stand empty between kernels, or for ever, are no tail.
     fn tail_ps(&self) -> Option<Ps> {
-        let has_tail = self.trace.processes().len() == 1 && self.trace.deadlock().is_none();
+        let has_tail = self.trace.kernels().len() == 1 && self.trace.deadlock().is_none();
         self.trace.tail_start_ps().filter(|_| has_tail)
     }
 

@@ -99,3 +99,14 @@ fn ticks_are_round() {
         [1.0, 1.0, 2.0, 50.0, 1000.0]
     );
 }
+
+#[test]
+fn a_small_kernel_beside_a_large_one_is_visible() {
+    let trace = run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": [
+        {"blocks": 1, "threads": 32, "block_us": 50, "stream": 1},
+        {"blocks": 4000, "threads": 32, "block_us": 100, "stream": 2},
+    ]}));
+    let scene = Timeline::new(&trace, DESK, Window::up_to(trace.end_ps())).backdrop();
+    let is_small = |shape: &Shape| matches!(shape, Shape::Fill { rect, ink: Ink::Series(0, _), .. } if rect.height >= 1.0);
+    assert!(scene.shapes.iter().any(is_small));
+}
