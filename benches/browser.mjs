@@ -6,7 +6,8 @@ import { launchChromium, ONE_FILE_URL, waitForApp } from "../tests/support/chrom
 
 const REPEATS = 9;
 const PLAY_MS = 4000;
-const UNEVEN_H100 = "gpu=h100-sxm&us=80..120";
+const THROTTLE = 4;
+const UNEVEN_H100 = "gpu=h100-sxm&us=50..150";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -42,17 +43,25 @@ function timeFrames() {
 /**
  * Runs in the page: from typing a block count until the run is told and its pictures are painted.
  * @param {number} blocks
- * @returns {Promise<number>}
+ * @returns {Promise<{pictureMs: number, engineMs: number}>}
  */
 function timeEdit(blocks) {
   const input = document.querySelector("[data-control=blocks] input");
   const status = document.querySelector("[role=status]");
   return new Promise((resolve) => {
+    let engineMs = 0;
+    const add = (slices) => slices.forEach((slice) => (engineMs += slice.duration));
+    const slices = new PerformanceObserver((list) => add(list.getEntries()));
+    slices.observe({ type: "measure" });
     const start = performance.now();
     const observer = new MutationObserver(() => {
       if (!status.textContent.includes(blocks.toLocaleString("en"))) return;
       observer.disconnect();
-      setTimeout(() => resolve(performance.now() - start));
+      setTimeout(() => {
+        add(slices.takeRecords());
+        slices.disconnect();
+        resolve({ pictureMs: performance.now() - start, engineMs });
+      });
     });
     observer.observe(status, { subtree: true, childList: true, characterData: true });
     input.value = String(blocks);
@@ -80,15 +89,23 @@ async function withPage(fragment, reducedMotion, measure) {
 
 /** @param {number} blocks */
 async function edits(blocks) {
-  const timesMs = await withPage(UNEVEN_H100, "reduce", async (page) => {
-    const timesMs = [];
+  const samples = await withPage(UNEVEN_H100, "reduce", async (page) => {
+    const samples = [];
     for (let less = 0; less < REPEATS; less++) {
-      timesMs.push(await page.evaluate(timeEdit, blocks - less));
       await page.waitForTimeout(200);
+      samples.push(await page.evaluate(timeEdit, blocks - less));
     }
-    return timesMs;
+    return samples;
   });
-  report(`Knob to picture, ${blocks.toLocaleString("en")} uneven blocks`, timesMs);
+  const name = `${blocks.toLocaleString("en")} uneven blocks`;
+  report(
+    `${name}, knob to picture`,
+    samples.map((sample) => sample.pictureMs),
+  );
+  report(
+    `${name}, the engine's part`,
+    samples.map((sample) => sample.engineMs),
+  );
 }
 
 /**
@@ -131,5 +148,18 @@ for (const blocks of [10_000, 100_000, 1_000_000]) await edits(blocks);
 await withPage(`${UNEVEN_H100}&blocks=1000000&threads=32`, "no-preference", (page) =>
   frames("4,224 resident of a million", page),
 );
+
+for (const lesson of ["blocks-and-sms", "unequal-shares", "time-slicing"]) {
+  await withPage(`tab=lessons&lesson=${lesson}`, "no-preference", async (page) => {
+    const session = await page.context().newCDPSession(page);
+    await session.send("Emulation.setCPUThrottlingRate", { rate: THROTTLE });
+    await page
+      .getByRole("group", { name: /predict/i })
+      .getByRole("button")
+      .first()
+      .click();
+    await frames(`Lesson ${lesson}, throttled ${THROTTLE} times`, page);
+  });
+}
 
 await browser.close();

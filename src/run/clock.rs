@@ -43,15 +43,15 @@ struct Inner {
 pub fn use_clock(runs: Vec<Run>, autoplay: bool) -> Clock {
     let clock = (*use_memo((), |()| Clock::default())).clone();
     // Loaded while rendering, so that no view paints a new run at the old one's time.
-    let loaded = use_memo((runs, autoplay), |(runs, _)| clock.load(runs));
+    let loaded = use_memo((runs, autoplay), |(runs, _)| {
+        clock.load(runs);
+        if autoplay && !clock.0.is_held.get() && !prefers_reduced_motion() {
+            clock.ask_for_frame(None);
+        }
+    });
     use_effect_with(Rc::as_ptr(&loaded), {
         let clock = clock.clone();
-        move |_| {
-            if autoplay && !clock.0.is_held.get() && !prefers_reduced_motion() {
-                clock.play();
-            }
-            clock.notify();
-        }
+        move |_| clock.notify()
     });
     clock
 }

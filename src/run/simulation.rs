@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use blockwave_sim::{Scenario, SimError, Simulation};
 use gloo::timers::callback::Timeout;
+use web_sys::Performance;
 use yew::prelude::*;
 
 use super::Run;
@@ -85,6 +86,7 @@ impl Job {
     }
 
     fn work(self: &Rc<Self>, redraw: UseForceUpdateHandle) {
+        let _span = ProfilerSpan::start();
         let deadline_ms = js_sys::Date::now() + SLICE_MS;
         let mut state = self.0.borrow_mut();
         while let State::Running(simulation) = &mut *state {
@@ -105,5 +107,30 @@ impl Job {
             }
         };
         Timeout::new(0, resume).forget();
+    }
+}
+
+/// Shows a slice as "simulate" in the browser's profiler, and to the benchmark.
+struct ProfilerSpan(Option<Performance>);
+
+impl ProfilerSpan {
+    const NAME: &str = "simulate";
+
+    fn start() -> Self {
+        Self(
+            gloo::utils::window()
+                .performance()
+                .filter(|performance| performance.mark(Self::NAME).is_ok()),
+        )
+    }
+}
+
+impl Drop for ProfilerSpan {
+    fn drop(&mut self) {
+        if let Some(performance) = &self.0 {
+            let _ = performance.measure_with_start_mark(Self::NAME, Self::NAME);
+            performance.clear_marks();
+            performance.clear_measures();
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod copy_field;
+mod easel;
 mod field;
 pub mod files;
 mod icon;
