@@ -153,11 +153,7 @@ for (const lesson of ["blocks-and-sms", "unequal-shares", "time-slicing"]) {
   await withPage(`tab=lessons&lesson=${lesson}`, "no-preference", async (page) => {
     const session = await page.context().newCDPSession(page);
     await session.send("Emulation.setCPUThrottlingRate", { rate: THROTTLE });
-    await page
-      .getByRole("group", { name: /predict/i })
-      .getByRole("button")
-      .first()
-      .click();
+    await page.locator("button.choice").first().click();
     await frames(`Lesson ${lesson}, throttled ${THROTTLE} times`, page);
   });
 }
