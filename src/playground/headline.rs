@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use blockwave_sim::figures::{self, Figure};
 use blockwave_sim::launch::LaunchError;
-use blockwave_sim::{SimError, explain, work};
+use blockwave_sim::{SimError, coverage, explain, work};
 use yew::prelude::*;
 
 use super::editor::Editor;
@@ -72,8 +72,8 @@ pub fn Headline(props: &HeadlineProps) -> Html {
                 <p class="working"><strong>{figure.name}{". "}</strong>{&figure.working}</p>
             }
             <div class="summary">
-                if let Some(grid) = kernel.grid().filter(|_| editor.scenario.kernels.len() == 1) {
-                    <code class="launch">{format!("kernel<<<{grid}, {}>>>", kernel.threads)}</code>
+                if editor.scenario.kernels.len() == 1 {
+                    <code class="launch">{coverage::launch(kernel)}</code>
                 }
                 <p role="status">{status}</p>
                 if let Some(progress) = props.progress { <progress value={progress.to_string()} aria-label="Simulation" /> }

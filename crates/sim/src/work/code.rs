@@ -1,11 +1,31 @@
 //! Each kernel as a student would write it.
 
 use super::kernels::{CustomWork, Work};
-use crate::scenario::Dim;
 use crate::text::{count, plural};
 
-/// Lines are kept short enough for the page's inspector.
-const INDEX: &str = "  int i = blockIdx.x * blockDim.x\n        + threadIdx.x;";
+/// The parts of a kernel in CUDA C++, less the lines that work out `i`.
+pub(crate) struct Listing {
+    pub function: &'static str,
+    pub parameters: &'static str,
+    pub arguments: String,
+    pub body: Vec<String>,
+}
+
+impl Listing {
+    pub fn new(
+        function: &'static str,
+        parameters: &'static str,
+        arguments: String,
+        body: &[&str],
+    ) -> Self {
+        Self {
+            function,
+            parameters,
+            arguments,
+            body: body.iter().map(|line| (*line).to_owned()).collect(),
+        }
+    }
+}
 
 impl Work {
     /// For a menu.
@@ -19,72 +39,67 @@ impl Work {
         }
     }
 
-    /// The kernel in CUDA C++, for a one-dimensional launch.
-    pub fn code(&self) -> String {
-        let (parameters, body) = match self {
-            Self::Matmul { .. } => (
-                "float *a, float *b, float *c, int n",
-                [
-                    "  if (i < n * n) {",
-                    "    int row = i / n, col = i % n;",
-                    "    float sum = 0;",
-                    "    for (int k = 0; k < n; k++)",
-                    "      sum += a[row*n+k] * b[k*n+col];",
-                    "    c[i] = sum;",
-                    "  }",
-                ]
-                .join("\n"),
-            ),
-            Self::VectorAdd { .. } => (
-                "float *a, float *b, float *c, int n",
-                "  if (i < n)\n    c[i] = a[i] + b[i];".to_owned(),
-            ),
-            Self::Fma { .. } => (
-                "float *out, int n, int iterations",
-                [
-                    "  if (i < n) {",
-                    "    float x = i;",
-                    "    for (int k = 0; k < iterations; k++)",
-                    "      x = x * 0.999f + 0.5f;",
-                    "    out[i] = x;",
-                    "  }",
-                ]
-                .join("\n"),
-            ),
-            Self::Empty {} => return "__global__ void empty() {}".to_owned(),
-            Self::Custom(work) => ("float *data, int n", described(work)),
-        };
-        let name = self.function();
-        format!("__global__ void {name}(\n  {parameters}\n) {{\n{INDEX}\n{body}\n}}")
-    }
-
-    /// The line that launches [`Self::code`].
-    pub fn launch_code(&self, grid: Dim, block: Dim) -> String {
-        let arguments = match self {
-            Self::Matmul { n } | Self::VectorAdd { n } => format!("a, b, c, {n}"),
-            Self::Fma { n, iterations } => format!("out, {n}, {iterations}"),
-            Self::Empty {} => String::new(),
-            Self::Custom(work) => format!("data, {}", work.n),
-        };
-        format!("{}<<<{grid}, {block}>>>({arguments});", self.function())
-    }
-
-    fn function(&self) -> &'static str {
+    pub(crate) fn listing(&self) -> Listing {
+        const THREE_ARRAYS: &str = "float *a, float *b, float *c, int n";
         match self {
-            Self::VectorAdd { .. } => "vector_add",
-            Self::Fma { .. } => "fma_chain",
-            other => other.id(),
+            Self::Matmul { n } => Listing::new(
+                "matmul",
+                THREE_ARRAYS,
+                format!("a, b, c, {n}"),
+                &[
+                    "if (i < n * n) {",
+                    "  int row = i / n, col = i % n;",
+                    "  float sum = 0;",
+                    "  for (int k = 0; k < n; k++)",
+                    "    sum += a[row*n+k] * b[k*n+col];",
+                    "  c[i] = sum;",
+                    "}",
+                ],
+            ),
+            Self::VectorAdd { n } => Listing::new(
+                "vector_add",
+                THREE_ARRAYS,
+                format!("a, b, c, {n}"),
+                &["if (i < n)", "  c[i] = a[i] + b[i];"],
+            ),
+            Self::Fma { n, iterations } => Listing::new(
+                "fma_chain",
+                "float *out, int n, int iterations",
+                format!("out, {n}, {iterations}"),
+                &[
+                    "if (i < n) {",
+                    "  float x = i;",
+                    "  for (int k = 0; k < iterations; k++)",
+                    "    x = x * 0.999f + 0.5f;",
+                    "  out[i] = x;",
+                    "}",
+                ],
+            ),
+            Self::Empty {} => Listing::new("empty", "", String::new(), &[]),
+            Self::Custom(work) => described(work),
         }
     }
 }
 
-fn described(work: &CustomWork) -> String {
-    format!(
-        "  if (i < n) {{\n    // {}, {} in a chain\n    // {} of memory, {}% from L1\n    // {} in a chain\n  }}",
-        plural(work.operations, "operation"),
-        count(work.dependent_operations),
-        plural(work.bytes, "byte"),
-        work.cached_percent,
-        plural(work.dependent_loads, "load")
+fn described(work: &CustomWork) -> Listing {
+    Listing::new(
+        "custom",
+        "float *data, int n",
+        format!("data, {}", work.n),
+        &[
+            "if (i < n) {",
+            &format!(
+                "  // {}, {} in a chain",
+                plural(work.operations, "operation"),
+                count(work.dependent_operations)
+            ),
+            &format!(
+                "  // {} of memory, {}% from L1",
+                plural(work.bytes, "byte"),
+                work.cached_percent
+            ),
+            &format!("  // {} in a chain", plural(work.dependent_loads, "load")),
+            "}",
+        ],
     )
 }

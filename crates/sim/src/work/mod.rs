@@ -15,6 +15,7 @@ mod traced;
 mod warps;
 
 pub use bottleneck::{Analysis, Bottleneck, Term};
+pub(crate) use code::Listing;
 pub use constants::{Constant, calibration, constants};
 pub use cost::BlockCost;
 pub use kernels::{CustomWork, Work};
