@@ -182,3 +182,13 @@ test("a long run shows progress and gives way to the next edit", async (t) => {
   await expectStatus(page, /µs/);
   assert.equal(await page.getByRole("progressbar").count(), 0);
 });
+
+test("typing a larger grid loses none of a list of times", async (t) => {
+  const page = await openPage(t, { fragment: "blocks=3" });
+  await choose(page, "Each block", "follows a list");
+  await field(page, "Blocks per grid").selectText();
+  await field(page, "Blocks per grid").pressSequentially("12");
+  await eventually(async () =>
+    assert.match(await page.getByLabel(/^Times in µs/).inputValue(), /^(100, 200, 50(, |$)){4}$/),
+  );
+});

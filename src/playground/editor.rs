@@ -1,5 +1,6 @@
 //! Turns what a control was set to into an edited scenario, or into a message for that control.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use blockwave_sim::gpu::Gpu;
@@ -20,6 +21,9 @@ pub struct Editor {
     pub index: usize,
     pub choose_kernel: Callback<usize>,
     on_edit: Callback<(Scenario, Step)>,
+    /// The scenario before the present drag or word. Each step of one starts from there, so that
+    /// passing through "1" on the way to "128" cuts nothing short.
+    before_gesture: Rc<RefCell<Rc<Scenario>>>,
 }
 
 #[derive(Clone, Properties, PartialEq)]
@@ -33,6 +37,7 @@ impl Editor {
         index: usize,
         on_edit: Callback<(Scenario, Step)>,
         choose_kernel: Callback<usize>,
+        before_gesture: Rc<RefCell<Rc<Scenario>>>,
     ) -> Self {
         let gpu = Rc::new(Gpu::from_spec(&scenario.gpu).unwrap_or_default());
         Self {
@@ -41,6 +46,7 @@ impl Editor {
             gpu,
             choose_kernel,
             on_edit,
+            before_gesture,
         }
     }
 
@@ -97,7 +103,10 @@ impl Editor {
     fn setter(&self, edit: Edit<Scenario>) -> Setter {
         let editor = self.clone();
         Callback::from(move |entry: Entry| {
-            let mut scenario = (*editor.scenario).clone();
+            if !entry.continues {
+                editor.before_gesture.replace(editor.scenario.clone());
+            }
+            let mut scenario = (**editor.before_gesture.borrow()).clone();
             edit(&mut scenario, &entry.text)?;
             editor.submit(
                 scenario,

@@ -79,6 +79,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
         *kernel,
         props.on_edit.clone(),
         stores(&kernel),
+        use_mut_ref(|| props.scenario.clone()),
     );
     let sweep_view = sweep::use_sweep_view(&editor);
     let on_select = {

@@ -114,7 +114,7 @@ impl Kernel {
 
     /// Keeps everything that names blocks within the new grid.
     fn take_grid(&mut self, blocks: Dim) {
-        self.blocks = Some(blocks);
+        let before = self.blocks.replace(blocks).map(Dim::count);
         let count = blocks.count().max(1);
         if let Some(items) = self
             .items
@@ -125,7 +125,13 @@ impl Kernel {
         }
         if let Some(wait) = &mut self.wait {
             wait.blocks = wait.blocks.min(count);
-            wait.for_block = wait.for_block.min(count - 1);
+            // A wait for the last block stays one, since that is the experiment.
+            let is_for_last = before == Some(wait.for_block + 1);
+            wait.for_block = if is_for_last {
+                count - 1
+            } else {
+                wait.for_block.min(count - 1)
+            };
         }
         self.fit_list();
     }
