@@ -163,12 +163,12 @@ impl Scene {
     }
 
     /// Reorders the shapes from `first` on so that equal inks are adjacent, because changing
-    /// colour is what a canvas does slowest. Overlaps then follow the order of [`Ink`].
+    /// colour or font is what a canvas does slowest. Overlaps then follow the order of [`Ink`].
     pub(crate) fn group_by_ink(&mut self, first: usize) {
         self.shapes[first..].sort_unstable_by_key(|shape| match shape {
-            Shape::Fill { ink, .. } => (0, *ink),
-            Shape::Outline { ink, .. } | Shape::Lines { ink, .. } => (1, *ink),
-            Shape::Text(label) => (2, label.ink),
+            Shape::Fill { ink, .. } => (0, *ink, 0),
+            Shape::Outline { ink, .. } | Shape::Lines { ink, .. } => (1, *ink, 0),
+            Shape::Text(label) => (2, label.ink, (label.size * 2.0) as u8),
         });
     }
 }

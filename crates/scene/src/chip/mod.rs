@@ -5,7 +5,7 @@ mod floor;
 mod places;
 mod tape;
 
-use blockwave_sim::{BlockId, BlockRun, Ps, Trace, text};
+use blockwave_sim::{Activity, BlockId, BlockRun, Ps, Trace, text};
 
 use self::floor::Floor;
 use self::places::{Place, Seating};
@@ -31,7 +31,7 @@ pub fn draw(trace: &Trace, size: Size, moment: Moment, selected: Option<BlockId>
         .map(|sm| seating.places(trace, sm, floor.interior(sm), time_ps))
         .collect();
     let travel_ps = if has_trips { moment.travel_ps } else { 0 };
-    let resident = places.iter().flatten().map(|place| place.run.id);
+    let resident = places.iter().flatten().map(|place| place.run);
     let view = View::new(
         trace,
         Moment {
@@ -130,6 +130,8 @@ pub struct Counts {
     /// Launched, and not yet on an SM.
     pub waiting: u64,
     pub resident: u64,
+    /// Saved to memory while another process has the GPU.
+    pub paused: u64,
     pub done: u64,
 }
 
@@ -142,7 +144,7 @@ impl Counts {
                 time_ps,
                 travel_ps: 0,
             },
-            resident.map(|run| run.id),
+            resident,
         )
         .counts()
     }
@@ -153,42 +155,53 @@ struct View<'a> {
     /// Never past the run's end, while `moment` goes on until the last trip is over.
     time_ps: Ps,
     moment: Moment,
-    /// By kernel. Asking the trace for it would search every slot again.
-    resident: Vec<u64>,
+    /// Started and not ended, by kernel. Asking the trace would search every slot again.
+    placed: Vec<u64>,
+    paused: u64,
 }
 
 impl<'a> View<'a> {
     fn new(
         trace: &'a Trace,
         moment: Moment,
-        resident_blocks: impl Iterator<Item = BlockId>,
+        placed_blocks: impl Iterator<Item = BlockRun>,
     ) -> Self {
-        let mut resident = vec![0; trace.kernels().len()];
-        resident_blocks.for_each(|id| resident[id.kernel] += 1);
+        let time_ps = moment.time_ps.min(trace.end_ps());
+        let (mut placed, mut paused) = (vec![0; trace.kernels().len()], 0);
+        let takes_turns = trace.processes().len() > 1;
+        for run in placed_blocks {
+            placed[run.id.kernel] += 1;
+            paused += u64::from(takes_turns && trace.activity(&run, time_ps) == Activity::Paused);
+        }
         Self {
             trace,
-            time_ps: moment.time_ps.min(trace.end_ps()),
+            time_ps,
             moment,
-            resident,
+            placed,
+            paused,
         }
     }
 
     fn finished(&self, kernel: usize) -> u64 {
         self.trace
             .started_by(kernel, self.time_ps)
-            .saturating_sub(self.resident[kernel])
+            .saturating_sub(self.placed[kernel])
     }
 
     fn counts(&self) -> Counts {
         let mut counts = Counts::default();
         let kernels = self.trace.kernels().iter().enumerate();
         for (index, kernel) in kernels.filter(|(_, kernel)| kernel.launch_ps <= self.time_ps) {
-            let (resident, done) = (self.resident[index], self.finished(index));
+            let (resident, done) = (self.placed[index], self.finished(index));
             counts.waiting += kernel.grid.count() - resident - done;
             counts.resident += resident;
             counts.done += done;
         }
-        counts
+        Counts {
+            resident: counts.resident - self.paused,
+            paused: self.paused,
+            ..counts
+        }
     }
 
     /// How far a block has come from the queue, while it is on its way.
@@ -252,11 +265,14 @@ fn draw_titles(scene: &mut Scene, counts: Counts, floor_x: f64) {
             .strong()
     };
     let waiting = title("Waiting", counts.waiting, 1.0);
-    let resident = title(
+    let mut resident = title(
         "Resident",
         counts.resident,
         (floor_x + 3.0).max(waiting.width() + 12.0),
     );
+    if counts.paused > 0 {
+        resident.text += &format!(", paused {}", text::count(counts.paused));
+    }
     scene.label(waiting);
     scene.label(resident);
     scene.label(title("Done", counts.done, scene.size.width - 2.0).anchor(Anchor::End));

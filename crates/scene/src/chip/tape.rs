@@ -259,7 +259,7 @@ impl Section {
 
 /// A position averaged over one trip's time, which turns its jumps into glides.
 fn glide(view: &View, position_at: &dyn Fn(Ps) -> u64, per_row: u64) -> f64 {
-    const SAMPLES: u64 = 24;
+    const SAMPLES: u64 = 12;
     /// Beyond this many rows a trip, gliding would only leave the tape behind its counter.
     const LONGEST_GLIDE: u64 = 60;
     let (time_ps, travel_ps) = (view.moment.time_ps, view.moment.travel_ps);

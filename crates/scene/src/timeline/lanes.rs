@@ -1,5 +1,6 @@
 //! The bars of blocks. The work done follows the pixels on screen, not the blocks in the trace.
 
+use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{BlockId, BlockRun, Ps, Trace};
 
 use super::Timeline;
@@ -91,6 +92,13 @@ fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: R
         NARROWEST_BAR
     };
     let stride_ps = ((axis.ps_per_pixel() * narrowest) as Ps).max(1);
+    // A lone kernel under dynamic placement leaves no gaps to miss before a lane's last block.
+    let is_unbroken = trace.kernels().len() == 1 && trace.scheduler() == Scheduler::Dynamic;
+    let leaps: &[Ps] = if is_unbroken && lane.height < HAIRLINE {
+        &[12, 1]
+    } else {
+        &[1]
+    };
     let mut merged: Option<(Rect, Ink)> = None;
     let mut after_ps = axis.window.from_ps;
     while let Some(run) = trace
@@ -102,11 +110,14 @@ fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: R
             draw_bar(scene, timeline, &run, lane);
         } else {
             // Skip ahead where the lane is still busy there; otherwise keep to the true end.
-            let ahead_ps = run.start_ps.saturating_add(stride_ps);
-            let is_busy = trace
-                .next_run(sm, slot, ahead_ps)
-                .is_some_and(|next| next.start_ps <= ahead_ps.saturating_add(stride_ps / 4));
-            let bar = axis.stretch(lane, run.start_ps, if is_busy { ahead_ps } else { end_ps });
+            let mut probes = leaps
+                .iter()
+                .map(|leap| run.start_ps.saturating_add(stride_ps * leap));
+            let busy_ps = probes.find(|at_ps| {
+                let next = trace.next_run(sm, slot, *at_ps);
+                next.is_some_and(|next| next.start_ps <= at_ps.saturating_add(stride_ps / 4))
+            });
+            let bar = axis.stretch(lane, run.start_ps, busy_ps.unwrap_or(end_ps));
             let ink = kernel_ink(trace, run.id.kernel, Tone::Middle);
             match &mut merged {
                 Some((rect, same)) if *same == ink && bar.x <= rect.right() + 1.0 => {
@@ -114,11 +125,7 @@ fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: R
                 }
                 _ => flush(scene, merged.replace((bar, ink))),
             }
-            end_ps = if is_busy {
-                ahead_ps
-            } else {
-                end_ps.max(run.start_ps.saturating_add(stride_ps / 4))
-            };
+            end_ps = busy_ps.unwrap_or(end_ps.max(run.start_ps.saturating_add(stride_ps / 4)));
         }
         if end_ps >= axis.window.to_ps {
             break;

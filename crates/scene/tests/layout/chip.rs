@@ -97,6 +97,7 @@ fn counts_add_up_throughout() {
             waiting,
             resident,
             done,
+            ..
         } = Counts::at(&trace, us(time_us));
         [waiting, resident, done]
     };
@@ -171,4 +172,12 @@ fn an_opened_sm_adds_up_its_resources() {
         sm_detail::describe(&trace, 0, us(50)),
         "SM 0 holds 4 blocks, 16 of 32 warps. Registers: 20,480 of 65,536. Shared memory: 64 KiB of 64 KiB."
     );
+}
+
+#[test]
+fn paused_blocks_are_not_counted_as_resident() {
+    let kernel =
+        |process| json!({"process": process, "blocks": 32, "threads": 256, "block_us": 3000});
+    let trace = run(json!({"processes": [{}, {}], "kernels": [kernel("p0"), kernel("p1")]}));
+    assert_says(&paused(&trace, 1500), &["Resident 32, paused 32"]);
 }
