@@ -72,13 +72,14 @@ pub fn ExampleGuide() -> Html {
         move |_| route.change(Step::New, |link| drop(link.page.remove(KEY)))
     };
     let entry = |(example, scenario): (&'static Example, &Scenario)| {
-        let is_shown = route.link().scenario.as_ref() == Some(scenario);
+        let is_shown = route.page(KEY) == Some(example.id);
+        let is_changed = route.link().scenario.as_ref() != Some(scenario);
         html! {
             <li>
                 <button type="button" class="link" aria-current={is_shown.then_some("true")} onclick={opens(&route, example)}>
                     {scenario.title.as_deref().unwrap_or(example.id)}
                 </button>
-                if is_shown { <p class="hint">{example.point()}</p> }
+                if is_shown { <p class="hint">if is_changed { <strong>{"Before your changes: "}</strong> }{example.point()}</p> }
             </li>
         }
     };

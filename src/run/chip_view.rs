@@ -81,7 +81,11 @@ pub(super) fn ChipView(props: &RunProps) -> Html {
                     <button type="button" class="link" onclick={open(None)}>{"All SMs"}</button>
                 } else if !is_hidden {
                     <p>
-                        {"One possible schedule: CUDA promises no order and no SM. Blocks on one SM share its cores."}
+                        if run.is_recorded() {
+                            {"One recorded run. A real first wave arrives over some nanoseconds, not all at t = 0."}
+                        } else {
+                            {"One possible schedule: CUDA promises no order and no SM. Blocks on one SM share its cores."}
+                        }
                         if chip::has_barred_sms(&run) { {" Striped SMs are over the MPS limit."} }
                     </p>
                     <button type="button" class="link" onclick={open(Some(sm_of(selection, &run)))}>{"Open an SM"}</button>
@@ -135,11 +139,13 @@ fn describe(trace: &Trace, sm: Option<u32>, time_ps: Ps) -> String {
     if let Some(sm) = sm {
         return format!("At {time}, {}", sm_detail::describe(trace, sm, time_ps));
     }
-    let Counts {
-        waiting,
-        resident,
-        done,
-    } = Counts::at(trace, time_ps);
-    let [waiting, resident, done] = [waiting, resident, done].map(text::count);
-    format!("At {time}: {waiting} waiting, {resident} resident and {done} done.")
+    let counts = Counts::at(trace, time_ps);
+    let [waiting, resident, paused, done] =
+        [counts.waiting, counts.resident, counts.paused, counts.done].map(text::count);
+    let paused = if counts.paused > 0 {
+        format!(", {paused} paused")
+    } else {
+        String::new()
+    };
+    format!("At {time}: {waiting} waiting, {resident} resident{paused} and {done} done.")
 }

@@ -153,7 +153,9 @@ pub fn try_next(trace: &Trace, kernel: usize) -> Vec<(String, Scenario)> {
         run.grid.count(),
         u64::from(run.occupancy.blocks_per_sm) * u64::from(process.sm_count),
     );
+    // Only blocks with a set time make the tail cost what the wave count says.
     if scenario.kernels.len() == 1
+        && launch.work.is_none()
         && launch.items.is_none()
         && launch.wait.is_none()
         && run.grid.axes().len() == 1

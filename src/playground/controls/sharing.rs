@@ -27,6 +27,8 @@ pub fn view(editor: &Editor, is_revealed: bool) -> Html {
             "Multi-Process Service: this GPU has no percentages, so the knob does nothing. They need compute capability 7.0, and it has {}.",
             gpu.capability
         )
+    } else if has_several && editor.scenario.wanted_sharing() == Sharing::TimeSlice {
+        "Multi-Process Service is off while processes take turns. A percentage below 100 turns it on.".to_owned()
     } else if is_revealed {
         format!(
             "Multi-Process Service: {who} may use up to {} of {}. None is reserved.",

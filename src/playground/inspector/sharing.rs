@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use blockwave_sim::figures;
+use blockwave_sim::scenario::Sharing;
 use blockwave_sim::tasks::{self, TaskRow};
 use blockwave_sim::text::{decimal, duration, percent};
 use blockwave_sim::{ProcessRun, Ps, Trace};
@@ -131,6 +132,9 @@ fn Tasks(TasksProps { run }: &TasksProps) -> Html {
                 "Copies of {} run at once, against one after another. The gain is in throughput; the share is the first copy's.",
                 run.processes()[0].name
             )}</p>
+            if run.sharing() == Sharing::Mps && run.scenario().kernels.iter().any(|kernel| kernel.work.is_none()) {
+                <p class="aside-note">{"Blocks with a set time don't slow each other, so these gains are a best case. Real kernels share an SM's cores."}</p>
+            }
         </div>
     }
 }

@@ -85,14 +85,27 @@ fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Sentence {
             count(blocks)
         ),
         _ if waves == 1 || trace.plan_of(0).period() == Some(1) => {
-            format!("{fit}, so {} {take} ", plural(waves, "wave"))
+            let last = match blocks % wave {
+                0 => String::new(),
+                rest => format!(", the last {} full,", percent(rest as f64 / wave as f64)),
+            };
+            format!("{fit}, so {}{last} {take} ", plural(waves, "wave"))
         }
         _ => format!(
             "{fit}, and a slot is refilled as soon as it is free, so {} uneven blocks take ",
             count(blocks)
         ),
     };
-    let ending = match trace.tail_start_ps() {
+    with_total(trace, lead).text(empty_slots(trace, blocks, wave))
+}
+
+fn empty_slots(trace: &Trace, blocks: u64, wave: u64) -> String {
+    let is_uneven = trace.plan_of(0).period() != Some(1);
+    match trace.tail_start_ps() {
+        _ if blocks > wave && is_uneven && trace.scheduler() != Scheduler::Dynamic => format!(
+            ". Slots stand empty until their batch ends, so on average {} are in use.",
+            percent(trace.slot_use())
+        ),
         _ if blocks < wave => {
             let empty = wave - blocks;
             format!(
@@ -109,8 +122,7 @@ fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Sentence {
             duration(tail_ps)
         ),
         None => ". All slots finish together, so there is no tail.".to_owned(),
-    };
-    with_total(trace, lead).text(ending)
+    }
 }
 
 fn shared_items(items: Items, blocks: u64) -> String {

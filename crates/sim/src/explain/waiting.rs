@@ -286,6 +286,11 @@ impl Wait {
                  that long (measured)",
                 bytes(run.occupancy.shared_bytes_per_block)
             ),
+            Self::NoRoom { own_blocks: true }
+                if trace.kernels().len() > 1 && run.occupancy.share < 1.0 =>
+            {
+                format!("no {allowed} {has} room for another block of this kernel")
+            }
             Self::NoRoom { own_blocks: true } => {
                 format!("earlier blocks {} every {allowed}", tense("fill", "filled"))
             }

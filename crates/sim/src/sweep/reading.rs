@@ -182,8 +182,13 @@ impl Sweep {
             Knob::Threads | Knob::Registers | Knob::SharedBytes if is_timed => {
                 "These blocks take a set time whatever their size and neighbours; a real kernel's don't."
             }
+            Knob::MpsPercent | Knob::Registers | Knob::SharedBytes if !is_timed => {
+                "A dip of a few percent is no gain: it comes from how full the last wave happens to be."
+            }
             Knob::Blocks => "More blocks are a larger problem.",
-            Knob::Sms if !is_timed => "Memory bandwidth stays the same.",
+            Knob::Sms if !is_timed => {
+                "Memory bandwidth stays the same. Small dips come from how full the last wave happens to be."
+            }
             Knob::Tasks => "A task is a copy of the first process, and its CPU work counts.",
             _ => return None,
         };

@@ -1,7 +1,7 @@
 //! Turning knobs, and the figures and words that follow from it.
 
-use blockwave_sim::scenario::{BlockTimes, Dim, Kernel, Sharing};
-use blockwave_sim::work::Work;
+use blockwave_sim::scenario::{BlockTimes, Dim, FlagWait, Kernel, Sharing};
+use blockwave_sim::work::{self, Work};
 use blockwave_sim::{PS_PER_US, Scenario, coverage, differences, figures, simulate};
 
 fn opening_kernel() -> Kernel {
@@ -148,4 +148,63 @@ fn differences_name_only_what_changed() {
         differences::verdict(runs).unwrap(),
         "This run takes 1.67 times as long as the pinned one."
     );
+}
+
+#[test]
+fn a_wait_for_the_last_block_follows_the_grid() {
+    let mut scenario = Scenario::default();
+    scenario.kernels[0].set_blocks(32.into());
+    scenario.kernels[0].wait = Some(FlagWait {
+        blocks: 32,
+        for_block: 31,
+    });
+    assert!(simulate(&scenario).unwrap().deadlock().is_none());
+    scenario.kernels[0].set_blocks(33.into());
+    assert_eq!(
+        simulate(&scenario)
+            .unwrap()
+            .deadlock()
+            .unwrap()
+            .setter
+            .index,
+        32
+    );
+}
+
+#[test]
+fn the_code_is_right_for_its_shape_size_and_shared_memory() {
+    let mut kernel = opening_kernel();
+    assert_eq!(coverage::code(&kernel).lines().count(), 6);
+    kernel.set_work(Work::VectorAdd { n: 1 });
+    kernel.set_blocks(Dim {
+        x: 65_535,
+        y: 1000,
+        z: 1,
+    });
+    kernel.shared_bytes = 1024;
+    assert_eq!(
+        coverage::code(&kernel),
+        "__global__ void vector_add(
+  float *a, float *b, float *c, size_t n
+) {
+  __shared__ char tile[1024];
+  int blk = blockIdx.y * gridDim.x
+          + blockIdx.x;
+  int thr = threadIdx.x;
+  size_t i = (size_t)blk * 256 + thr;
+  if (i < n)
+    c[i] = a[i] + b[i];
+}
+vector_add<<<dim3(65535, 1000), 256>>>(a, b, c, 16776960000);"
+    );
+    kernel.shared_bytes = 60_000;
+    assert!(coverage::launch(&kernel).ends_with("256, 60000>>>"));
+}
+
+#[test]
+fn an_empty_kernel_is_not_said_to_do_arithmetic() {
+    let mut scenario = Scenario::default();
+    scenario.kernels[0].set_work(Work::Empty {});
+    let analysis = work::analyse(&simulate(&scenario).unwrap(), 0).unwrap();
+    assert_eq!(analysis.bottleneck, work::Bottleneck::Turnover);
 }

@@ -2,6 +2,7 @@
 
 mod sentence;
 
+use super::Work;
 use super::cost::BlockCost;
 use super::machine::Machine;
 use super::pace::Model;
@@ -77,6 +78,9 @@ impl Model {
         terms.extend(spread.gpu_terms());
         terms.retain(|term| term.time_ps > 0);
         terms.sort_by_key(|term| std::cmp::Reverse(term.time_ps));
+        if kernel.work == Some(Work::Empty {}) {
+            count_issue_as_turnover(&mut terms);
+        }
         Some(Analysis {
             bottleneck: terms.first()?.bottleneck,
             sentence: sentence::sentence(&spread, &terms),
@@ -89,6 +93,18 @@ impl Model {
             },
         })
     }
+}
+
+/// An empty kernel's warps issue only their exit, which no student would call arithmetic.
+fn count_issue_as_turnover(terms: &mut Vec<Term>) {
+    let mut is_counted = false;
+    terms.retain_mut(|term| {
+        if !matches!(term.bottleneck, Bottleneck::Issue | Bottleneck::Turnover) {
+            return true;
+        }
+        term.bottleneck = Bottleneck::Turnover;
+        !std::mem::replace(&mut is_counted, true)
+    });
 }
 
 impl Spread<'_> {
@@ -104,11 +120,11 @@ impl Spread<'_> {
                 Bottleneck::Issue,
                 per_scheduler as f64 * cost.instructions * machine.issue_cycles,
                 format!(
-                    "The busiest SM runs {} on {}: {} × {} instructions × {}",
+                    "The busiest SM runs {} on {}: {} × {} × {}",
                     plural(warps, "warp"),
                     plural(machine.schedulers, "scheduler"),
                     count(per_scheduler),
-                    decimal(cost.instructions, 0),
+                    plural(cost.instructions.round() as u64, "instruction"),
                     cycles(machine.issue_cycles)
                 ),
             ),
