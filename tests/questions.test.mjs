@@ -93,7 +93,7 @@ test("6. programs take turns, and more of them pay only while the GPU idles", as
   await show("each leave the GPU idle");
   await expectText(
     page.locator("[data-control=tasks]"),
-    /\n3\s+9,600 µs\s+[\d.]+ ms\s+2\.6\d?×[^]*\n6\s/,
+    /\n3\s+11\.2 ms\s+28\.8 ms\s+2\.57×[^]*\n6\s/,
   );
 });
 

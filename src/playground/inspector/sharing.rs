@@ -129,7 +129,7 @@ fn Tasks(TasksProps { run }: &TasksProps) -> Html {
             {table(&["Tasks", "At once", "In a row", "Gain", "Share"], tally.rows.iter().map(row))}
             if let Some(error) = &outcome.error { <p class="hint">{format!("More tasks can't be simulated: {error}")}</p> }
             <p class="hint">{format!(
-                "Copies of {} run at once, against one after another. The gain is in throughput; the share is the first copy's.",
+                "Copies of {} run at once, against one after another, counting CPU work before the first block. The gain is in throughput; the share is the first copy's.",
                 run.processes()[0].name
             )}</p>
             if run.sharing() == Sharing::Mps && run.scenario().kernels.iter().any(|kernel| kernel.work.is_none()) {
