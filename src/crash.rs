@@ -1,4 +1,4 @@
-//! What the page says if it panics. Nothing can run afterwards, so this is plain DOM.
+//! What the page says if it panics. Yew can't be trusted afterwards, so this is plain DOM.
 
 use gloo::events::EventListener;
 use gloo::utils::{body, document, window};

@@ -192,3 +192,11 @@ test("typing a larger grid loses none of a list of times", async (t) => {
     assert.match(await page.getByLabel(/^Times in µs/).inputValue(), /^(100, 200, 50(, |$)){4}$/),
   );
 });
+
+test("the inspector gains one section and loses another in the same edit", async (t) => {
+  const page = await openPage(t, { fragment: "cc=1.0&sms=8&kernel=matmul&n=135" });
+  await expectText(inspector(page), /what sets the time/i);
+  await page.evaluate(() => (location.hash = "cc=1.0&sms=8&blocks=72&us=100&mps=50"));
+  await expectText(inspector(page).locator(".aside-note").first(), /MPS/);
+  assert.doesNotMatch(await inspector(page).innerText(), /what sets the time/i);
+});

@@ -45,7 +45,7 @@ pub fn Inspector(props: &InspectorProps) -> Html {
                 if let Some(pinned) = props.runs.get(1) { {comparison::view(pinned, run)} }
                 if run.deadlock().is_some() { {section("Who waits for whom?", html!(<div data-control="deadlock">{paragraphs(&explain::deadlock_story(run), &on_block)}</div>))} }
                 if run.kernels().len() > 1 { <queues::Queues run={run.clone()} clock={props.clock.clone()} /> }
-                <sharing::SharingReport run={run.clone()} process={editor.process_index()} />
+                {sharing::view(run, editor.process_index())}
                 {bottleneck::view(run, editor.index)}
             }
             {fit::view(editor)}

@@ -15,19 +15,12 @@ use crate::ui::{section, table};
 
 const MOST_TASKS: u32 = 6;
 
-#[derive(Properties, PartialEq)]
-pub struct SharingProps {
-    pub run: Run,
-    /// The one whose kernel is being edited.
-    pub process: usize,
-}
-
-#[component]
-pub fn SharingReport(SharingProps { run, process }: &SharingProps) -> Html {
+/// `process` is the one whose kernel is being edited.
+pub fn view(run: &Run, process: usize) -> Html {
     let has_several = run.processes().len() > 1;
     let cap = run
         .processes()
-        .get(*process)
+        .get(process)
         .and_then(|process| process.mps_percent)
         .filter(|percent| *percent < 100.0);
     let has_cpu_work = !run.cpu_spans(0).is_empty();
