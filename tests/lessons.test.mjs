@@ -179,7 +179,11 @@ test("on a phone the text comes first, and the setting is one tap away", async (
     return y >= 0 && y < viewport.height;
   };
   assert.ok(await isInView(panel(page).locator("h3")));
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+  // Not the viewport's width, of which Firefox gives some to a scroll bar.
+  assert.equal(
+    await page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth),
+    0,
+  );
   await button(page, "Settings").click();
   assert.ok(await isInView(page.getByLabel("How many wait")));
   await type("How many wait", "31")(page);

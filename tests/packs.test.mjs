@@ -8,7 +8,14 @@ import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { blockwave, button, card, fillIn, link } from "./support/exercises.mjs";
-import { download, EDITIONS, expectAccessible, expectText, openPage } from "./support/index.mjs";
+import {
+  download,
+  EDITIONS,
+  expectAccessible,
+  expectText,
+  openPage,
+  printedText,
+} from "./support/index.mjs";
 
 const fixture = (name) =>
   fileURLToPath(new URL(`../crates/course/tests/fixtures/${name}`, import.meta.url));
@@ -189,12 +196,7 @@ test("worksheets print without answers or controls, and keys with answers", asyn
   await page.getByLabel("Open a pack").setInputFiles(PACK);
   await page.getByLabel("Student ids").fill("s1234567\nb2\n");
   await button(page, "Print 2 worksheets").waitFor();
-  const printed = async () => {
-    await page.emulateMedia({ media: "print" });
-    const text = await page.locator("#app").innerText();
-    await page.emulateMedia({ media: "screen" });
-    return text;
-  };
+  const printed = () => printedText(page);
   assert.match(await printed(), /^Homework 1[^]*Student id s1234567[^]*Student id b2/);
   assert.doesNotMatch(await printed(), /Answer:|Playground|Print /);
   await expectAccessible(page);

@@ -131,3 +131,26 @@ export async function download(locator) {
   const buffer = await readFile(await saved.path());
   return { name: saved.suggestedFilename(), mimeType, buffer };
 }
+
+/**
+ * The text that printing would show.
+ * @param {Page} page
+ * @returns {Promise<string>}
+ */
+export async function printedText(page) {
+  if (!IS_FIREFOX) {
+    await page.emulateMedia({ media: "print" });
+    const text = await page.locator("#app").innerText();
+    await page.emulateMedia({ media: "screen" });
+    return text;
+  }
+  // Playwright can't put Firefox into print media, so the print rules are switched on directly.
+  return page.locator("#app").evaluate((app) => {
+    const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+    const forPrint = rules.filter((rule) => rule.media?.mediaText === "print");
+    forPrint.forEach((rule) => (rule.media.mediaText = "all"));
+    const text = app.innerText;
+    forPrint.forEach((rule) => (rule.media.mediaText = "print"));
+    return text;
+  });
+}
