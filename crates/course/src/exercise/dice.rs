@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::Kind;
-
 /// SplitMix64. It works in `u64` alone, so that native and wasm builds draw alike.
 pub(crate) struct Dice {
     /// Which of the kind's forms to pose, from 0.
@@ -12,11 +10,10 @@ pub(crate) struct Dice {
 }
 
 impl Dice {
-    pub fn new(kind: &Kind, seed: u64) -> Self {
-        let forms = kind.forms.len() as u64;
+    pub fn new(kind_id: &str, forms: u64, seed: u64) -> Self {
         Self {
             form: (seed % forms + forms - 1) % forms,
-            state: hash([kind.id, &seed.to_string()]),
+            state: hash([kind_id, &seed.to_string()]),
         }
     }
 

@@ -5,8 +5,6 @@ mod file;
 mod prepare;
 mod runs;
 
-use blockwave_formats::FormatError;
-use blockwave_formats::document::Document;
 use blockwave_sim::{Ps, Scenario, differences};
 
 pub use self::catalog::{Listing, catalog};
@@ -120,12 +118,6 @@ pub enum Verdict {
 }
 
 impl Lesson {
-    /// Reads a lesson and checks all of it, so that no step can fail in front of a student.
-    pub fn open(bytes: &[u8]) -> Result<Self, FormatError> {
-        let document = Document::parse(bytes, "lesson")?;
-        prepare::lesson(document.read(file::VERSION)?).map_err(|fault| fault.within(&document))
-    }
-
     pub fn judge(&self, step: &Step, now: Subject) -> Verdict {
         let Activity::Do(task) = &step.activity else {
             return Verdict::NotYet;

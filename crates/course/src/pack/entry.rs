@@ -5,8 +5,10 @@ use blockwave_sim::scenario::{self, Arithmetic};
 use blockwave_sim::{Scenario, SimError, Simulation};
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_PROBLEMS, is_default, squeezed};
 use crate::exercise::{Kind, Part, Passage, Problem, Verdict};
+
+/// In a whole pack, and so in any one entry.
+pub(super) const MOST_PROBLEMS: u32 = 100;
 
 const MOST_POINTS: f64 = 1000.0;
 const MOST_CHOICES: usize = 26;
@@ -251,4 +253,13 @@ fn passages(question: &str) -> Vec<Passage> {
         }
     }
     passages
+}
+
+/// Editors change line ends and indentation, which must not change a pack.
+pub(super) fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 pub use self::carriers::{ELEMENT_ID, LINK_KEY};
 pub use self::entry::Entry;
+use self::entry::{MOST_PROBLEMS, is_default, squeezed};
 use crate::exercise::dice::hash;
 use crate::exercise::{Kind, Problem};
 
 const VERSION: u32 = 1;
-const MOST_PROBLEMS: u32 = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -188,11 +188,3 @@ pub fn student_key(id: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
-/// Editors change line ends and indentation, which must not change a pack.
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -2,7 +2,7 @@
 
 use blockwave_sim::{Activity, BlockId, ItemRun, Trace};
 
-use super::View;
+use super::view::View;
 use super::places::Place;
 use crate::{Ink, Label, Point, Rect, Scene, Target, Tone, block_label, kernel_ink};
 

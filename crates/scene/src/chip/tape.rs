@@ -2,7 +2,8 @@
 
 use blockwave_sim::{BlockId, Ps, text};
 
-use super::{View, blocks};
+use super::blocks;
+use super::view::View;
 use crate::{Ink, Label, Rect, Scene, Target, Tone, kernel_ink};
 
 const SECTION_HEADING: f64 = 15.0;

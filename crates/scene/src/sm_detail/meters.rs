@@ -2,7 +2,6 @@
 
 use blockwave_sim::{BlockRun, KernelRun, Trace, text};
 
-use super::kernel_of;
 use crate::{Anchor, Ink, Label, Rect, Scene, Target, Tone, kernel_ink};
 
 /// A resource of the SM, and what each resident block takes of it.
@@ -35,7 +34,7 @@ impl Meter {
     pub fn reading(&self, trace: &Trace, blocks: &[BlockRun]) -> String {
         let used: u32 = blocks
             .iter()
-            .map(|run| (self.per_block)(kernel_of(trace, run)))
+            .map(|run| (self.per_block)(&trace.kernels()[run.id.kernel]))
             .sum();
         let is_uncounted = self.name == "Registers" && used == 0 && !blocks.is_empty();
         if is_uncounted {
@@ -68,7 +67,7 @@ impl Meter {
         scene.fill(bar, 2.0, Ink::Spent);
         let mut filled = 0.0;
         for run in blocks {
-            let share = f64::from((self.per_block)(kernel_of(trace, run)))
+            let share = f64::from((self.per_block)(&trace.kernels()[run.id.kernel]))
                 / f64::from(self.capacity.max(1));
             let part = bar.across(filled, (filled + share).min(1.0));
             scene.fill(

@@ -1,56 +1,26 @@
-//! The timeline: a row for each SM and a lane for each of its slots. The backdrop changes only
+//! The timeline: a row for each SM and a track for each of its slots. The backdrop changes only
 //! with the window, so a frame draws just the thin overlay.
 
-mod lanes;
+mod layout;
 mod processes;
+mod tracks;
 
 use blockwave_sim::scenario::Scheduler;
-use blockwave_sim::{BlockId, Ps, Trace};
+use blockwave_sim::{BlockId, Ps};
 
-use crate::axis::{TimeAxis, Window, nice_step};
-use crate::{Ink, Label, Point, Rect, Scene, Size, is_over_mps_limit};
+pub use self::layout::Timeline;
+use crate::axis::nice_step;
+use crate::{Ink, Label, Point, Rect, Scene, is_over_mps_limit};
 
-const GUTTER: f64 = 52.0;
-const RULER: f64 = 24.0;
-const AXIS: f64 = 22.0;
-const TALLEST_LANE: f64 = 34.0;
-
-pub struct Timeline<'a> {
-    trace: &'a Trace,
-    size: Size,
-    pub axis: TimeAxis,
-    /// The part of the plot that holds the SMs, below any rows of processes.
-    rows: Rect,
-}
-
-impl<'a> Timeline<'a> {
-    pub fn new(trace: &'a Trace, size: Size, window: Window) -> Self {
-        let mut plot = Rect::new(
-            GUTTER,
-            RULER,
-            size.width - GUTTER - 8.0,
-            size.height - RULER - AXIS,
-        );
-        let above = processes::height(trace, plot.height);
-        plot.height = plot.height.min(
-            above + TALLEST_LANE * f64::from(trace.gpu().sm_count * trace.slots_per_sm().max(1)),
-        );
-        Self {
-            trace,
-            size,
-            axis: TimeAxis { window, plot },
-            rows: plot.below(above),
-        }
-    }
-
+impl Timeline<'_> {
     pub fn backdrop(&self) -> Scene {
         let mut scene = Scene::new(self.size);
         self.draw_tail(&mut scene);
         self.draw_mps_limit(&mut scene);
-        let first_lane_shape = scene.shapes.len();
-        lanes::draw(&mut scene, self);
-        scene.group_by_ink(first_lane_shape);
-        self.draw_barriers(&mut scene);
+        let first_track_shape = scene.shapes.len();
+        tracks::draw(&mut scene, self);
+        scene.group_by_ink(first_track_shape);
+        self.draw_batch_ends(&mut scene);
         processes::draw(&mut scene, self);
         self.draw_sm_names(&mut scene);
         self.axis.draw(&mut scene);
@@ -69,9 +39,9 @@ impl<'a> Timeline<'a> {
             && run.end_ps >= window.from_ps
         {
             let bar = self.axis.stretch(
-                self.lane(run.sm, run.slot),
+                self.track(run.sm, run.slot),
                 run.start_ps,
-                lanes::drawn_end(&run),
+                tracks::drawn_end(&run),
             );
             let bar = Rect {
                 width: bar.width.max(3.0),
@@ -96,46 +66,6 @@ impl<'a> Timeline<'a> {
             );
         }
         scene
-    }
-
-    /// The block under a point. Where lanes are thinner than a pointer, any block of that SM.
-    pub fn block_at(&self, point: Point) -> Option<BlockId> {
-        if !self.rows.contains(point) {
-            return None;
-        }
-        let sm = ((point.y - self.rows.y) / self.row_height()) as u32;
-        let resident = self.trace.resident(
-            sm.min(self.trace.gpu().sm_count - 1),
-            self.axis.time_from_screen(point.x),
-        );
-        let distance = |slot| (self.lane(sm, slot).centre().y - point.y).abs();
-        let nearest = resident
-            .into_iter()
-            .min_by(|a, b| distance(a.slot).total_cmp(&distance(b.slot)))?;
-        (distance(nearest.slot) <= self.lane(sm, 0).height / 2.0 + 4.0).then_some(nearest.id)
-    }
-
-    fn row_height(&self) -> f64 {
-        self.rows.height / f64::from(self.trace.gpu().sm_count)
-    }
-
-    fn sm_rows(&self, sms: std::ops::Range<u32>) -> Rect {
-        let count = f64::from(self.trace.gpu().sm_count);
-        self.rows
-            .down(f64::from(sms.start) / count, f64::from(sms.end) / count)
-    }
-
-    fn lane(&self, sm: u32, slot: u32) -> Rect {
-        let mut row = self.sm_rows(sm..sm + 1);
-        if row.height >= 6.0 {
-            row.height -= (row.height * 0.14).min(6.0);
-        }
-        let slots = f64::from(self.trace.slots_per_sm().max(1));
-        let lane = row.down(f64::from(slot) / slots, f64::from(slot + 1) / slots);
-        Rect {
-            height: lane.height - if lane.height >= 3.5 { 1.0 } else { 0.0 },
-            ..lane
-        }
     }
 
     /// Slots that stand empty between kernels, or for ever, are no tail.
@@ -172,17 +102,17 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    fn draw_barriers(&self, scene: &mut Scene) {
+    fn draw_batch_ends(&self, scene: &mut Scene) {
         let most = (self.axis.plot.width / 2.0) as usize;
-        let barriers = self
+        let batch_ends = self
             .trace
             .barriers(self.axis.window.from_ps, self.axis.window.to_ps)
             .take(most + 1);
-        let segments: Vec<[Point; 2]> = barriers
-            .map(|barrier| {
+        let segments: Vec<[Point; 2]> = batch_ends
+            .map(|end| {
                 let (x, rows) = (
-                    self.axis.screen_from_time(barrier.at_ps),
-                    self.sm_rows(barrier.sms),
+                    self.axis.screen_from_time(end.at_ps),
+                    self.sm_rows(end.sms),
                 );
                 [Point::new(x, rows.y), Point::new(x, rows.bottom())]
             })

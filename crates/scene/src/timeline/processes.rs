@@ -2,19 +2,8 @@
 
 use blockwave_sim::{Ps, Trace, Turn};
 
-use super::Timeline;
+use super::layout::{GAP_BELOW_PROCESSES, Timeline};
 use crate::{Ink, Label, Rect, Scene, Tone, kernel_ink};
-
-const ROW: f64 = 16.0;
-const GAP_BELOW: f64 = 6.0;
-
-pub(super) fn height(trace: &Trace, plot_height: f64) -> f64 {
-    let count = trace.processes().len();
-    if count == 1 && trace.cpu_spans(0).is_empty() {
-        return 0.0;
-    }
-    (count as f64 * ROW + GAP_BELOW).min(plot_height * 0.4)
-}
 
 pub(super) fn turns_between(trace: &Trace, from_ps: Ps, to_ps: Ps) -> &[Turn] {
     let turns = trace.turns();
@@ -28,7 +17,7 @@ pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
         axis.plot.x,
         axis.plot.y,
         axis.plot.width,
-        timeline.rows.y - axis.plot.y - GAP_BELOW,
+        timeline.rows.y - axis.plot.y - GAP_BELOW_PROCESSES,
     );
     if area.height <= 0.0 {
         return;

@@ -1,4 +1,4 @@
-//! A file for each kind.
+//! The kinds of exercise, with a file for each.
 
 mod batch_time;
 mod blocks_per_sm;
@@ -15,7 +15,43 @@ mod thread_index;
 mod tune_launch;
 mod waves;
 
-use super::{Dice, Kind, Problem};
+use super::{Dice, Problem};
+
+/// A family of problems.
+#[derive(Debug)]
+pub struct Kind {
+    pub id: &'static str,
+    pub title: &'static str,
+    /// The heading that it stands under.
+    pub topic: &'static str,
+    /// The different questions that it asks. Seed 1 asks the first, and later seeds take turns.
+    pub forms: &'static [&'static str],
+    generate: fn(&mut Dice) -> Problem,
+}
+
+impl Kind {
+    pub fn named(id: &str) -> Result<&'static Self, String> {
+        let wanted = id.trim().to_lowercase().replace(['_', ' '], "-");
+        KINDS.iter().find(|kind| kind.id == wanted).ok_or_else(|| {
+            let ids: Vec<&str> = KINDS.iter().map(|kind| kind.id).collect();
+            let id: String = id.chars().take(40).collect();
+            format!(
+                "There is no exercise kind \"{id}\". The kinds are: {}.",
+                ids.join(", ")
+            )
+        })
+    }
+
+    pub fn problem(&self, seed: u64) -> Problem {
+        (self.generate)(&mut Dice::new(self.id, self.forms.len() as u64, seed))
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
 
 const LAUNCHES: &str = "Launches";
 const SCHEDULING: &str = "Scheduling";

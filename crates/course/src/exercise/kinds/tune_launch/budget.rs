@@ -5,7 +5,7 @@ use blockwave_sim::occupancy::occupancy;
 use blockwave_sim::scenario::{Arithmetic, Kernel};
 use blockwave_sim::text::plural;
 
-use super::before_tuning;
+use super::untuned::before_tuning;
 use crate::exercise::kinds::blocks_per_sm::{PRESETS, gpu, sm_limits, workings};
 use crate::exercise::machine::{KIB, timed};
 use crate::exercise::{Dice, Part, Passage, Problem};

@@ -1,6 +1,7 @@
 //! Changing one setting of a launch until it meets a goal. Every setting that does is right.
 
 mod budget;
+mod untuned;
 
 use blockwave_sim::Scenario;
 use blockwave_sim::occupancy::occupancy;
@@ -8,14 +9,14 @@ use blockwave_sim::scenario::{Arithmetic, Kernel};
 use blockwave_sim::text::{count, percent, plural};
 
 use self::budget::{Budget, for_one_more_block};
+use self::untuned::{UNTUNED, before_tuning};
 use super::blocks_per_sm::{gpu, sm_limits, workings};
-use crate::exercise::machine::{KIB, Machine, WARP, ceil_sum, floor_sum, joined, on_preset, timed};
+use crate::exercise::machine::{KIB, Machine, WARP, ceil_sum, floor_sum, joined, timed};
 use crate::exercise::{Dice, Part, Passage, Problem};
 
 const BLOCK_SIZE: &str = "Give a block size that does it: a multiple of 32, up to 1,024.";
 const MOST_RIGHT_SIZES: usize = 6;
 const REGISTERS_PER_SM: u64 = 65_536;
-const UNTUNED: &str = "The launch before tuning: change it on the controls";
 
 pub(super) const FORMS: &[&str] = &[
     "Block size for occupancy",
@@ -210,12 +211,3 @@ fn for_a_deadline(dice: &mut Dice) -> Problem {
     }
 }
 
-fn before_tuning(preset: &str, arithmetic: Arithmetic, kernel: Kernel) -> Scenario {
-    Scenario {
-        title: Some(UNTUNED.to_owned()),
-        gpu: on_preset(preset),
-        arithmetic,
-        kernels: vec![kernel],
-        ..Scenario::default()
-    }
-}

@@ -3,23 +3,24 @@
 use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{BlockId, BlockRun, Ps, Trace};
 
-use super::Timeline;
+use super::layout::Timeline;
+use super::processes::turns_between;
 use crate::{Ink, Label, Point, Rect, Scene, Tone, block_label, kernel_ink};
 
-/// Up to this many blocks, every lane is drawn however thin, and blends into shading.
+/// Up to this many blocks, every track is drawn however thin, and blends into shading.
 const MOST_BLOCKS_DRAWN_IN_FULL: u64 = 8000;
 
 /// Bars narrower than this merge with their neighbours.
 const NARROWEST_BAR: f64 = 4.0;
 const NARROWEST_HAIRLINE_BAR: f64 = 14.0;
 
-/// Lanes thinner than this blend into shading, and show no edges of single blocks.
+/// Tracks thinner than this blend into shading, and show no edges of single blocks.
 const HAIRLINE: f64 = 2.5;
 
 pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
     let trace = timeline.trace;
     let slots = trace.slots_per_sm().max(1);
-    let lanes = trace.gpu().sm_count * slots;
+    let tracks = trace.gpu().sm_count * slots;
     let blocks: u64 = trace
         .kernels()
         .iter()
@@ -28,23 +29,23 @@ pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
     let pixel_rows = (timeline.rows.height as u32).max(1);
     // Slivers of several kernels would blend into the colour of whichever is drawn last.
     let may_blend = trace.kernels().len() == 1 && blocks <= MOST_BLOCKS_DRAWN_IN_FULL;
-    if lanes <= pixel_rows || may_blend {
-        for lane in 0..lanes {
-            let (sm, slot) = (lane / slots, lane % slots);
-            let rect = timeline.lane(sm, slot);
+    if tracks <= pixel_rows || may_blend {
+        for track in 0..tracks {
+            let (sm, slot) = (track / slots, track % slots);
+            let rect = timeline.track(sm, slot);
             // Slivers of one pixel blend to a paler colour than a whole one, unless they overlap.
             let height = rect.height.max((2.0 * rect.height).min(1.0));
-            draw_lane(scene, timeline, sm, slot, Rect { height, ..rect });
+            draw_track(scene, timeline, sm, slot, Rect { height, ..rect });
         }
     } else {
         draw_sampled(scene, timeline, pixel_rows);
     }
-    if lanes > pixel_rows / 2 {
+    if tracks > pixel_rows / 2 {
         draw_stragglers(scene, timeline);
     }
 }
 
-/// One lane for each row of pixels.
+/// One track for each row of pixels.
 fn draw_sampled(scene: &mut Scene, timeline: &Timeline, pixel_rows: u32) {
     /// Steps of the golden ratio visit the slots evenly, and never fall in with the rows.
     const SLOT_STEP: f64 = 0.618_033_988_749_895;
@@ -55,7 +56,7 @@ fn draw_sampled(scene: &mut Scene, timeline: &Timeline, pixel_rows: u32) {
     let pixel_row = |y: f64| Rect::new(rows.x, y.round(), rows.width, 1.0);
     for row in 0..pixel_rows {
         let slot = ((f64::from(row) * SLOT_STEP).fract() * f64::from(slots)) as u32;
-        draw_lane(
+        draw_track(
             scene,
             timeline,
             row * sms / pixel_rows,
@@ -72,7 +73,7 @@ fn draw_sampled(scene: &mut Scene, timeline: &Timeline, pixel_rows: u32) {
                     scene,
                     timeline,
                     &run,
-                    pixel_row(timeline.lane(run.sm, run.slot).y),
+                    pixel_row(timeline.track(run.sm, run.slot).y),
                 );
             }
         }
@@ -84,17 +85,17 @@ pub(super) fn drawn_end(run: &BlockRun) -> Ps {
     if run.finished { run.end_ps } else { Ps::MAX }
 }
 
-fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: Rect) {
+fn draw_track(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, track: Rect) {
     let (trace, axis) = (timeline.trace, &timeline.axis);
-    let narrowest = if lane.height < HAIRLINE {
+    let narrowest = if track.height < HAIRLINE {
         NARROWEST_HAIRLINE_BAR
     } else {
         NARROWEST_BAR
     };
     let stride_ps = ((axis.ps_per_pixel() * narrowest) as Ps).max(1);
-    // A lone kernel under dynamic placement leaves no gaps to miss before a lane's last block.
+    // A lone kernel under dynamic placement leaves no gaps to miss before a track's last block.
     let is_unbroken = trace.kernels().len() == 1 && trace.scheduler() == Scheduler::Dynamic;
-    let leaps: &[Ps] = if is_unbroken && lane.height < HAIRLINE {
+    let leaps: &[Ps] = if is_unbroken && track.height < HAIRLINE {
         &[12, 1]
     } else {
         &[1]
@@ -107,9 +108,9 @@ fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: R
     {
         let mut end_ps = drawn_end(&run);
         if end_ps - run.start_ps >= stride_ps {
-            draw_bar(scene, timeline, &run, lane);
+            draw_bar(scene, timeline, &run, track);
         } else {
-            // Skip ahead where the lane is still busy there; otherwise keep to the true end.
+            // Skip ahead where the track is still busy there; otherwise keep to the true end.
             let mut probes = leaps
                 .iter()
                 .map(|leap| run.start_ps.saturating_add(stride_ps * leap));
@@ -117,7 +118,7 @@ fn draw_lane(scene: &mut Scene, timeline: &Timeline, sm: u32, slot: u32, lane: R
                 let next = trace.next_run(sm, slot, *at_ps);
                 next.is_some_and(|next| next.start_ps <= at_ps.saturating_add(stride_ps / 4))
             });
-            let bar = axis.stretch(lane, run.start_ps, busy_ps.unwrap_or(end_ps));
+            let bar = axis.stretch(track, run.start_ps, busy_ps.unwrap_or(end_ps));
             let ink = kernel_ink(trace, run.id.kernel, Tone::Middle);
             match &mut merged {
                 Some((rect, same)) if *same == ink && bar.x <= rect.right() + 1.0 => {
@@ -148,10 +149,10 @@ fn flush(scene: &mut Scene, merged: Option<(Rect, Ink)>) {
     }
 }
 
-fn draw_bar(scene: &mut Scene, timeline: &Timeline, run: &BlockRun, lane: Rect) {
+fn draw_bar(scene: &mut Scene, timeline: &Timeline, run: &BlockRun, track: Rect) {
     let (trace, axis) = (timeline.trace, &timeline.axis);
-    let mut bar = axis.stretch(lane, run.start_ps, drawn_end(run));
-    let is_thick = lane.height >= HAIRLINE;
+    let mut bar = axis.stretch(track, run.start_ps, drawn_end(run));
+    let is_thick = track.height >= HAIRLINE;
     if is_thick {
         bar.width = (bar.width - 1.0).max(1.0);
     }
@@ -164,12 +165,12 @@ fn draw_bar(scene: &mut Scene, timeline: &Timeline, run: &BlockRun, lane: Rect) 
         Some(turns) => {
             scene.fill(bar, 0.0, kernel_ink(trace, run.id.kernel, Tone::Pale));
             for (from_ps, to_ps) in turns {
-                scene.fill(axis.stretch(lane, from_ps, to_ps), 0.0, ink);
+                scene.fill(axis.stretch(track, from_ps, to_ps), 0.0, ink);
             }
         }
         None => {
             scene.fill(bar, if is_thick { 1.5 } else { 0.0 }, ink);
-            if lane.height >= 11.0 {
+            if track.height >= 11.0 {
                 scene.label_inside(
                     bar,
                     Label::unplaced(block_label(trace, run.id))
@@ -216,7 +217,7 @@ fn turns_during(timeline: &Timeline, run: &BlockRun) -> Option<Vec<(Ps, Ps)>> {
         run.start_ps.max(window.from_ps),
         run.end_ps.min(window.to_ps),
     );
-    let turns = super::processes::turns_between(trace, from_ps, to_ps);
+    let turns = turns_between(trace, from_ps, to_ps);
     let process = trace.kernels()[run.id.kernel].process;
     let width = (to_ps.saturating_sub(from_ps)) as f64 / timeline.axis.ps_per_pixel();
     if turns.iter().all(|turn| turn.process == process) || turns.len() as f64 > width / 2.0 {
@@ -248,7 +249,7 @@ fn draw_stragglers(scene: &mut Scene, timeline: &Timeline) {
                 run,
                 Rect {
                     height: THICKNESS,
-                    ..timeline.lane(run.sm, run.slot)
+                    ..timeline.track(run.sm, run.slot)
                 },
             );
         }

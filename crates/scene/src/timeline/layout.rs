@@ -1,0 +1,91 @@
+//! Where the parts of the timeline lie, and which block lies under a point.
+
+use blockwave_sim::{BlockId, Trace};
+
+use crate::axis::{TimeAxis, Window};
+use crate::{Point, Rect, Size};
+
+const GUTTER: f64 = 52.0;
+const RULER: f64 = 24.0;
+const AXIS: f64 = 22.0;
+const TALLEST_TRACK: f64 = 34.0;
+const PROCESS_ROW: f64 = 16.0;
+pub(super) const GAP_BELOW_PROCESSES: f64 = 6.0;
+
+pub struct Timeline<'a> {
+    pub(super) trace: &'a Trace,
+    pub(super) size: Size,
+    pub axis: TimeAxis,
+    /// The part of the plot that holds the SMs, below any rows of processes.
+    pub(super) rows: Rect,
+}
+
+impl<'a> Timeline<'a> {
+    pub fn new(trace: &'a Trace, size: Size, window: Window) -> Self {
+        let mut plot = Rect::new(
+            GUTTER,
+            RULER,
+            size.width - GUTTER - 8.0,
+            size.height - RULER - AXIS,
+        );
+        let above = processes_height(trace, plot.height);
+        plot.height = plot.height.min(
+            above + TALLEST_TRACK * f64::from(trace.gpu().sm_count * trace.slots_per_sm().max(1)),
+        );
+        Self {
+            trace,
+            size,
+            axis: TimeAxis { window, plot },
+            rows: plot.below(above),
+        }
+    }
+
+    /// The block under a point. Where tracks are thinner than a pointer, any block of that SM.
+    pub fn block_at(&self, point: Point) -> Option<BlockId> {
+        if !self.rows.contains(point) {
+            return None;
+        }
+        let sm = ((point.y - self.rows.y) / self.row_height()) as u32;
+        let resident = self.trace.resident(
+            sm.min(self.trace.gpu().sm_count - 1),
+            self.axis.time_from_screen(point.x),
+        );
+        let distance = |slot| (self.track(sm, slot).centre().y - point.y).abs();
+        let nearest = resident
+            .into_iter()
+            .min_by(|a, b| distance(a.slot).total_cmp(&distance(b.slot)))?;
+        (distance(nearest.slot) <= self.track(sm, 0).height / 2.0 + 4.0).then_some(nearest.id)
+    }
+
+    pub(super) fn row_height(&self) -> f64 {
+        self.rows.height / f64::from(self.trace.gpu().sm_count)
+    }
+
+    pub(super) fn sm_rows(&self, sms: std::ops::Range<u32>) -> Rect {
+        let count = f64::from(self.trace.gpu().sm_count);
+        self.rows
+            .down(f64::from(sms.start) / count, f64::from(sms.end) / count)
+    }
+
+    /// The strip that the blocks of one slot are drawn in.
+    pub(super) fn track(&self, sm: u32, slot: u32) -> Rect {
+        let mut row = self.sm_rows(sm..sm + 1);
+        if row.height >= 6.0 {
+            row.height -= (row.height * 0.14).min(6.0);
+        }
+        let slots = f64::from(self.trace.slots_per_sm().max(1));
+        let track = row.down(f64::from(slot) / slots, f64::from(slot + 1) / slots);
+        Rect {
+            height: track.height - if track.height >= 3.5 { 1.0 } else { 0.0 },
+            ..track
+        }
+    }
+}
+
+fn processes_height(trace: &Trace, plot_height: f64) -> f64 {
+    let count = trace.processes().len();
+    if count == 1 && trace.cpu_spans(0).is_empty() {
+        return 0.0;
+    }
+    (count as f64 * PROCESS_ROW + GAP_BELOW_PROCESSES).min(plot_height * 0.4)
+}
