@@ -1,3 +1,5 @@
+use blockwave_course::exercise::KINDS;
+
 use crate::blockwave;
 
 /// Tests run in the crate's folder.
@@ -8,7 +10,8 @@ const ANSWERS: &str = "../course/tests/fixtures/answers-v1.json";
 fn json_lists_one_problem_of_each_kind() {
     let list = blockwave("exercises --seed 7 --json", "").json(0);
     let problems = list.as_array().unwrap();
-    assert_eq!(problems.len(), blockwave_course::exercise::KINDS.len());
+    let kinds: Vec<_> = problems.iter().map(|problem| &problem["kind"]).collect();
+    assert_eq!(kinds, KINDS.each_ref().map(|kind| kind.id));
     for (problem, field) in problems
         .iter()
         .flat_map(|p| ["kind", "question", "answer", "solution"].map(|f| (p, f)))
@@ -21,11 +24,9 @@ fn json_lists_one_problem_of_each_kind() {
 
 #[test]
 fn answers_are_printed_only_when_asked_for() {
-    assert!(
-        !blockwave("exercises --kind waves", "")
-            .stdout
-            .contains("Answer:")
-    );
+    let plain = blockwave("exercises --kind waves", "");
+    plain.says(&["(waves, seed 1)"]);
+    assert!(!plain.stdout.contains("Answer:"));
     blockwave("exercises --kind waves --count 2 --answers", "")
         .says(&["(waves, seed 2)", "Answer: (a)"]);
     blockwave("exercises --kind wave", "").is_refused_with("The kinds are: grid-size");

@@ -10,7 +10,11 @@ fn replies_go_to_standard_output_and_explanations_beside_it() {
         "multiProcessorCount: 80\n25.0\nmultiProcessorCount: 80\nmultiProcessorCount: 20\n";
     assert_eq!((outcome.status, &*outcome.stdout), (Some(0), replies));
     assert!(outcome.stderr.contains("only for the next server"));
-    assert_eq!(blockwave("mps --gpu v100 --quiet", lines).stderr, "");
+    let quiet = blockwave("mps --gpu v100 --quiet", lines);
+    assert_eq!(
+        (quiet.status, &*quiet.stdout, &*quiet.stderr),
+        (Some(0), replies, "")
+    );
 }
 
 #[test]

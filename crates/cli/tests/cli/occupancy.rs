@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use crate::blockwave;
 
 #[test]
@@ -6,7 +8,7 @@ fn json_has_the_promised_fields() {
     let answer = blockwave(arguments, "").json(0);
     assert_eq!(answer["blocks_per_sm"], 5);
     assert_eq!(answer["suggested_block_size"], 768);
-    assert!(answer["min_grid_size"].is_null());
+    assert_eq!(answer.get("min_grid_size"), Some(&Value::Null));
 }
 
 #[test]

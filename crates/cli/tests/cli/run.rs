@@ -64,8 +64,11 @@ fn a_deadlock_is_a_result() {
         (&run["outcome"], &run["deadlock"]["setter"]),
         (&json!("deadlock"), &json!(255))
     );
-    let runs = &run["kernels"][0]["block_runs"];
-    assert!(runs[0][2].is_null() && runs[255].is_null());
+    let runs = run["kernels"][0]["block_runs"].as_array().unwrap();
+    assert_eq!(
+        [&runs[0], &runs[255]],
+        [&json!([0, 0.0, null]), &json!(null)]
+    );
     blockwave("run -", scenario).says(&["block 255"]);
 }
 
@@ -109,5 +112,8 @@ fn exports_and_reports_keep_names_as_text() {
     let named = THREE_WAVES.replace("{\"blocks", r#"{"name": "=A\u001b[2J", "blocks"#);
     blockwave("run - --csv", &named).says(&["p0,'=A[2J,0,0,71,"]);
     blockwave("run -", &named).says(&["=A[2J<<<72, 256>>>"]);
-    assert!(blockwave("run - --perfetto", &named).json(0)["traceEvents"].is_array());
+    let perfetto = blockwave("run - --perfetto", &named).json(0);
+    let events = perfetto["traceEvents"].as_array().unwrap();
+    let last_block = events.iter().find(|event| event["args"]["block"] == 71);
+    assert_eq!(last_block.unwrap()["name"], "=A\u{1b}[2J");
 }

@@ -187,4 +187,3 @@ pub fn student_key(id: &str) -> String {
     });
     kept.flat_map(char::to_lowercase).collect()
 }
-

@@ -2,11 +2,12 @@
 
 use blockwave_course::exercise::{KINDS, Verdict};
 use blockwave_course::grading::grade;
-use blockwave_course::pack::Pack;
+use blockwave_course::pack::{Entry, Pack};
 use blockwave_course::progress::Progress;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use crate::seeded::config;
 use crate::{PACK_V1, homework};
 
 /// A good file with a short stretch replaced.
@@ -29,11 +30,16 @@ fn damaged(good: &str) -> impl Strategy<Value = Vec<u8>> + use<> {
 }
 
 proptest! {
+    #![proptest_config(config(256))]
+
     #[test]
     fn any_answer_gets_a_verdict(kind: Index, seed: u64, text in "\\PC{0,12}|[0-9.,/ e^=-]{0,12}(µs|ms|%|KiB)?") {
-        for part in kind.get(&KINDS).problem(seed).parts {
+        let parts = kind.get(&KINDS).problem(seed).parts;
+        prop_assert!(!parts.is_empty());
+        for part in parts {
             prop_assert_eq!(part.check(&text) == Verdict::Blank, text.trim().is_empty());
-            prop_assert!(part.echo(&text).is_ok() || part.check(&text) != Verdict::Right);
+            let is_marked = matches!(part.check(&text), Verdict::Right | Verdict::Wrong(_));
+            prop_assert!(part.echo(&text).is_ok() || !is_marked);
             prop_assert_eq!(part.check(&part.worked()), Verdict::Right);
         }
     }
@@ -43,12 +49,16 @@ proptest! {
         bytes in prop_oneof![damaged(PACK_V1), damaged(&homework().inside_page("<body></body>").unwrap())],
         student in "\\PC{0,8}",
     ) {
-        if let Ok(pack) = Pack::read(&bytes) {
-            for part in pack.variant(&student).iter().flat_map(|assigned| &assigned.problem.parts) {
-                prop_assert_eq!(part.check(&part.worked()), Verdict::Right);
-            }
-            prop_assert_eq!(Pack::read(pack.to_toml().as_bytes()).unwrap().id(), pack.id());
+        let read = Pack::read(&bytes);
+        prop_assume!(read.is_ok());
+        let pack = read?;
+        let variant = pack.variant(&student);
+        let promised: u32 = pack.problems.iter().map(Entry::count).sum();
+        prop_assert_eq!(variant.len(), promised as usize);
+        for part in variant.iter().flat_map(|assigned| &assigned.problem.parts) {
+            prop_assert_eq!(part.check(&part.worked()), Verdict::Right);
         }
+        prop_assert_eq!(Pack::read(pack.to_toml().as_bytes())?, pack);
     }
 
     #[test]
@@ -59,8 +69,9 @@ proptest! {
 
     #[test]
     fn progress_that_opens_can_be_saved(bytes in damaged(include_str!("../fixtures/progress-v1.json"))) {
-        if let Ok(progress) = Progress::read(&bytes) {
-            prop_assert_eq!(Progress::read(progress.to_json().as_bytes()).unwrap(), progress);
-        }
+        let read = Progress::read(&bytes);
+        prop_assume!(read.is_ok());
+        let progress = read?;
+        prop_assert_eq!(Progress::read(progress.to_json().as_bytes())?, progress);
     }
 }

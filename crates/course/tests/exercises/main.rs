@@ -3,6 +3,8 @@ mod fuzz;
 mod kinds;
 mod packs;
 mod progress;
+#[path = "../support/seeded.rs"]
+mod seeded;
 mod typed_answers;
 
 use blockwave_course::exercise::{Kind, Problem};
@@ -11,7 +13,11 @@ use blockwave_course::pack::Pack;
 const PACK_V1: &str = include_str!("../fixtures/pack-v1.toml");
 
 fn problems(kind: &Kind) -> impl Iterator<Item = (u64, Problem)> {
-    (0..1000).map(|seed| (seed, kind.problem(seed)))
+    (0..1000).map(|seed| {
+        let problem = kind.problem(seed);
+        assert!(!problem.parts.is_empty(), "{} seed {seed}", kind.id);
+        (seed, problem)
+    })
 }
 
 fn homework() -> Pack {

@@ -1,9 +1,11 @@
 //! No damage to a lesson or a sequence makes its reader panic.
 
-use blockwave_course::lesson::Lesson;
+use blockwave_course::lesson::{Activity, Lesson};
 use blockwave_course::sequence::Sequence;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+
+use crate::seeded::config;
 
 const SPLINTERS: &[&str] = &[
     "",
@@ -47,20 +49,29 @@ fn damaged(text: &'static str) -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(2000))]
+    #![proptest_config(config(400))]
 
     #[test]
-    fn a_damaged_lesson_opens_or_says_why(text in damaged(include_str!("fixtures/lesson-v1.toml"))) {
-        match Lesson::open(text.as_bytes()) {
-            Ok(lesson) => prop_assert!(!lesson.steps.is_empty()),
-            Err(error) => prop_assert!(!error.to_string().is_empty()),
+    fn a_damaged_lesson_that_opens_has_one_right_choice_in_each_prediction(text in damaged(include_str!("fixtures/lesson-v1.toml"))) {
+        let opened = Lesson::open(text.as_bytes());
+        if let Err(error) = &opened {
+            prop_assert!(!error.to_string().is_empty());
+        }
+        prop_assume!(opened.is_ok());
+        let steps = opened?.steps;
+        prop_assert!(!steps.is_empty());
+        for step in steps {
+            if let Activity::Predict(prediction) = step.activity {
+                prop_assert_eq!(prediction.choices.iter().filter(|it| it.is_right).count(), 1);
+            }
         }
     }
 
     #[test]
     fn a_damaged_sequence_saves_as_it_was_read(text in damaged(include_str!("fixtures/sequence-v1.toml"))) {
-        if let Ok(sequence) = Sequence::read(text.as_bytes()) {
-            prop_assert_eq!(Sequence::read(sequence.to_toml().as_bytes()), Ok(sequence));
-        }
+        let read = Sequence::read(text.as_bytes());
+        prop_assume!(read.is_ok());
+        let sequence = read?;
+        prop_assert_eq!(Sequence::read(sequence.to_toml().as_bytes())?, sequence);
     }
 }

@@ -2,5 +2,7 @@
 
 mod files;
 mod fuzz;
+#[path = "../support/seeded.rs"]
+mod seeded;
 mod sequences;
 mod shipped;

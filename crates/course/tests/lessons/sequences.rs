@@ -40,7 +40,8 @@ fn a_mistake_is_named_with_its_place() {
         let error = Sequence::read(FIRST_VERSION.replace(from, to).as_bytes()).unwrap_err();
         assert!(error.to_string().contains(expected), "{to}: {error}");
     }
-    assert!(Sequence::read(b"slides = []").is_err());
+    let empty = Sequence::read(b"version = 1\nslides = []").unwrap_err();
+    assert!(empty.to_string().contains("A sequence has 1 to"), "{empty}");
 }
 
 #[test]

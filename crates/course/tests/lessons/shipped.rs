@@ -1,6 +1,8 @@
 //! The lessons that come with Blockwave. Each is kept as a student reads it, so that a change in the
 //! simulator shows up as a change in the text.
 
+use std::collections::BTreeSet;
+
 use blockwave_course::exercise::Kind;
 use blockwave_course::glossary;
 use blockwave_course::lesson::{Activity, Lesson, Listing, Verdict, catalog};
@@ -86,12 +88,17 @@ fn every_lesson_has_predictions_a_task_and_an_ending() {
 #[test]
 fn every_lesson_file_is_listed() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/lessons");
-    assert_eq!(std::fs::read_dir(folder).unwrap().count(), catalog().len());
+    let files = std::fs::read_dir(folder).unwrap();
+    let files: BTreeSet<_> = files.map(|file| file.unwrap().file_name()).collect();
+    let listed = catalog().iter().map(|it| format!("{}.toml", it.id).into());
+    assert_eq!(files.len(), catalog().len());
+    assert_eq!(files, listed.collect());
 }
 
 #[test]
 fn the_glossary_is_in_order_and_points_to_lessons() {
     let terms = glossary::terms();
+    assert!(!terms.is_empty());
     assert!(terms.is_sorted_by_key(|term| term.name.to_lowercase()));
     for term in terms {
         assert!(
@@ -104,14 +111,17 @@ fn the_glossary_is_in_order_and_points_to_lessons() {
 
 #[test]
 fn every_link_leads_somewhere() {
-    let packed = include_bytes!("../../../../assets/recordings/reference.bwrec");
-    let recordings = Archive::open(packed).unwrap();
-    for lesson in catalog().iter().map(open) {
-        for recording in &lesson.recordings {
-            assert!(recordings.get(&recording.id).is_ok(), "{}", recording.id);
-        }
-        if let Some(kind) = &lesson.exercise {
-            assert!(Kind::named(kind).is_ok(), "{kind}");
-        }
+    // The page holds only these recordings.
+    let packed = include_bytes!("../../../../assets/recordings/showcase.bwrec");
+    let shown = Archive::open(packed).unwrap();
+    let lessons: Vec<Lesson> = catalog().iter().map(open).collect();
+    let recordings: Vec<_> = lessons.iter().flat_map(|it| &it.recordings).collect();
+    let kinds: Vec<_> = lessons.iter().flat_map(|it| &it.exercise).collect();
+    assert!(!recordings.is_empty() && !kinds.is_empty());
+    for recording in recordings {
+        assert!(shown.get(&recording.id).is_ok(), "{}", recording.id);
+    }
+    for kind in kinds {
+        assert!(Kind::named(kind).is_ok(), "{kind}");
     }
 }

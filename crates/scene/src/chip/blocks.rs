@@ -2,8 +2,8 @@
 
 use blockwave_sim::{Activity, BlockId, ItemRun, Trace};
 
-use super::view::View;
 use super::places::Place;
+use super::view::View;
 use crate::{Ink, Label, Point, Rect, Scene, Target, Tone, block_label, kernel_ink};
 
 /// From this height a block has room for a number, and progress becomes a bar beneath it.

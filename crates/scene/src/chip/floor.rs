@@ -3,8 +3,8 @@
 use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{Activity, Trace};
 
-use super::places::{Place, Seating};
 use super::blocks;
+use super::places::{Place, Seating};
 use super::view::View;
 use crate::geometry::Grid;
 use crate::{Anchor, Ink, Label, Rect, Scene, Target, is_over_mps_limit};

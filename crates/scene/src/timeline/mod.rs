@@ -110,10 +110,7 @@ impl Timeline<'_> {
             .take(most + 1);
         let segments: Vec<[Point; 2]> = batch_ends
             .map(|end| {
-                let (x, rows) = (
-                    self.axis.screen_from_time(end.at_ps),
-                    self.sm_rows(end.sms),
-                );
+                let (x, rows) = (self.axis.screen_from_time(end.at_ps), self.sm_rows(end.sms));
                 [Point::new(x, rows.y), Point::new(x, rows.bottom())]
             })
             .collect();

@@ -47,6 +47,11 @@ fn every_resident_block_can_be_picked_inside_its_sm() {
             "gpu": {"preset": "h100-sxm", "sm_count": sms},
             "kernels": [{"blocks": 9000, "threads": threads, "block_us": {"min": 80, "max": 120}}],
         }));
+        let sampled_sms = (0..sms).step_by(7);
+        let residents: Vec<_> = sampled_sms
+            .flat_map(|sm| trace.resident(sm, us(90)))
+            .collect();
+        assert!(!residents.is_empty(), "{sms} SMs");
         for size in [DESK, PHONE] {
             let scene = chip::draw(
                 &trace,
@@ -57,10 +62,7 @@ fn every_resident_block_can_be_picked_inside_its_sm() {
                 },
                 None,
             );
-            for resident in (0..sms)
-                .step_by(7)
-                .flat_map(|sm| trace.resident(sm, us(90)))
-            {
+            for resident in &residents {
                 let centre = place(&scene, Target::Block(resident.id)).centre();
                 assert!(scene.bounds().contains(centre));
                 assert!(place(&scene, Target::Sm(resident.sm)).contains(centre));

@@ -41,6 +41,7 @@ fn blocks_per_sm() {
     for case in cases("blocks-per-sm") {
         let fit = case.run().kernels()[0].occupancy.clone();
         case.takes(0, fit.blocks_per_sm);
+        assert!(!fit.limiters().is_empty(), "seed {}", case.seed);
         fit.limiters()
             .iter()
             .for_each(|limiter| case.takes(1, limiter.label()));
@@ -106,6 +107,7 @@ fn a_tuned_launch_is_right_exactly_if_it_meets_the_goal() {
             );
             continue;
         }
+        assert!(meets_goal(case.worked(0)), "seed {}", case.seed);
         for threads in (32..=1024).step_by(32) {
             let is_right = case.problem.parts[0].check(&threads.to_string()) == Verdict::Right;
             assert_eq!(

@@ -14,6 +14,7 @@ fn next_block() {
         let Some(Passage::Chip(chip)) = case.problem.statement.last() else {
             panic!("no chip")
         };
+        assert_eq!(chip.sms.len(), trace.gpu().sm_count as usize);
         for (sm, shown) in chip.sms.iter().enumerate() {
             let mut held: Vec<usize> = trace
                 .resident(sm as u32, now_ps - 1)
@@ -137,17 +138,31 @@ fn timelines() {
             .map(|bar| (bar.start_us, bar.end_us))
             .collect();
         shown.sort_unstable();
-        let gives_picture = |trace: Trace| {
-            let runs = blocks(&trace, 0).into_iter();
+        let gives_picture = |trace: &Trace| {
+            let runs = blocks(trace, 0).into_iter();
             let mut stays: Vec<_> = runs
                 .map(|run| (run.start_ps / PS_PER_US, run.end_ps / PS_PER_US))
                 .collect();
             stays.sort_unstable();
             stays == shown
         };
-        assert!(gives_picture(case.run()), "seed {}", case.seed);
-        case.takes(0, case.run().kernels()[0].grid.count());
-        let most = [0, 0, 100, 40][case.form as usize - 1];
+        let trace = case.run();
+        assert!(gives_picture(&trace), "seed {}", case.seed);
+        case.takes(0, trace.kernels()[0].grid.count());
+        if case.form == 1 {
+            let first = blocks(&trace, 0)[0];
+            case.takes(1, case.scenario.kernels[0].threads.count());
+            case.takes(2, (first.end_ps - first.start_ps) / PS_PER_US);
+            continue;
+        }
+        if case.form == 2 {
+            let is_dynamic = trace.scheduler() == Scheduler::Dynamic;
+            case.takes(1, trace.kernels()[0].occupancy.blocks_per_sm);
+            case.takes(2, if is_dynamic { "Dynamic" } else { "Batch" });
+            continue;
+        }
+        let most = if case.form == 3 { 100 } else { 40 };
+        assert!((1..=most).contains(&(case.worked(1) as u32)));
         for value in 1..=most {
             let trace = case.run_with(|scenario| match case.form {
                 3 => scenario.processes[0].mps_percent = Some(value.into()),
@@ -158,7 +173,7 @@ fn timelines() {
                 == Verdict::Right;
             assert_eq!(
                 is_right,
-                gives_picture(trace),
+                gives_picture(&trace),
                 "seed {}: {value}",
                 case.seed
             );

@@ -52,7 +52,9 @@ fn console_order() {
                 .for_each(|(part, sms)| case.takes(part, sms));
             continue;
         }
-        for order in case.problem.parts[0].options() {
+        let orders = case.problem.parts[0].options();
+        assert!(orders.contains(&case.problem.parts[0].worked()));
+        for order in orders {
             let typed = order
                 .split(", ")
                 .map(|letter| lines["ABCD".find(letter).unwrap()]);

@@ -210,4 +210,3 @@ fn for_a_deadline(dice: &mut Dice) -> Problem {
         }),
     }
 }
-
