@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds or installs the tools that ./dev uses. They go to a cache folder, never into the checkout.
+# Finds or installs the tools that ./dev uses. docs/publishing.md lists them, and where they go.
 
 CACHE=${BLOCKWAVE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/blockwave}
 WASM_TARGET=wasm32-unknown-unknown
