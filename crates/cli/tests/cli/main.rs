@@ -1,6 +1,7 @@
 //! Runs the built tool as a script would.
 
 mod exercises;
+mod hardware_page;
 mod import;
 mod mps;
 mod occupancy;

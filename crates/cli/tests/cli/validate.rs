@@ -17,18 +17,6 @@ fn the_error_is_the_largest_gap_as_a_share_of_the_measured_total() {
 }
 
 #[test]
-fn the_docs_hold_the_accuracy_table() {
-    let table = blockwave("validate --table", "");
-    table.says(&["| Reference | All |", "| Fresh | All |"]);
-    let docs = include_str!("../../../../docs/hardware.md");
-    assert!(
-        docs.contains(&table.stdout),
-        "put this in docs/hardware.md:\n{}",
-        table.stdout
-    );
-}
-
-#[test]
 fn what_is_not_a_recording_is_refused() {
     blockwave("validate -", r#"{"kernels": []}"#).is_refused_with("not a recording");
     blockwave("validate src", "").is_refused_with("holds no .json");
