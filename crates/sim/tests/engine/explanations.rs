@@ -131,3 +131,13 @@ fn items_left_on_sms_that_got_no_block() {
     ]});
     assert_snapshot!(told(written, 50, &[(0, 5)]));
 }
+
+#[test]
+fn an_overhead_that_was_fitted_says_so() {
+    let trace = run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": [
+        {"blocks": 6, "threads": 256, "block_us": 10, "items": {"count": 80, "schedule": "atomic"}},
+    ]}));
+    let notes = explain::overhead_notes(&trace);
+    assert!(notes[0].starts_with("Overheads (measured): 0.25 µs"));
+    assert_eq!(notes[1..], ["Overheads (fitted): 0.55 µs to draw an item."]);
+}

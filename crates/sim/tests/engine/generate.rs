@@ -33,7 +33,28 @@ pub fn config(cases: u32) -> ProptestConfig {
 
 /// Small grids with every feature.
 pub fn small(presets: &'static [&'static str]) -> impl Strategy<Value = Scenario> {
-    scenarios(presets, collection::vec(small_kernel(), 1..5))
+    scenarios(presets, 1..7u32, collection::vec(small_kernel(), 1..5))
+}
+
+/// Chips of a real size, and the H100 with a few SMs more or less, with up to two waves of large blocks.
+pub fn wide() -> impl Strategy<Value = Scenario> {
+    let kernel = (
+        shape(),
+        1..330u64,
+        select(vec![512, 768, 1024]),
+        repeating_times(),
+    );
+    let kernel = kernel.prop_map(|(kernel, blocks, threads, times)| Kernel {
+        blocks: Some(blocks.into()),
+        threads: threads.into(),
+        block_us: Some(times),
+        ..kernel
+    });
+    scenarios(
+        &["gtx-480", "t4", "h100-sxm", "h100-sxm", "h100-sxm"],
+        prop_oneof![2 => 7..70u32, 1 => 123..140u32],
+        collection::vec(kernel, 1..4),
+    )
 }
 
 /// Grids long enough to settle, with times that repeat.
@@ -55,6 +76,7 @@ pub fn long() -> impl Strategy<Value = Scenario> {
     });
     scenarios(
         &["classroom", "gtx-280", "maxwell-5sm", "v100", "h100-sxm"],
+        1..7u32,
         collection::vec(kernel, 1..4),
     )
 }
@@ -88,12 +110,14 @@ pub fn with_work(most_blocks: u64) -> impl Strategy<Value = Scenario> {
     });
     scenarios(
         &["classroom", "gtx-280", "maxwell-5sm", "t4", "h100-sxm"],
+        1..13u32,
         collection::vec(kernel, 1..4),
     )
 }
 
 fn scenarios(
     presets: &'static [&'static str],
+    sms: impl Strategy<Value = u32>,
     kernels: impl Strategy<Value = Vec<Kernel>>,
 ) -> impl Strategy<Value = Scenario> {
     let schedulers = [
@@ -104,7 +128,7 @@ fn scenarios(
     ];
     let setting = (
         select(presets),
-        1..7u32,
+        sms,
         select(schedulers.to_vec()),
         select(vec![Sharing::TimeSlice, Sharing::Mps]),
         collection::vec(process(), 1..4),

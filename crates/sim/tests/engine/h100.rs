@@ -1,6 +1,6 @@
 //! The H100's own rules. Each expected figure was recorded on the card.
 
-use blockwave_sim::explain::{block_story, kernel_state};
+use blockwave_sim::explain::kernel_state;
 use blockwave_sim::scenario::{Kernel, Process};
 use blockwave_sim::{BlockId, PS_PER_US, Scenario, Simulation, Trace, simulate};
 use proptest::prelude::*;
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::generate::config;
 use crate::queries::{all_runs, check_all};
-use crate::support::run;
+use crate::support::{run, story};
 
 fn on_h100(kernels: Value) -> Trace {
     run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": kernels}))
@@ -37,11 +37,6 @@ fn clients(percents: &[u32]) -> Trace {
         json!({"gpu": {"preset": "h100-sxm"}, "processes": processes.collect::<Value>(),
                "kernels": kernels.collect::<Value>()}),
     )
-}
-
-fn story(trace: &Trace, kernel: usize, index: u64) -> String {
-    let sentences = block_story(trace, BlockId { kernel, index });
-    sentences.iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -149,6 +144,35 @@ fn equal_blocks_give_unequal_counts() {
     let counts = on_h100(json!([kernel(1, 1320, [256, 22, 0])])).blocks_by_sm(0);
     assert!(counts.iter().all(|count| (8..=12).contains(count)));
     assert!(counts.iter().any(|&count| count != 10));
+}
+
+#[test]
+fn another_sm_count_keeps_the_rules() {
+    for sms in [64, 131, 133] {
+        let gpu = json!({"preset": "h100-sxm", "sm_count": sms});
+        let trace = run(json!({"gpu": gpu, "kernels": [kernel(1, 10 * sms, [256, 22, 0])]}));
+        assert!(story(&trace, 0, 0).contains("GPC by GPC"), "{sms}");
+        assert!(
+            trace.blocks_by_sm(0).iter().any(|&count| count != 10),
+            "{sms}"
+        );
+        let first = trace
+            .block(BlockId {
+                kernel: 0,
+                index: 0,
+            })
+            .expect("it runs");
+        assert_eq!(first.sm, if sms > 124 { 124 } else { 0 });
+
+        let second =
+            json!({"process": "p1", "launch_us": 10, "blocks": 1, "threads": 32, "block_us": 1});
+        let trace = run(
+            json!({"gpu": gpu, "processes": [{"mps_percent": 100}, {"mps_percent": 50}],
+            "kernels": [kernel(1, 5 * sms, [768, 22, 0]), second]}),
+        );
+        assert!(story(&trace, 1, 0).contains("head of the queue"), "{sms}");
+        assert!(story(&trace, 1, 0).contains("claims SMs in pairs"), "{sms}");
+    }
 }
 
 fn whole_h100() -> impl Strategy<Value = Scenario> {

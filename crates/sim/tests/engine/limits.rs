@@ -143,7 +143,7 @@ fn a_launch_that_cuda_refuses_is_told_apart() {
     ));
 }
 
-/// The random scenarios have few SMs, and some of the H100's rules need all of them.
+/// The random scenarios that are long enough to be skipped have few SMs.
 #[test]
 fn skipping_is_exact_on_a_whole_h100() {
     for (threads, block_us) in [(32, 2.0), (160, 0.3), (256, 100.0)] {

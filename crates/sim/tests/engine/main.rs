@@ -7,6 +7,8 @@ mod limits;
 mod properties;
 mod published;
 mod queries;
+mod reasons;
 mod recorded;
 mod reference;
+mod shortcuts;
 mod support;

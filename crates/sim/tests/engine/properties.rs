@@ -2,16 +2,34 @@
 
 use blockwave_sim::gpu::Gpu;
 use blockwave_sim::scenario::{BlockTimes, GpuSpec, Kernel, Process};
-use blockwave_sim::{BlockId, Ps, Scenario, Simulation, Trace, simulate};
+use blockwave_sim::{BlockId, Ps, Scenario, Simulation, simulate};
 use proptest::prelude::*;
 
-use crate::generate::{PRESETS, config, long, small, with_work};
+use crate::generate::{PRESETS, config, long, small, wide, with_work};
 use crate::queries::{all_runs, check_all};
 use crate::reference;
 
-fn plain(scenario: &Scenario) -> Trace {
-    let trace = Simulation::plain(scenario).and_then(Simulation::finish);
-    trace.expect("it runs")
+/// Each block has the naive engine's SM, and its times to within `slack_ps`.
+fn agrees_with_the_naive_engine(scenario: &Scenario, slack_ps: Ps) -> Result<(), TestCaseError> {
+    let trace = simulate(scenario)?;
+    for (kernel, runs) in reference::simulate(&trace).into_iter().enumerate() {
+        for (index, wanted) in (0..).zip(runs) {
+            let run = trace.block(BlockId { kernel, index });
+            let got = run.map(|it| (it.sm, it.finished.then_some((it.start_ps, it.end_ps))));
+            let agrees = match (got, wanted) {
+                (Some((sm, Some(got))), Some((wanted_sm, Some(wanted)))) => {
+                    sm == wanted_sm
+                        && got.0.abs_diff(wanted.0).max(got.1.abs_diff(wanted.1)) <= slack_ps
+                }
+                _ => got == wanted,
+            };
+            prop_assert!(
+                agrees,
+                "block {index} of launch {kernel}: {got:?}, not {wanted:?}"
+            );
+        }
+    }
+    Ok(())
 }
 
 proptest! {
@@ -21,14 +39,12 @@ proptest! {
     fn the_engine_agrees_with_the_naive_one(
         scenario in prop_oneof![3 => small(PRESETS), 1 => small(&["h100-sxm"])],
     ) {
-        let trace = simulate(&scenario)?;
-        for (kernel, runs) in reference::simulate(&trace).into_iter().enumerate() {
-            for (index, wanted) in (0..).zip(runs) {
-                let run = trace.block(BlockId { kernel, index });
-                let got = run.map(|it| (it.sm, it.finished.then_some((it.start_ps, it.end_ps))));
-                prop_assert_eq!(got, wanted, "block {} of launch {}", index, kernel);
-            }
-        }
+        agrees_with_the_naive_engine(&scenario, 0)?;
+    }
+
+    #[test]
+    fn it_agrees_on_kernels_with_work(scenario in with_work(150)) {
+        agrees_with_the_naive_engine(&scenario, 10)?;
     }
 
     #[test]
@@ -74,30 +90,8 @@ proptest! {
     #![proptest_config(config(64))]
 
     #[test]
-    fn skipping_timed_blocks_changes_nothing(scenario in long()) {
-        let (skipped, plain) = (simulate(&scenario)?, plain(&scenario));
-        for (skipped, plain) in all_runs(&skipped).into_iter().zip(all_runs(&plain)) {
-            prop_assert_eq!(skipped, plain);
-        }
-        prop_assert_eq!(skipped.kernels(), plain.kernels());
-        prop_assert_eq!(skipped.turns(), plain.turns());
-        prop_assert_eq!(skipped.tail_start_ps(), plain.tail_start_ps());
-        prop_assert_eq!(skipped.sm_use(), plain.sm_use());
-        prop_assert_eq!(skipped.slot_use(), plain.slot_use());
-        for from_ps in [0, plain.end_ps() / 2] {
-            prop_assert!(skipped.barriers(from_ps, Ps::MAX).eq(plain.barriers(from_ps, Ps::MAX)));
-        }
-        check_all(&skipped);
-    }
-
-    #[test]
-    fn skipping_blocks_with_work_is_within_a_thousandth(scenario in with_work(20_000)) {
-        let (skipped, plain) = (simulate(&scenario)?, plain(&scenario));
-        for (got, wanted) in skipped.kernels().iter().zip(plain.kernels()) {
-            let off_ps = got.end_ps.zip(wanted.end_ps).map(|(got, wanted)| got.abs_diff(wanted));
-            prop_assert!(off_ps <= Some(plain.total_ps() / 1000), "{:?} of {}", off_ps, plain.total_ps());
-        }
-        check_all(&skipped);
+    fn it_agrees_on_large_chips(scenario in wide()) {
+        agrees_with_the_naive_engine(&scenario, 0)?;
     }
 
     #[test]

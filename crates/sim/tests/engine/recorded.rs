@@ -1,6 +1,8 @@
 //! Measured runs answer the same questions as simulated ones.
 
-use blockwave_sim::{Ps, Trace, explain};
+use blockwave_scenario::check::Checked;
+use blockwave_sim::{BlockId, Ps, Trace, explain};
+use blockwave_trace::{Builder, MeasuredLaunch, Track};
 use serde_json::json;
 
 use crate::queries::check_all;
@@ -30,4 +32,58 @@ fn a_recording_that_contradicts_its_scenario_is_refused() {
     assert!(refusal(&[(0, 0, 1)]).contains("has 4 blocks"));
     assert!(refusal(&[(8, 0, 1); 4]).contains("no SM 8"));
     assert!(refusal(&[(0, 2, 1); 4]).contains("end after it starts"));
+}
+
+#[test]
+fn a_launch_may_be_known_by_its_span_alone_with_copies_around_it() {
+    let kernel = json!({"blocks": 2, "threads": 256, "block_us": 1});
+    let scenario = scenario(json!({"kernels": [kernel, kernel]}));
+    let mut builder = Builder::for_scenario(&scenario, &Checked::new(&scenario).unwrap());
+    let launch = |span, blocks| MeasuredLaunch {
+        launch_ps: 50,
+        span,
+        blocks,
+    };
+    let launches = [
+        launch(100..300, &[][..]),
+        launch(400..500, &[(3, 400, 500), (4, 410, 480)]),
+    ];
+    builder.add_measured(&launches).unwrap();
+    builder.add_span(0, Track::CopyToGpu, 0..90);
+    builder.add_span(0, Track::CopyToHost, 500..800);
+    let trace = builder.finish();
+
+    let counts = |at_ps| {
+        (
+            trace.waiting(0, at_ps).count(),
+            trace.started_by(0, at_ps),
+            trace.finished_by(0, at_ps),
+        )
+    };
+    assert_eq!(
+        [99, 100, 300].map(counts),
+        [(2, 0, 0), (0, 2, 0), (0, 2, 2)]
+    );
+    assert_eq!(
+        explain::block_story(
+            &trace,
+            BlockId {
+                kernel: 0,
+                index: 0
+            }
+        ),
+        []
+    );
+    assert_eq!(
+        trace.resident(3, 450)[0].id,
+        BlockId {
+            kernel: 1,
+            index: 0
+        }
+    );
+    assert_eq!(
+        Track::CopyToHost.spans(&trace.processes()[0]).first(),
+        Some(&(500..800))
+    );
+    assert_eq!(trace.end_ps(), 800);
 }

@@ -1,5 +1,6 @@
 //! Data in, trace out.
 
+use blockwave_sim::explain::block_story;
 use blockwave_sim::{BlockId, BlockRun, PS_PER_US, Ps, Scenario, Trace, simulate};
 use serde_json::{Value, json};
 
@@ -28,6 +29,12 @@ pub fn spans_us(trace: &Trace) -> Vec<(f64, f64)> {
     let time = |at_ps: Option<Ps>| us(at_ps.expect("the kernel ran"));
     let kernels = trace.kernels().iter();
     (kernels.map(|kernel| (time(kernel.start_ps), time(kernel.end_ps)))).collect()
+}
+
+/// All that is said about a block.
+pub fn story(trace: &Trace, kernel: usize, index: u64) -> String {
+    let sentences = block_story(trace, BlockId { kernel, index });
+    sentences.iter().map(ToString::to_string).collect()
 }
 
 #[track_caller]

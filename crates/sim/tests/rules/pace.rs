@@ -6,7 +6,7 @@ use blockwave_sim::scenario::{Arithmetic, Kernel};
 use blockwave_sim::simulate;
 use blockwave_sim::work::{
     Analysis, BlockCost, Bottleneck, Demand, Model, Resident, Work, analyse, calibration,
-    constants, warp_times,
+    constants, constants_with_bases, warp_times,
 };
 
 use crate::{parse, preset};
@@ -174,6 +174,24 @@ fn only_the_h100_claims_measured_constants() {
         assert_eq!(has_measured, gpu.preset == Some("h100-sxm"));
     }
     assert!(calibration(&preset("a100")).starts_with("Uncalibrated"));
+}
+
+#[test]
+fn fitted_constants_are_graded_fitted() {
+    let basis = |id: &str, name: &str| {
+        let all = constants_with_bases(&preset(id), &Work::Matmul { n: 1000 });
+        let found = all.into_iter().find(|(constant, _)| constant.name == name);
+        found.map(|(_, basis)| basis.to_string())
+    };
+    for (id, name, wanted) in [
+        ("h100-sxm", "Memory latency", "fitted"),
+        ("h100-sxm", "Dispatch", "measured"),
+        ("h100-sxm", "Clock", "reported"),
+        ("maxwell-5sm", "Iterations whose loads overlap", "fitted"),
+        ("a100", "Memory latency", "assumed"),
+    ] {
+        assert_eq!(basis(id, name).as_deref(), Some(wanted), "{name} of {id}");
+    }
 }
 
 #[test]

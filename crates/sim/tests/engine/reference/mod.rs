@@ -1,14 +1,20 @@
 //! A naive engine for the real one to agree with. It scans everything at every instant, keeps one
 //! clock for the host, and counts down each block's time while the block's process has the GPU.
 //!
-//! Of the trace it reads only the setting: the GPU, each launch's shape and each process's SMs.
+//! Of the trace it reads only the setting: the GPU, each launch's shape, and the SMs of processes that
+//! don't claim their own.
 
-mod h100;
+mod h100_chip;
+mod h100_sm;
 mod place;
 mod sm;
+mod turns;
+mod work;
 
-use blockwave_sim::overheads::Switching;
+use std::collections::BTreeSet;
+
 use blockwave_sim::scenario::{BlockTimes, ItemSchedule, Kernel, Sharing};
+use blockwave_sim::work::{BlockCost, Model};
 use blockwave_sim::{PS_PER_US, Ps, Trace};
 
 /// For each launch and block: its SM, and its start and end if it finished.
@@ -37,6 +43,10 @@ struct Naive<'a> {
     launches: Vec<Launch>,
     blocks: Vec<Block>,
     runs: Runs,
+    /// For each process, the TPCs that it has had a block on.
+    claimed_tpcs: Vec<BTreeSet<u32>>,
+    model: Model,
+    costs: Vec<Option<BlockCost>>,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +55,7 @@ struct Context {
     clock_ps: Ps,
     dispatcher_free_ps: Ps,
     last_served: Option<usize>,
+    refills: h100_chip::Refills,
     /// When each SM was last dealt a batch.
     dealt_ps: Vec<Option<Ps>>,
 }
@@ -71,6 +82,8 @@ struct Block {
     left_ps: Ps,
     has_ended: bool,
     draws_more: bool,
+    /// While it has work left.
+    progress: Option<work::Progress>,
 }
 
 impl<'a> Naive<'a> {
@@ -80,7 +93,14 @@ impl<'a> Naive<'a> {
             dealt_ps: vec![None; setting.gpu().sm_count as usize],
             ..Context::default()
         };
+        let model = Model::new(setting.gpu());
         let mut naive = Self {
+            claimed_tpcs: vec![BTreeSet::new(); setting.processes().len()],
+            costs: (kernels
+                .iter()
+                .map(|it| model.cost(&setting.scenario().kernels[it.source])))
+            .collect(),
+            model,
             setting,
             is_sliced: setting.sharing() == Sharing::TimeSlice
                 && kernels.iter().any(|it| it.process != kernels[0].process),
@@ -99,94 +119,6 @@ impl<'a> Naive<'a> {
         naive
     }
 
-    fn take_turns(&mut self) {
-        let overheads = *self.setting.overheads();
-        let (count, pauses) = (
-            self.contexts.len(),
-            overheads.switching == Switching::Anytime,
-        );
-        let (mut last, mut first_to_ask) = (None, None);
-        while (0..count).any(|context| self.can_go_on(context)) {
-            let first = first_to_ask.unwrap_or(last.map_or(0, |last| last + 1));
-            let mut in_turn = (first..first + count).map(|context| context % count);
-            let Some(next) = in_turn.find(|&it| self.wants_gpu(it)) else {
-                let launches = self.launches.iter().filter_map(|it| it.host_ps);
-                self.now_ps = (launches.filter(|&at| at > self.now_ps).min()).expect("a launch");
-                continue;
-            };
-            if let Some(last) = last.replace(next).filter(|&last| last != next) {
-                self.now_ps += overheads.switch_ps + self.moving_ps(last) + self.moving_ps(next);
-            }
-            let is_contested =
-                |naive: &Self| (0..count).any(|other| other != next && naive.wants_gpu(other));
-            let ask = self
-                .next_launch_by_another(next)
-                .filter(|_| !is_contested(self));
-            first_to_ask = ask.map(|(_, context)| context);
-            let (mut slice_left_ps, mut is_up) = (overheads.slice_ps, false);
-            loop {
-                if slice_left_ps == 0 {
-                    is_up |= is_contested(self);
-                    let ask = ask.filter(|_| !is_up);
-                    slice_left_ps =
-                        ask.map_or(overheads.slice_ps, |(at_ps, _)| at_ps - self.now_ps);
-                }
-                self.instant(next, is_up && !pauses);
-                if !self.wants_gpu(next) || (is_up && self.can_hand_over(next)) {
-                    break;
-                }
-                let event_ps = self.time_to_next_event(next);
-                if event_ps.is_none() && !(pauses && (0..count).any(|it| self.can_go_on(it))) {
-                    return;
-                }
-                let wait_ps = event_ps.unwrap_or(Ps::MAX).min(slice_left_ps);
-                self.pass(next, wait_ps);
-                slice_left_ps -= wait_ps;
-            }
-        }
-    }
-
-    fn next_launch_by_another(&self, context: usize) -> Option<(Ps, usize)> {
-        let launches = (0..self.launches.len())
-            .filter_map(|it| Some((self.launches[it].host_ps?, self.context_of(it))));
-        launches
-            .filter(|&(at_ps, owner)| owner != context && at_ps > self.now_ps)
-            .min()
-    }
-
-    /// What a context's warps add to a switch.
-    fn moving_ps(&self, context: usize) -> Ps {
-        let gpu = self.setting.gpu();
-        let warps = self.launches_of(context).map(|launch| {
-            let kernel = &self.setting.kernels()[launch];
-            let wave = kernel.occupancy.blocks_per_sm * gpu.sm_count;
-            kernel.grid.count().min(wave.into()) * u64::from(kernel.occupancy.warps_per_block)
-        });
-        let all_warps = u64::from(gpu.sm_count * gpu.limits.warps_per_sm());
-        self.setting.overheads().full_switch_extra_ps * warps.max().unwrap_or(0) / all_warps / 2
-    }
-
-    fn wants_gpu(&self, context: usize) -> bool {
-        (self.launches_of(context))
-            .any(|it| self.is_launched(it) && self.launches[it].end_ps.is_none())
-    }
-
-    fn can_go_on(&self, context: usize) -> bool {
-        let has_blocks = self.blocks_of(context).next().is_some();
-        let is_unseen = |it: usize| self.is_launched(it) && self.is_due(it);
-        self.time_to_next_event(context).is_some()
-            || self.launches_of(context).any(is_unseen)
-            || (!has_blocks && self.wants_gpu(context))
-    }
-
-    fn can_hand_over(&self, context: usize) -> bool {
-        match self.setting.overheads().switching {
-            Switching::Anytime => true,
-            Switching::BetweenBlocks => self.blocks_of(context).next().is_none(),
-            Switching::BetweenKernels => self.resident_kernels(context) == 0,
-        }
-    }
-
     fn instant(&mut self, context: usize, is_draining: bool) {
         self.blocks.sort_by_key(|block| (block.sm, block.slot));
         while let Some(at) = self
@@ -202,10 +134,12 @@ impl<'a> Naive<'a> {
             }
         }
         while self.place(context, is_draining) {}
+        self.set_speeds(context);
     }
 
     fn time_is_up(&mut self, at: usize) {
-        let (launch, refill_ps) = (self.blocks[at].launch, self.setting.overheads().refill_ps);
+        let launch = self.blocks[at].launch;
+        let refill_ps = self.setting.overheads().refill_ps * Ps::from(self.costs[launch].is_none());
         if self.blocks[at].draws_more && self.draw(at) {
             return;
         }
@@ -269,7 +203,12 @@ impl<'a> Naive<'a> {
             if self.context_of(self.blocks[at].launch) == context {
                 let works = !self.is_spinning(&self.blocks[at]);
                 self.blocks[at].start_ps.get_or_insert(self.now_ps);
-                self.blocks[at].left_ps -= time_ps * Ps::from(works);
+                let block = &mut self.blocks[at];
+                block.left_ps -= time_ps * Ps::from(works);
+                if block.progress.as_mut().is_some_and(|it| it.pass(time_ps)) || block.left_ps == 0
+                {
+                    (block.progress, block.left_ps) = (None, 0);
+                }
             }
         }
         self.contexts[context].clock_ps += time_ps;
@@ -330,6 +269,9 @@ impl<'a> Naive<'a> {
     }
 
     fn time_ps(&self, launch: usize, index: u64) -> Ps {
+        if let Some(cost) = &self.costs[launch] {
+            return cost.idle_ps;
+        }
         ps(match self.written(launch).block_us {
             Some(BlockTimes::Equal(us)) => us,
             Some(BlockTimes::Listed(ref list)) => list[index as usize],

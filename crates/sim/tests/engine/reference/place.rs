@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use blockwave_sim::overheads::Switching;
 use blockwave_sim::scenario::{ItemSchedule, Scheduler};
 
-use super::{Block, Naive, sm};
+use super::work::Progress;
+use super::{Block, Naive, h100_chip, sm};
 
 impl Naive<'_> {
     /// Whether it placed anything.
@@ -46,18 +47,24 @@ impl Naive<'_> {
     }
 
     fn place_on_most_room(&mut self, context: usize, heads: &[usize]) -> bool {
+        let rooms: Vec<_> = (0..heads.len())
+            .map(|position| self.rooms(heads, position))
+            .collect();
         let able = heads.iter().enumerate().filter_map(|(position, &head)| {
-            let sm =
-                (self.sms_in_order().into_iter()).min_by_key(|&sm| Reverse(self.room(head, sm)))?;
-            let is_claimed = heads[..position].iter().any(|&it| self.room(it, sm) > 0);
-            (self.room(head, sm) > 0 && !is_claimed).then_some((head, sm))
+            let (rank, &(sm, room)) =
+                (rooms[position].iter().enumerate()).min_by_key(|it| Reverse(it.1.1))?;
+            let is_taken = rooms[..position].iter().any(|ahead| ahead[rank].1 > 0);
+            (room > 0 && !is_taken).then_some((head, sm, &rooms[position]))
         });
         let process = |launch: usize| Some(self.setting.kernels()[launch].process);
         let last_served = self.contexts[context].last_served;
-        let Some((head, sm)) = able.min_by_key(|it| (process(it.0) <= last_served, process(it.0)))
+        let Some((head, mut sm, rooms)) =
+            able.min_by_key(|it| (process(it.0) <= last_served, process(it.0)))
         else {
+            self.contexts[context].refills = h100_chip::Refills::default();
             return false;
         };
+        let served = process(head);
         let own = &mut self.contexts[context];
         if self.launches[head]
             .start_ps
@@ -67,11 +74,28 @@ impl Naive<'_> {
                 return false;
             }
             own.dispatcher_free_ps = own.clock_ps + self.setting.overheads().dispatch_ps;
+            sm = self.refilled_sm(head, sm, rooms);
         }
-        own.last_served = process(head);
-        let block = self.runs[head].iter().position(Option::is_none);
-        self.start(head, block.expect("a head has blocks"), sm);
+        self.contexts[context].last_served = served;
+        let burst = self.burst(head, rooms.clone()).filter(|_| heads.len() == 1);
+        for sm in burst.unwrap_or(vec![sm]) {
+            let block = self.runs[head].iter().position(Option::is_none);
+            self.start(head, block.expect("a head has blocks"), sm);
+        }
         true
+    }
+
+    /// Each SM, in the order of ties, with its room for one of the heads.
+    fn rooms(&self, heads: &[usize], position: usize) -> Vec<(u32, usize)> {
+        let mut sms = self.sms_in_order();
+        sms.sort_by_key(|&sm| !self.is_h100() || h100_chip::gpc(sm).is_some());
+        let room = |sm: u32| match self.is_h100()
+            && heads[..position].iter().any(|&it| self.may_use(it, sm))
+        {
+            true => (sm, 0),
+            false => (sm, self.room(heads[position], sm)),
+        };
+        sms.into_iter().map(room).collect()
     }
 
     /// Deals to the first group of `size` SMs that has drained and can take something.
@@ -138,7 +162,10 @@ impl Naive<'_> {
                 .max(1),
             has_ended: false,
             draws_more: false,
+            progress: (self.costs[launch].as_ref())
+                .and_then(|cost| (index < cost.busy_blocks).then_some(Progress::AT_START)),
         });
+        self.claimed_tpcs[kernel.process].insert(sm / 2);
         let at = self.blocks.len() - 1;
         self.blocks[at].draws_more = draws && self.draw(at);
         self.runs[launch][block] = Some((sm, None));
@@ -151,7 +178,7 @@ impl Naive<'_> {
 
     fn room(&self, launch: usize, sm: u32) -> usize {
         let kernel = &self.setting.kernels()[launch];
-        match self.setting.processes()[kernel.process].may_use(sm) {
+        match self.may_use(launch, sm) {
             true => sm::room(
                 self.setting.gpu(),
                 self.held(self.context_of(launch), sm),

@@ -29,7 +29,7 @@ pub fn room(gpu: &Gpu, mut held: Vec<Grant>, mut warps_dealt: u32, kernel: &Kern
 /// `held` is in order of slots, and `warps_dealt` counts all that the SM has ever had.
 pub fn grant(gpu: &Gpu, held: &[Grant], warps_dealt: u32, kernel: &KernelRun) -> Option<Grant> {
     if gpu.capability.major() == 9 {
-        return super::h100::grant(held, warps_dealt, kernel);
+        return super::h100_sm::grant(held, warps_dealt, kernel);
     }
     let (limits, fit) = (&gpu.limits, &kernel.occupancy);
     let full_bytes = (fit.blocks_per_sm * fit.shared_bytes_per_block).max(16 * 1024);

@@ -1,0 +1,65 @@
+//! What the engine is asked to run. It has been checked, and knows nothing of names or files.
+
+use blockwave_base::Ps;
+use blockwave_base::times::Times;
+use blockwave_gpu::occupancy::BlockNeeds;
+use blockwave_gpu::{Arithmetic, Gpu, Scheduler, Sharing};
+use blockwave_model::BlockCost;
+
+#[derive(Clone, Debug)]
+pub struct Workload {
+    pub gpu: Gpu,
+    pub scheduler: Scheduler,
+    pub sharing: Sharing,
+    pub arithmetic: Arithmetic,
+    pub processes: Vec<Process>,
+    pub kernels: Vec<Kernel>,
+    /// Every launch as (round, kernel), in that order. A launch's position here is its id.
+    pub launches: Vec<(u32, usize)>,
+}
+
+/// It runs in rounds: CPU work, then its kernels.
+#[derive(Clone, Copy, Debug)]
+pub struct Process {
+    /// How many SMs it may use.
+    pub sm_count: u32,
+    pub cpu_ps: Ps,
+    pub rounds: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub process: usize,
+    pub stream: u32,
+    pub priority: i32,
+    /// From the end of its round's CPU work.
+    pub launch_ps: Ps,
+    pub blocks: u64,
+    /// At least one such block must fit on an SM.
+    pub needs: BlockNeeds,
+    pub timing: Timing,
+    pub wait: Option<FlagWait>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Timing {
+    /// Each block takes a set time, whatever its neighbours do. It may stand for a work item.
+    Set { times: Times, are_items: bool },
+    /// Block b does every `blocks`th item from b.
+    Strided { items: u64, times: Times },
+    /// Blocks draw items from one counter, or from one for each SM.
+    Drawn {
+        items: u64,
+        per_sm: bool,
+        times: Times,
+    },
+    /// A block's speed depends on its neighbours.
+    Work(BlockCost),
+}
+
+/// The first `blocks` blocks spin on a flag that block `for_block` sets when it starts.
+#[derive(Clone, Copy, Debug)]
+pub struct FlagWait {
+    pub blocks: u64,
+    pub for_block: u64,
+}

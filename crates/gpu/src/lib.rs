@@ -1,0 +1,23 @@
+//! GPUs as data: limits, layout, quirks, rates and what each rests on, and what fits on an SM.
+
+mod capability;
+pub mod design;
+mod device;
+mod floorplan;
+mod generations;
+mod grade;
+mod limits;
+mod modes;
+mod mps;
+pub mod occupancy;
+pub mod overheads;
+mod presets;
+mod spec;
+
+pub use capability::Capability;
+pub use device::{Gpu, MAX_SM_COUNT};
+pub use floorplan::Floorplan;
+pub use grade::{Basis, Grade};
+pub use limits::{Limits, RegisterAllocation, WARP_SIZE};
+pub use modes::{Arithmetic, Scheduler, Sharing};
+pub use spec::GpuSpec;

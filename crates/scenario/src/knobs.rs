@@ -1,0 +1,289 @@
+//! What turning a knob does to a scenario. The playground and sweeps share these rules.
+
+use blockwave_base::text::{count, plural};
+use blockwave_gpu::{Sharing, WARP_SIZE};
+
+use crate::work::Work;
+use crate::{BlockTimes, Dim, ItemSchedule, Items, Kernel, Process, Scenario};
+
+/// A list of block times is repeated to fill a larger grid, up to this length.
+const LONGEST_FILLED_LIST: u64 = 1 << 20;
+
+impl Kernel {
+    /// With `keep_size` the grid follows, so that smaller blocks don't win by doing less work.
+    pub fn set_threads(&mut self, threads: Dim, keep_size: bool) {
+        let (grid, before) = (self.grid().unwrap_or(1.into()), self.threads);
+        let size = self.kept_size().filter(|_| keep_size);
+        self.threads = threads;
+        let Some(size) = size else {
+            return self.set_blocks(grid);
+        };
+        let is_flat = grid.axes().len() == 1 || before.count() == 0;
+        let blocks = if threads.count() == 0 {
+            grid
+        } else if is_flat {
+            size.div_ceil(threads.count()).into()
+        } else {
+            let cover =
+                |blocks: u64, before: u64, now: u64| blocks.saturating_mul(before).div_ceil(now);
+            Dim {
+                x: cover(grid.x, before.x, threads.x),
+                y: cover(grid.y, before.y, threads.y),
+                z: cover(grid.z, before.z, threads.z),
+            }
+        };
+        if self.work.is_none() {
+            let has_surplus = size != blocks.count().saturating_mul(threads.count());
+            self.elements = (is_flat && has_surplus).then_some(size);
+        }
+        self.take_grid(blocks);
+    }
+
+    /// The problem grows or shrinks to fill the new grid.
+    pub fn set_blocks(&mut self, blocks: Dim) {
+        self.elements = None;
+        let threads = blocks.count().saturating_mul(self.threads.count());
+        if let Some(work) = self.work.as_mut().filter(|_| threads > 0) {
+            work.resize(threads);
+        }
+        self.take_grid(blocks);
+    }
+
+    /// The problem size that the threads knob keeps. Blocks that share out items, and empty
+    /// kernels, have none that follows from their threads.
+    pub fn kept_size(&self) -> Option<u64> {
+        if self.items.is_some() || self.work == Some(Work::Empty {}) {
+            return None;
+        }
+        self.problem_size()
+            .or(Some(
+                self.grid()?.count().saturating_mul(self.threads.count()),
+            ))
+            .filter(|size| *size > 0)
+    }
+
+    /// The sum behind the grid, such as `⌈18,432 ÷ 256⌉ = 72 blocks`.
+    pub fn grid_working(&self) -> Option<String> {
+        let (size, threads, grid) = (self.kept_size()?, self.threads.count(), self.grid()?);
+        (threads > 0 && size.div_ceil(threads) == grid.count()).then(|| {
+            format!(
+                "⌈{} ÷ {}⌉ = {}",
+                count(size),
+                count(threads),
+                plural(grid.count(), "block")
+            )
+        })
+    }
+
+    /// Such as `4 warps, 28 idle lanes`.
+    pub fn warps_in_words(&self) -> String {
+        let (threads, lanes) = (self.threads.count(), u64::from(WARP_SIZE));
+        let idle = match (lanes - threads % lanes) % lanes {
+            0 => "no idle lanes".to_owned(),
+            idle => plural(idle, "idle lane"),
+        };
+        format!("{}, {idle}", plural(threads.div_ceil(lanes), "warp"))
+    }
+
+    pub fn set_times(&mut self, times: BlockTimes) {
+        self.blocks = self.grid();
+        self.elements = self.problem_size();
+        self.work = None;
+        self.block_us = Some(times);
+        self.fit_list();
+    }
+
+    pub fn set_work(&mut self, work: Work) {
+        self.blocks = self.grid().filter(|_| work.elements().is_none());
+        (self.block_us, self.elements, self.items, self.wait) = (None, None, None, None);
+        self.work = Some(work);
+    }
+
+    pub fn set_items(&mut self, items: Option<Items>) {
+        self.blocks = match items {
+            Some(Items {
+                count,
+                schedule: ItemSchedule::BlockPerItem,
+            }) => Some(count.into()),
+            _ => self.grid(),
+        };
+        self.elements = None;
+        self.wait = self.wait.filter(|_| items.is_none());
+        self.items = items;
+        self.fit_list();
+    }
+
+    /// Keeps everything that names blocks within the new grid.
+    fn take_grid(&mut self, blocks: Dim) {
+        let before = self.blocks.replace(blocks).map(Dim::count);
+        let count = blocks.count().max(1);
+        if let Some(items) = self
+            .items
+            .as_mut()
+            .filter(|items| items.schedule == ItemSchedule::BlockPerItem)
+        {
+            items.count = count;
+        }
+        if let Some(wait) = &mut self.wait {
+            wait.blocks = wait.blocks.min(count);
+            // A wait for the last block stays one, since that is the experiment.
+            let is_for_last = before == Some(wait.for_block + 1);
+            wait.for_block = if is_for_last {
+                count - 1
+            } else {
+                wait.for_block.min(count - 1)
+            };
+        }
+        self.fit_list();
+    }
+
+    /// A list that is too long for the grid is cut; one that is too short repeats.
+    fn fit_list(&mut self) {
+        let wanted = self
+            .items
+            .map(|items| items.count)
+            .or(self.grid().map(Dim::count))
+            .unwrap_or(0);
+        if let Some(BlockTimes::Listed(times)) = &mut self.block_us
+            && (1..=LONGEST_FILLED_LIST).contains(&wanted)
+        {
+            *times = times
+                .iter()
+                .copied()
+                .cycle()
+                .take(wanted as usize)
+                .collect();
+        }
+    }
+}
+
+impl Scenario {
+    /// Edits a process, whether or not the scenario spells it out.
+    pub fn edit_process(&mut self, index: usize, edit: impl FnOnce(&mut Process)) {
+        if self.processes.is_empty() {
+            self.processes.push(Process::default());
+        }
+        if let Some(process) = self.processes.get_mut(index) {
+            edit(process);
+        }
+        if self.processes == [Process::default()] {
+            self.processes.clear();
+        }
+    }
+
+    /// A percentage below 100 turns MPS on.
+    pub fn set_mps_percent(&mut self, process: usize, percent: f64) {
+        let is_capped = percent < 100.0;
+        let uses_mps = self.sharing.is_none()
+            && self
+                .processes
+                .iter()
+                .any(|process| process.mps_percent.is_some());
+        if (is_capped && self.sharing.is_some())
+            || (self.processes.len() > 1 && (is_capped || uses_mps))
+        {
+            self.sharing = Some(Sharing::Mps);
+        }
+        self.edit_process(process, |process| {
+            process.mps_percent = is_capped.then_some(percent)
+        });
+    }
+
+    /// Time-slicing knows no percentages, so choosing it clears them.
+    pub fn set_sharing(&mut self, sharing: Sharing) {
+        self.sharing = Some(sharing);
+        if sharing == Sharing::TimeSlice {
+            self.processes
+                .iter_mut()
+                .for_each(|process| process.mps_percent = None);
+        }
+    }
+
+    /// Adds a copy of a kernel in a stream of its own, and gives its position.
+    pub fn add_kernel(&mut self, like: usize) -> usize {
+        self.name_kernels();
+        if self.kernels.len() == 1 {
+            // The default stream would keep the two apart, which is seldom the first question.
+            self.kernels[0].stream = self.kernels[0].stream.max(1);
+        }
+        let stream = self
+            .kernels
+            .iter()
+            .map(|kernel| kernel.stream)
+            .max()
+            .unwrap_or(0)
+            .saturating_add(1);
+        self.push_kernel(Kernel {
+            stream,
+            ..self.kernels[like].clone()
+        })
+    }
+
+    /// Adds a process that runs a copy of a kernel, and gives that kernel's position.
+    pub fn add_process(&mut self, like: usize) -> usize {
+        self.name_kernels();
+        self.processes
+            .resize_with(self.processes.len().max(1), Process::default);
+        // Unnamed processes go by their position, which removing one would change.
+        for index in 0..self.processes.len() {
+            self.processes[index].name = Some(self.process_name(index));
+        }
+        let is_free = |name: &String| {
+            self.processes
+                .iter()
+                .all(|process| process.name.as_ref() != Some(name))
+        };
+        let name = (self.processes.len()..)
+            .map(|number| format!("p{number}"))
+            .find(is_free);
+        self.processes.push(Process {
+            name: name.clone(),
+            ..self.processes[self.process_of(like).unwrap_or(0)].clone()
+        });
+        self.push_kernel(Kernel {
+            process: name,
+            ..self.kernels[like].clone()
+        })
+    }
+
+    /// A process goes with its last kernel. The scenario's only kernel stays.
+    pub fn remove_kernel(&mut self, index: usize) {
+        if self.kernels.len() == 1 {
+            return;
+        }
+        let process = self.process_of(index).unwrap_or(0);
+        self.kernels.remove(index);
+        if self.processes.len() > 1
+            && (0..self.kernels.len()).all(|kernel| self.process_of(kernel) != Ok(process))
+        {
+            self.processes.remove(process);
+        }
+    }
+
+    fn push_kernel(&mut self, kernel: Kernel) -> usize {
+        let launch_us = self.kernels.last().map_or(0.0, |last| last.launch_us);
+        self.kernels.push(Kernel {
+            name: None,
+            launch_us,
+            ..kernel
+        });
+        self.name_kernels();
+        self.kernels.len() - 1
+    }
+
+    fn name_kernels(&mut self) {
+        for index in 0..self.kernels.len() {
+            let mut names = ('A'..='Z')
+                .map(String::from)
+                .chain((1..).map(|number| format!("K{number}")));
+            let is_free = |name: &String| {
+                self.kernels
+                    .iter()
+                    .all(|kernel| kernel.name.as_ref() != Some(name))
+            };
+            if self.kernels[index].name.is_none() {
+                self.kernels[index].name = names.find(is_free);
+            }
+        }
+    }
+}

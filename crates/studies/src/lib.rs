@@ -1,0 +1,7 @@
+//! What can be learnt from several runs, or from a machine that starts them.
+
+pub mod console;
+pub mod differences;
+pub mod measured;
+pub mod sweep;
+pub mod tasks;

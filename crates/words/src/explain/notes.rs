@@ -1,0 +1,156 @@
+//! What a run did differently from what was asked, and what its overheads rest on.
+
+use blockwave_base::text::{count, duration};
+use blockwave_gpu::design::Design;
+use blockwave_gpu::overheads::{Overhead, Switching};
+use blockwave_gpu::{Basis, Scheduler, Sharing};
+use blockwave_trace::{ItemOrder, Reasons, Trace};
+
+use super::kernel_label;
+
+/// Features that this GPU lacks and what was done instead, and other things not to overlook. Empty
+/// for a plain run.
+pub fn notes(trace: &Trace) -> Vec<String> {
+    if trace.is_recorded() {
+        return Vec::new();
+    }
+    let notes = [
+        sharing,
+        switching,
+        scheduler,
+        priorities,
+        streams,
+        undone_items,
+    ];
+    notes.into_iter().filter_map(|note| note(trace)).collect()
+}
+
+/// The overheads that this run was charged, with their grades.
+pub fn overhead_notes(trace: &Trace) -> Vec<String> {
+    let mut by_basis: Vec<(Basis, Vec<String>)> = Vec::new();
+    for &overhead in Reasons(trace).charges() {
+        let (time_ps @ 1.., basis) = overhead.within(trace.overheads()) else {
+            continue;
+        };
+        let charge = format!("{} {}", duration(time_ps), purpose(overhead));
+        match by_basis.iter_mut().find(|(known, _)| *known == basis) {
+            Some((_, charges)) => charges.push(charge),
+            None => by_basis.push((basis, vec![charge])),
+        }
+    }
+    if by_basis.is_empty() && !trace.is_recorded() {
+        return vec!["No overheads are charged, so the times check by hand.".to_owned()];
+    }
+    let lines = by_basis.into_iter();
+    lines
+        .map(|(basis, charges)| format!("Overheads ({basis}): {}.", charges.join(", ")))
+        .collect()
+}
+
+fn purpose(overhead: Overhead) -> &'static str {
+    match overhead {
+        Overhead::Refill => "between blocks in a slot",
+        Overhead::Dispatch => "to hand out each block after the first wave",
+        Overhead::KernelGap => "between dependent kernels",
+        Overhead::Atomic => "to draw an item",
+        Overhead::Switch => "to switch processes",
+        Overhead::FullSwitchExtra => "more to switch processes that fill the GPU",
+    }
+}
+
+fn sharing(trace: &Trace) -> Option<String> {
+    let (scenario, gpu) = (trace.scenario(), trace.gpu());
+    let has_cap = (scenario.processes.iter()).any(|it| it.mps_percent.is_some_and(|it| it < 100.0));
+    let is_several = scenario.processes.len() > 1;
+    let has = format!("and this GPU has {}", gpu.capability);
+    match scenario.wanted_sharing() {
+        Sharing::Mps if !gpu.has_mps() && is_several => Some(format!(
+            "MPS needs compute capability 3.5 {has}, so the processes take turns instead."
+        )),
+        Sharing::Mps if !gpu.has_mps_percent() && has_cap => Some(format!(
+            "MPS percentages need compute capability 7.0 {has}, so no SMs are held back."
+        )),
+        Sharing::TimeSlice if has_cap => Some(
+            "A percentage does nothing without MPS: in its turn, a process has every SM."
+                .to_owned(),
+        ),
+        _ => None,
+    }
+}
+
+fn switching(trace: &Trace) -> Option<String> {
+    trace.turns().first()?;
+    let overheads = trace.overheads();
+    let rule = match overheads.switching {
+        Switching::Anytime => "Then its blocks are paused where they are, as from Pascal on.",
+        Switching::BetweenBlocks => {
+            "Maxwell can't pause a block, so the resident blocks end first (reported)."
+        }
+        Switching::BetweenKernels => {
+            "Before Maxwell a kernel can't be interrupted, so started kernels end first (assumed)."
+        }
+    };
+    Some(format!(
+        "While another process waits, one keeps the GPU for a slice of {} ({}). {rule}",
+        duration(overheads.slice_ps),
+        overheads.slice_grade
+    ))
+}
+
+fn scheduler(trace: &Trace) -> Option<String> {
+    let note = match (trace.scheduler(), trace.gpu().scheduler()) {
+        (Scheduler::BatchPerTpc, _) => {
+            "Draining each TPC on its own is a refuted theory of the first CUDA GPUs: it fits the \
+             9600 GT's timings, but not the hang seen on the 8800 GTX."
+        }
+        (used, own) if used == own || trace.gpu().is_classroom() => return None,
+        (Scheduler::Batch, _) => {
+            "This is a what-if: the real GPU refills each slot as soon as it is free. Only GPUs \
+             before Fermi ran blocks in batches."
+        }
+        (Scheduler::Dynamic, _) => {
+            "This is a what-if: the real GPU runs blocks in batches. Refilling each slot as soon \
+             as it is free came with Fermi."
+        }
+    };
+    Some(note.to_owned())
+}
+
+fn priorities(trace: &Trace) -> Option<String> {
+    let is_asked = trace.kernels().iter().any(|kernel| kernel.priority != 0);
+    (is_asked && !Design::of(trace.gpu()).has_stream_priorities).then(|| {
+        format!(
+            "Stream priorities need compute capability 3.5 and this GPU has {}, so kernels go in \
+             the order in which they become ready.",
+            trace.gpu().capability
+        )
+    })
+}
+
+fn streams(trace: &Trace) -> Option<String> {
+    let first = trace.kernels().first()?;
+    let is_asked = trace.kernels().iter().any(|it| it.stream != first.stream);
+    (is_asked && trace.gpu().limits.resident_kernels == 1).then(|| {
+        "Before Fermi a GPU runs one kernel at a time, so kernels in different streams can't overlap."
+            .to_owned()
+    })
+}
+
+/// The hazard of assigning work by `%smid`.
+fn undone_items(trace: &Trace) -> Option<String> {
+    let mut kernels = trace.kernels().iter().enumerate();
+    kernels.find_map(|(index, kernel)| {
+        let items = Reasons(trace).log(index).items.as_ref()?;
+        let items = matches!(items.order, ItemOrder::Drawn { .. }).then_some(items.count)?;
+        let done: u64 = trace.items_by_sm(index)?.iter().sum();
+        (done < items && kernel.end_ps.is_some()).then(|| {
+            format!(
+                "Items left undone by {}: {} of {}. They belong to SMs that got none of its blocks, \
+                 and CUDA promises no SM a block.",
+                kernel_label(trace, index),
+                count(items - done),
+                count(items)
+            )
+        })
+    })
+}

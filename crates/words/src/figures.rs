@@ -1,0 +1,202 @@
+//! A run's headline figures, each with its working, and what to try next.
+
+use blockwave_base::PS_PER_US;
+use blockwave_base::text::{count, decimal, duration, percent, plural};
+use blockwave_gpu::Sharing;
+use blockwave_scenario::{BlockTimes, Scenario};
+use blockwave_trace::{KernelRun, Trace};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Figure {
+    pub name: &'static str,
+    pub value: String,
+    /// A few words that go beside the value.
+    pub note: String,
+    /// What it means, and how it came about.
+    pub working: String,
+}
+
+/// Four figures. Those of one kernel are `kernel`'s; with several processes, two are about sharing.
+pub fn headline(trace: &Trace, kernel: usize) -> Vec<Figure> {
+    let run = &trace.kernels()[kernel];
+    let rest = if trace.processes().len() > 1 {
+        sharing(trace)
+    } else {
+        [waves(trace, run), slot_use(trace)]
+    };
+    [total(trace), fit(trace, run)]
+        .into_iter()
+        .chain(rest)
+        .collect()
+}
+
+/// How busy the GPU is, in two senses that are often confused.
+pub fn sharing(trace: &Trace) -> [Figure; 2] {
+    let figure = |name, share, working: &str| Figure {
+        name,
+        value: percent(share),
+        note: String::new(),
+        working: working.to_owned(),
+    };
+    [
+        figure(
+            "SMs in use",
+            trace.sm_use(),
+            "The share of all SMs that hold at least one running block, averaged over the run.",
+        ),
+        figure(
+            "nvidia-smi utilisation",
+            trace.smi_utilisation(),
+            "The share of the time in which any kernel is running. One block on one SM is enough for 100%, so it says nothing about how full the GPU is.",
+        ),
+    ]
+}
+
+fn total(trace: &Trace) -> Figure {
+    let (value, working) = match trace.deadlock() {
+        Some(_) => (
+            "Never ends".to_owned(),
+            "Some blocks wait for a block that can't start until they end.".to_owned(),
+        ),
+        None => (
+            duration(trace.total_ps()),
+            format!(
+                "From the first block's start to the last block's end: {} µs. A host timer would add a few microseconds of launch.",
+                decimal(trace.total_ps() as f64 / PS_PER_US as f64, 3)
+            ),
+        ),
+    };
+    Figure {
+        name: "Total time",
+        value,
+        note: String::new(),
+        working,
+    }
+}
+
+fn fit(trace: &Trace, run: &KernelRun) -> Figure {
+    let occupancy = &run.occupancy;
+    let limiters: Vec<String> = occupancy
+        .limiters()
+        .iter()
+        .map(|resource| resource.label().to_lowercase())
+        .collect();
+    let working = format!(
+        "How many blocks{} an SM can hold at the same time, limited by {}. Occupancy is their warps as a share of the SM's: {} × {} ÷ {} = {}. \
+         That counts resident warps, not speed.",
+        of_kernel(trace, run),
+        limiters.join(" and "),
+        occupancy.blocks_per_sm,
+        occupancy.warps_per_block,
+        trace.gpu().limits.warps_per_sm(),
+        percent(occupancy.share)
+    );
+    Figure {
+        name: "Fit per SM at once",
+        value: count(occupancy.blocks_per_sm),
+        note: format!("{} occupancy", percent(occupancy.share)),
+        working,
+    }
+}
+
+fn waves(trace: &Trace, run: &KernelRun) -> Figure {
+    // One block over a whole wave is the point of a lesson, so it must not be rounded away.
+    let shows_its_fraction = |value: &String| value.contains('.') || run.waves.fract() == 0.0;
+    let mut roundings = (2..=5).map(|places| decimal(run.waves, places));
+    let value = roundings
+        .find(shows_its_fraction)
+        .unwrap_or_else(|| decimal(run.waves, 0));
+    let working = format!(
+        "A wave is as many blocks as fit at once: {} ÷ ({} per SM × {}) = {value}. It is a way of counting, as in Nsight Compute.",
+        plural(run.grid.count(), "block"),
+        run.occupancy.blocks_per_sm,
+        plural(trace.processes()[run.process].sm_count, "SM")
+    );
+    Figure {
+        name: "Waves",
+        value,
+        note: of_kernel(trace, run),
+        working,
+    }
+}
+
+fn slot_use(trace: &Trace) -> Figure {
+    let working = "A slot is room for one block on an SM that the program may use. This is the share of slots that hold a block, averaged over the run.";
+    Figure {
+        name: "Allowed slots in use",
+        value: percent(trace.slot_use()),
+        note: String::new(),
+        working: working.to_owned(),
+    }
+}
+
+fn of_kernel(trace: &Trace, run: &KernelRun) -> String {
+    if trace.scenario().kernels.len() > 1 {
+        format!(" of {}", run.name)
+    } else {
+        String::new()
+    }
+}
+
+/// A few single changes that would teach something about this run.
+pub fn try_next(trace: &Trace, kernel: usize) -> Vec<(String, Scenario)> {
+    let (scenario, run) = (trace.scenario(), &trace.kernels()[kernel]);
+    let (process, launch) = (
+        &trace.processes()[run.process],
+        &scenario.kernels[run.source],
+    );
+    let mut steps = Vec::new();
+    let mut offer = |label: String, change: &dyn Fn(&mut Scenario)| {
+        let mut changed = scenario.clone();
+        change(&mut changed);
+        steps.push((label, changed));
+    };
+    let (blocks, wave) = (
+        run.grid.count(),
+        u64::from(run.occupancy.blocks_per_sm) * u64::from(process.sm_count),
+    );
+    // Only blocks with a set time make the tail cost what the wave count says.
+    if scenario.kernels.len() == 1
+        && launch.work.is_none()
+        && launch.items.is_none()
+        && launch.wait.is_none()
+        && run.grid.axes().len() == 1
+    {
+        let (wanted, why) = match blocks % wave.max(1) {
+            0 => (blocks + 1, "one too many"),
+            _ if blocks < wave => (wave, "one full wave"),
+            rest => (blocks - rest, "whole waves"),
+        };
+        offer(
+            format!("Launch {}: {why}", plural(wanted, "block")),
+            &|scenario| scenario.kernels[0].set_blocks(wanted.into()),
+        );
+        if let Some(BlockTimes::Equal(us)) = launch.block_us {
+            let uneven = BlockTimes::Range {
+                min: us / 2.0,
+                max: us * 1.5,
+            };
+            offer("Make the block times uneven".to_owned(), &|scenario| {
+                scenario.kernels[0].set_times(uneven.clone())
+            });
+        }
+    }
+    if trace.processes().len() > 1 && trace.gpu().has_mps() {
+        let (label, other) = match trace.sharing() {
+            Sharing::Mps => ("Take turns instead of MPS", Sharing::TimeSlice),
+            Sharing::TimeSlice => ("Share with MPS instead", Sharing::Mps),
+        };
+        offer(label.to_owned(), &|scenario| scenario.set_sharing(other));
+    } else if trace.gpu().has_mps_percent() && trace.gpu().sm_count > 1 {
+        let is_capped = process.mps_percent.is_some_and(|percent| percent < 100.0);
+        let (label, percent) = if is_capped {
+            ("Raise MPS to 100%", 100.0)
+        } else {
+            ("Lower MPS to 50%", 50.0)
+        };
+        offer(label.to_owned(), &|scenario| {
+            scenario.set_mps_percent(run.process, percent)
+        });
+    }
+    steps
+}
