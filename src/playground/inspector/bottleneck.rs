@@ -34,14 +34,9 @@ pub fn view(trace: &Trace, source: usize) -> Html {
             term.time_ps == longest.time_ps,
         )
     };
-    let constants = work::constants(trace.gpu(), work).into_iter();
-    let constants = constants.map(|constant| {
-        vec![
-            constant.name.to_owned(),
-            constant.value,
-            constant.grade.to_string(),
-        ]
-    });
+    let constants = work::constants_with_bases(trace.gpu(), work).into_iter();
+    let constants = constants
+        .map(|(constant, basis)| vec![constant.name.to_owned(), constant.value, basis.to_string()]);
     let body = html! {
         <div class="bottleneck" data-control="bottleneck">
             <p>{sentence(&analysis.sentence, None)}</p>

@@ -45,11 +45,11 @@ fn a_slow_block_holds_up_the_rest_only_in_batches() {
     assert_eq!(total_us("slow-block-dynamic"), 400);
     assert_eq!(total_us("slow-block-batch-per-tpc"), 400);
     assert_eq!(total_us("slow-block-batch"), 900);
-    let barriers: Vec<u64> = (run("slow-block-batch")
-        .barriers(0, Ps::MAX)
+    let ends: Vec<u64> = (run("slow-block-batch")
+        .batch_ends(0, Ps::MAX)
         .map(|it| us(it.at_ps)))
     .collect();
-    assert_eq!(barriers, [300, 600]);
+    assert_eq!(ends, [300, 600]);
     for id in ["slow-block-9600-gt", "slow-block-9600-gt-per-tpc"] {
         assert!(total_us(id).abs_diff(34_310) < 34_310 / 50);
     }

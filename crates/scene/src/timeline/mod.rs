@@ -106,7 +106,7 @@ impl Timeline<'_> {
         let most = (self.axis.plot.width / 2.0) as usize;
         let batch_ends = self
             .trace
-            .barriers(self.axis.window.from_ps, self.axis.window.to_ps)
+            .batch_ends(self.axis.window.from_ps, self.axis.window.to_ps)
             .take(most + 1);
         let segments: Vec<[Point; 2]> = batch_ends
             .map(|end| {

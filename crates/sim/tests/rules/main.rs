@@ -6,6 +6,7 @@ mod knobs;
 mod launches;
 mod occupancy;
 mod pace;
+mod released;
 mod sweeps;
 mod timings;
 
