@@ -29,7 +29,7 @@ const GENERATIONS: &[(Capability, Design)] = &[
     (Capability(10, 0), RECENT),
 ];
 
-/// Measured on two H100 SXM cards, which number their SMs alike, or fitted to their timings.
+/// Measured on an H100 SXM, or fitted to its timings. `docs/hardware.md` gives the evidence.
 const HOPPER: Design = Design {
     scheduler: Scheduler::Dynamic,
     has_stream_priorities: true,

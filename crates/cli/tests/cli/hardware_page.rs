@@ -57,6 +57,16 @@ fn it_names_every_recording_that_misses_its_target() {
 }
 
 #[test]
+fn the_runs_that_test_one_rule_each_meet_their_targets() {
+    let report = blockwave("validate --json tests/data/h100-rules.bwrec", "").json(0);
+    let rows = list(&report["recordings"]);
+    assert_eq!(rows.len(), 14);
+    for row in rows {
+        assert_eq!(row["meets_target"], true, "{}", row["name"]);
+    }
+}
+
+#[test]
 fn kernels_released_together_run_as_in_one_of_the_cards_repeats() {
     let packed = fs::read(RELEASED_TOGETHER).unwrap();
     let recordings = Archive::open(&packed).unwrap().all().unwrap();

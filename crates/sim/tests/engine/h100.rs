@@ -1,4 +1,4 @@
-//! The H100's own rules. Each expected figure was recorded on the card.
+//! The H100's own rules. `docs/hardware.md` gives the evidence for each.
 
 use blockwave_sim::explain::kernel_state;
 use blockwave_sim::scenario::{Kernel, Process};
