@@ -54,16 +54,7 @@ pub fn percent(text: &str) -> Result<f64, String> {
 
 /// In microseconds, unless another unit is typed.
 pub fn microseconds(text: &str) -> Result<f64, String> {
-    let units = [
-        ("", 1.0),
-        ("us", 1.0),
-        ("µs", 1.0),
-        ("μs", 1.0),
-        ("ns", 1e-3),
-        ("ms", 1e3),
-        ("s", 1e6),
-    ];
-    let value = with_unit(text, &units, "ns, µs, ms or s")?;
+    let value = with_unit(text, "µs", "ns, µs, ms or s")?;
     if value < 0.0 {
         Err("A time can't be negative.".to_owned())
     } else {
@@ -73,16 +64,8 @@ pub fn microseconds(text: &str) -> Result<f64, String> {
 
 /// In bytes, unless KiB is typed. CUDA's documents write KB for KiB too.
 pub fn bytes(text: &str) -> Result<u32, String> {
-    let units = [
-        ("", 1.0),
-        ("b", 1.0),
-        ("bytes", 1.0),
-        ("k", 1024.0),
-        ("kb", 1024.0),
-        ("kib", 1024.0),
-    ];
     whole(
-        &with_unit(text, &units, "bytes or KiB")?.to_string(),
+        &with_unit(text, "bytes", "bytes or KiB")?.to_string(),
         0..=u32::MAX,
     )
 }
@@ -95,13 +78,15 @@ fn number(text: &str) -> Result<f64, String> {
     typed::number(text).map_err(|error| error.to_string())
 }
 
-fn with_unit(text: &str, units: &[(&str, f64)], names: &str) -> Result<f64, String> {
+fn with_unit(text: &str, wanted: &str, names: &str) -> Result<f64, String> {
     let (digits, unit) = typed::split_unit(text);
     let value = number(if digits.is_empty() { text } else { digits })?;
-    let factor = units
-        .iter()
-        .find(|(name, _)| unit.eq_ignore_ascii_case(name));
+    let factor = match unit.to_lowercase().as_str() {
+        "" => Some(1.0),
+        "k" => typed::conversion("kib", wanted),
+        name => typed::conversion(name, wanted),
+    };
     factor
-        .map(|(_, factor)| value * factor)
+        .map(|factor| value * factor)
         .ok_or_else(|| format!("“{unit}” is not a unit here. Use {names}."))
 }

@@ -1,4 +1,4 @@
-//! A number with its unit, as a student types it.
+//! A student's answer: the words and working around a number, and what to ask if it is unclear.
 
 use blockwave_formats::typed;
 use blockwave_sim::text::decimal;
@@ -9,13 +9,6 @@ pub(crate) struct Reading {
     pub value: f64,
     /// What else the text could mean, and how to write that plainly.
     pub other: Option<(f64, String)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Measure {
-    Time,
-    Memory,
-    Percent,
 }
 
 const LONGEST_CHARS: usize = 200;
@@ -35,7 +28,7 @@ pub(crate) fn read(text: &str, unit: &str, is_whole: bool) -> Result<Reading, St
     })?;
     let scale = scale(typed_unit, unit)?;
     let written = |number: f64| format!("{} {typed_unit}", plain(number)).trim().to_owned();
-    let other = match other_grouping(digits) {
+    let other = match typed::other_meaning(digits) {
         Some(other) => Some((other * scale, written(other))),
         None if is_percent(unit) && typed_unit.is_empty() && number > 0.0 && number <= 1.0 => {
             Some((number * 100.0, format!("{}%", plain(number * 100.0))))
@@ -97,23 +90,13 @@ fn number(digits: &str) -> Option<f64> {
     }
 }
 
-/// One mark before three digits groups thousands in some countries and starts a fraction in others.
-fn other_grouping(digits: &str) -> Option<f64> {
-    let (before, after) = digits.split_once([',', '.'])?;
-    let all_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let fits = (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3;
-    let mark = if digits.contains(',') { "." } else { "" };
-    (fits && all_digits(before) && all_digits(after))
-        .then(|| format!("{before}{mark}{after}").parse().ok())?
-}
-
 /// What turns a number in the typed unit into one in the wanted unit.
 fn scale(typed_unit: &str, unit: &str) -> Result<f64, String> {
     let wanted = unit.to_lowercase();
     let noun = typed_unit.split([' ', '/']).next().unwrap_or_default();
-    match (measure(noun), measure(&wanted)) {
+    match typed::conversion(noun, &wanted) {
         _ if typed_unit.is_empty() || typed_unit == wanted => Ok(1.0),
-        (Some((typed, from)), Some((wanted, to))) if typed == wanted => Ok(from / to),
+        Some(factor) => Ok(factor),
         _ if !noun.is_empty() && singular(noun) == singular(&wanted) => Ok(1.0),
         _ if unit.is_empty() && is_counted(noun) => Ok(1.0),
         _ if unit.is_empty() => Err(format!(
@@ -125,26 +108,8 @@ fn scale(typed_unit: &str, unit: &str) -> Result<f64, String> {
     }
 }
 
-fn measure(unit: &str) -> Option<(Measure, f64)> {
-    const KIB: f64 = 1024.0;
-    Some(match unit {
-        "ns" | "nsec" | "nanosecond" | "nanoseconds" => (Measure::Time, 1.0),
-        "µs" | "μs" | "us" | "µsec" | "μsec" | "usec" | "microsecond" | "microseconds" => {
-            (Measure::Time, 1e3)
-        }
-        "ms" | "msec" | "millisecond" | "milliseconds" => (Measure::Time, 1e6),
-        "s" | "sec" | "second" | "seconds" => (Measure::Time, 1e9),
-        "b" | "byte" | "bytes" => (Measure::Memory, 1.0),
-        // CUDA's own documents write KB for 1,024 bytes.
-        "kib" | "kb" => (Measure::Memory, KIB),
-        "mib" => (Measure::Memory, KIB * KIB),
-        "%" | "％" | "percent" | "pct" => (Measure::Percent, 1.0),
-        _ => return None,
-    })
-}
-
 fn is_percent(unit: &str) -> bool {
-    matches!(measure(unit), Some((Measure::Percent, _)))
+    typed::conversion(unit, "%").is_some()
 }
 
 fn is_counted(noun: &str) -> bool {

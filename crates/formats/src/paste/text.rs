@@ -1,5 +1,7 @@
 //! What happens to a tool's output on its way through terminals, mail, forums and locales.
 
+use crate::typed;
+
 /// Drops terminal colour codes and invisible marks, and straightens quotes.
 pub(super) fn with_plain_characters(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
@@ -34,23 +36,8 @@ pub(super) fn without_prefixes(text: &str) -> String {
         .collect()
 }
 
-/// Reads a tool's number in any locale. Tools print at most two decimals, so a mark before three
-/// digits groups thousands.
-pub(super) fn number(word: &str) -> Option<f64> {
-    let is_mark = |c| matches!(c, '.' | ',' | '\'' | ' ');
-    let word = word.trim();
-    let is_number = word.starts_with(|c: char| c.is_ascii_digit())
-        && word.chars().all(|c| c.is_ascii_digit() || is_mark(c));
-    let (whole, fraction) = match word.rsplit_once(['.', ',']) {
-        Some((whole, fraction)) if fraction.len() != 3 || whole == "0" => (whole, fraction),
-        _ => (word, "0"),
-    };
-    let plain = is_number.then(|| format!("{}.{fraction}", whole.replace(is_mark, "")))?;
-    plain.parse().ok().filter(|value: &f64| value.is_finite())
-}
-
 pub(super) fn whole(word: &str) -> Option<u32> {
-    to_whole(number(word)?)
+    to_whole(typed::printed(word)?)
 }
 
 pub(super) fn to_whole(value: f64) -> Option<u32> {

@@ -1,4 +1,6 @@
-use blockwave_formats::typed::{dim, number, number_list, split_unit, whole};
+use blockwave_formats::typed::{
+    conversion, dim, number, number_list, other_meaning, split_unit, whole,
+};
 
 use crate::assert_refused;
 
@@ -43,6 +45,24 @@ fn whole_numbers() {
     assert_refused(whole("2,5"), "not a whole number");
     assert_refused(whole("-1"), "negative");
     assert_refused(whole("1e30"), "too large");
+}
+
+#[test]
+fn one_mark_before_three_digits_has_another_meaning() {
+    assert_eq!(other_meaning("1,250"), Some(1.25));
+    assert_eq!(other_meaning(" 1.250"), Some(1250.0));
+    for text in ["1250", "0.125", "1,25", "1250.125", "1,250.5", "1.250.000"] {
+        assert_eq!(other_meaning(text), None, "{text}");
+    }
+}
+
+#[test]
+fn units_convert_within_one_measure() {
+    assert_eq!(conversion("ms", "µs"), Some(1000.0));
+    assert_eq!(conversion("ns", "us"), Some(0.001));
+    assert_eq!(conversion("kb", "bytes"), Some(1024.0));
+    assert_eq!(conversion("ms", "bytes"), None);
+    assert_eq!(conversion("blocks", "blocks"), None);
 }
 
 #[test]

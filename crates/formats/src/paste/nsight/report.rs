@@ -2,6 +2,7 @@
 
 use super::{Metric, Record, shape};
 use crate::paste::{names, text};
+use crate::typed;
 
 /// What follows the kernel and its shape in a header, in one release or another.
 const HEADER_MARKS: [&str; 4] = [", Context ", ", Device ", ", Invocations ", ", Block Size "];
@@ -87,6 +88,6 @@ fn metric_line(line: &str) -> Option<(Metric, &str, Vec<f64>)> {
         }
         is_adjacent = !word.is_empty();
     }
-    let values: Option<Vec<f64>> = numbers.iter().map(|word| text::number(word)).collect();
+    let values: Option<Vec<f64>> = numbers.iter().map(|word| typed::printed(word)).collect();
     Some((metric, unit, values?))
 }

@@ -4,6 +4,7 @@ use csv::StringRecord;
 
 use super::{Metric, Record, shape};
 use crate::paste::{names, text};
+use crate::typed;
 
 const KERNEL_COLUMN: &str = "kernel name";
 
@@ -52,7 +53,7 @@ pub(super) fn records(output: &str) -> Vec<Record> {
         };
         let numbers = |columns: &[Option<usize>]| -> Vec<f64> {
             let cells = columns.iter().filter_map(|&column| cell(column));
-            cells.filter_map(text::number).collect()
+            cells.filter_map(typed::printed).collect()
         };
         let [metric, unit, value] = columns.metric;
         if let Some(metric) = cell(metric).and_then(Metric::named) {

@@ -1,7 +1,13 @@
-//! Numbers and shapes as people type them.
+//! The one reader of numbers as people type them and tools print them, with units, shapes and
+//! lists.
+
+mod numeral;
+mod unit;
 
 use blockwave_sim::scenario::Dim;
 
+use self::numeral::{Author, is_grouped, plain};
+pub use self::unit::{conversion, split_unit};
 use crate::FormatError;
 use crate::error::quoted;
 
@@ -10,7 +16,7 @@ use crate::error::quoted;
 pub fn number(text: &str) -> Result<f64, FormatError> {
     let value = match text.split_once('^') {
         Some((base, exponent)) => power(base, exponent),
-        None => plain(text).and_then(|plain| plain.parse::<f64>().ok()),
+        None => plain(text, Author::Person).and_then(|plain| plain.parse::<f64>().ok()),
     };
     match value {
         Some(value) if value.is_finite() => Ok(value + 0.0),
@@ -22,7 +28,7 @@ pub fn number(text: &str) -> Result<f64, FormatError> {
 
 /// A [`number`] that is whole and not negative, such as `256`, `256.0` or `1e6`.
 pub fn whole(text: &str) -> Result<u64, FormatError> {
-    if let Some(exact) = plain(text).and_then(|plain| plain.parse().ok()) {
+    if let Some(exact) = plain(text, Author::Person).and_then(|plain| plain.parse().ok()) {
         return Ok(exact);
     }
     let value = number(text)?;
@@ -39,11 +45,22 @@ pub fn whole(text: &str) -> Result<u64, FormatError> {
     }
 }
 
-/// Parts a number from its unit: `0.2 ms` gives `("0.2", "ms")`, and `75%` gives `("75", "%")`.
-pub fn split_unit(text: &str) -> (&str, &str) {
+/// What `1,024` or `1.024` means in the countries where it doesn't mean what [`number`] gives.
+/// `None` for a text that has one meaning everywhere.
+pub fn other_meaning(text: &str) -> Option<f64> {
     let text = text.trim();
-    let number = text.trim_end_matches(|c: char| !c.is_numeric());
-    (number, text[number.len()..].trim())
+    let other = match text.matches([',', '.']).count() {
+        1 if is_grouped(text, ',') => text.replace(',', "."),
+        1 if is_grouped(text, '.') => text.replace('.', ""),
+        _ => return None,
+    };
+    other.parse().ok()
+}
+
+/// A number in a tool's output, where either mark before three digits groups thousands.
+pub(crate) fn printed(text: &str) -> Option<f64> {
+    let value: f64 = plain(text, Author::Tool)?.parse().ok()?;
+    value.is_finite().then_some(value)
 }
 
 /// Reads `256`, `1,024`, `16x16`, `16 × 16 × 4`, `16, 16` and `dim3(16, 16)`.
@@ -115,49 +132,4 @@ fn power(base: &str, exponent: &str) -> Option<f64> {
     let base: u64 = base.trim().parse().ok()?;
     let exact = base.checked_pow(exponent.trim().parse().ok()?);
     Some(exact.map_or(f64::INFINITY, |value| value as f64))
-}
-
-/// The number as Rust parses it: ASCII, no grouping, and a point for the fraction.
-fn plain(text: &str) -> Option<String> {
-    let text: String = text.trim().chars().filter_map(ascii_form).collect();
-    let (mantissa, exponent) = text.split_at(text.find(['e', 'E']).unwrap_or(text.len()));
-    let digits = mantissa.trim_start_matches(['+', '-']);
-    let sign = &mantissa[..mantissa.len() - digits.len()];
-    let groups_only =
-        is_grouped(digits, ',') || (is_grouped(digits, '.') && digits.matches('.').count() > 1);
-    let point = digits.rfind(['.', ',']).filter(|_| !groups_only);
-    let (whole, fraction) = digits.split_at(point.unwrap_or(digits.len()));
-    let is_sound = whole.bytes().all(|byte| byte.is_ascii_digit())
-        || ([',', '.', ' '].into_iter())
-            .any(|mark| is_grouped(whole, mark) && !fraction.starts_with(mark));
-    is_sound.then(|| {
-        let whole = whole.replace([',', '.', ' '], "");
-        format!("{sign}{whole}{}{exponent}", fraction.replace(',', "."))
-    })
-}
-
-fn ascii_form(c: char) -> Option<char> {
-    const FULL_WIDTH_SHIFT: u32 = '０' as u32 - '0' as u32;
-    match c {
-        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}' => None,
-        '−' | '–' => Some('-'),
-        '\'' | '’' | '_' => Some(' '),
-        '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_SHIFT),
-        _ if c.is_whitespace() => Some(' '),
-        _ => Some(c),
-    }
-}
-
-/// Whether `mark` groups the digits in threes, or in twos and a three as in India.
-pub(crate) fn is_grouped(text: &str, mark: char) -> bool {
-    let groups: Vec<&str> = text.split(mark).collect();
-    let [first, middle @ .., last] = &groups[..] else {
-        return false;
-    };
-    let all_have = |length| middle.iter().all(|group| group.len() == length);
-    text.chars().all(|c| c == mark || c.is_ascii_digit())
-        && (1..=3).contains(&first.len())
-        && !first.starts_with('0')
-        && (all_have(3) || (all_have(2) && mark == ',' && first.len() < 3))
-        && last.len() == 3
 }

@@ -1,0 +1,40 @@
+//! The units that may follow a number.
+
+#[derive(PartialEq)]
+enum Measure {
+    Time,
+    Memory,
+    Percent,
+}
+
+/// Parts a number from its unit: `0.2 ms` gives `("0.2", "ms")`, and `75%` gives `("75", "%")`.
+pub fn split_unit(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    let number = text.trim_end_matches(|c: char| !c.is_numeric());
+    (number, text[number.len()..].trim())
+}
+
+/// The factor that turns a number in one unit into the other, if both measure the same thing:
+/// 1,000 from `ms` to `µs`. Give the names in lower case.
+pub fn conversion(from: &str, to: &str) -> Option<f64> {
+    let ((from_measure, from_size), (to_measure, to_size)) = (size(from)?, size(to)?);
+    (from_measure == to_measure).then_some(from_size / to_size)
+}
+
+fn size(unit: &str) -> Option<(Measure, f64)> {
+    const KIB: f64 = 1024.0;
+    Some(match unit {
+        "ns" | "nsec" | "nanosecond" | "nanoseconds" => (Measure::Time, 1.0),
+        "µs" | "μs" | "us" | "µsec" | "μsec" | "usec" | "microsecond" | "microseconds" => {
+            (Measure::Time, 1e3)
+        }
+        "ms" | "msec" | "millisecond" | "milliseconds" => (Measure::Time, 1e6),
+        "s" | "sec" | "second" | "seconds" => (Measure::Time, 1e9),
+        "b" | "byte" | "bytes" => (Measure::Memory, 1.0),
+        // CUDA's own documents write KB for 1,024 bytes.
+        "kib" | "kb" => (Measure::Memory, KIB),
+        "mib" => (Measure::Memory, KIB * KIB),
+        "%" | "％" | "percent" | "pct" => (Measure::Percent, 1.0),
+        _ => return None,
+    })
+}
