@@ -22,7 +22,8 @@ struct File {
 
 static TERMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
     let source = include_bytes!("../../../assets/glossary.toml");
-    let file: File = document::read(source, "glossary", 1).expect("the glossary is well formed");
+    let file: File =
+        document::read_strict(source, "glossary", 1).expect("the glossary is well formed");
     file.terms
 });
 

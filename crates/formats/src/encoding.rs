@@ -29,6 +29,9 @@ pub fn decode(bytes: &[u8], what: &str) -> Result<String, FormatError> {
     if text.trim().is_empty() {
         return Err(FormatError::new(format!("This {what} is empty.")));
     }
+    if !text.contains('\r') {
+        return Ok(text.to_owned());
+    }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 

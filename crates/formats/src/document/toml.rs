@@ -1,15 +1,16 @@
-//! TOML, also after a word processor has curled its quotes.
+//! TOML, parsed by the `toml` crate and transcribed.
 
 use blockwave_sim::text::count;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::tree::{Entry, Node, Value, check_depth};
-use crate::error::quoted;
+use super::token::{json_number, json_text};
+use super::transcript::Writer;
+use crate::error::{line_at, quoted};
 use crate::{FormatError, limits};
 
-/// Gives the tree, and the text that its places refer to.
-pub(super) fn parse(text: String, what: &str) -> Result<(Node, String), FormatError> {
+/// Refuses what is plainly no TOML, or would take the parser too much memory.
+pub(super) fn check(text: &str, what: &str) -> Result<(), FormatError> {
     if text.len() > limits::TOML_BYTES {
         return Err(limits::too_large("TOML file", limits::TOML_BYTES));
     }
@@ -18,97 +19,77 @@ pub(super) fn parse(text: String, what: &str) -> Result<(Node, String), FormatEr
             "This is not a {what}: it is neither JSON nor TOML."
         )));
     }
-    if most_fields(&text) > limits::TOML_FIELDS {
+    if most_fields(text) > limits::TOML_FIELDS {
         let limit = count(limits::TOML_FIELDS as u64);
         return Err(FormatError::new(format!(
             "This TOML file has too many fields: the limit is {limit}."
         )));
     }
-    match parse_strict(&text) {
-        Ok(root) => Ok((root, text)),
-        Err(error) => {
-            let plain = straightened(&text);
-            if plain == text {
-                return Err(error);
-            }
-            Ok((parse_strict(&plain)?, plain))
-        }
-    }
+    Ok(())
 }
 
 /// An upper bound: each field or table takes an `=`, a bracket, or a dot that is no decimal point.
 fn most_fields(text: &str) -> usize {
-    let stretches = text.split(['=', '[', '{', ',', '\n']);
-    let dots = stretches.map(|stretch| stretch.matches('.').count().saturating_sub(1));
-    text.matches(['=', '[', '{']).count() + dots.sum::<usize>()
+    let mut has_point = false;
+    let starts_field = |byte: &u8| match byte {
+        b'.' => std::mem::replace(&mut has_point, true),
+        b'=' | b'[' | b'{' | b',' | b'\n' => {
+            has_point = false;
+            !matches!(byte, b',' | b'\n')
+        }
+        _ => false,
+    };
+    text.bytes().filter(starts_field).count()
 }
 
-fn parse_strict(text: &str) -> Result<Node, FormatError> {
+pub(super) fn transcribe(text: &str) -> Result<Writer, FormatError> {
     let table = DeTable::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        let line = text.lines().nth(crate::error::line_at(text, offset) - 1);
+        let line = text.lines().nth(line_at(text, offset) - 1);
         let line = quoted(line.unwrap_or_default().trim());
         FormatError::new(format!("{line} is not valid TOML: {}.", error.message())).at(text, offset)
     })?;
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-    node(root, text, 0)
+    let mut writer = Writer::default();
+    write(&root, text, &mut writer)?;
+    Ok(writer)
 }
 
-fn node(parsed: Spanned<DeValue<'_>>, text: &str, depth: usize) -> Result<Node, FormatError> {
-    let span = parsed.span();
-    check_depth(depth).map_err(|error| error.at(text, span.start))?;
-    let no_number = || FormatError::new("Expected a finite number.").at(text, span.start);
-    let value = match parsed.into_inner() {
-        DeValue::String(string) => {
-            Value::text(string.into()).map_err(|error| error.at(text, span.start))?
-        }
-        DeValue::Boolean(truth) => Value::Bool(truth),
-        DeValue::Datetime(date) => Value::Text(date.to_string().into()),
-        DeValue::Float(float) => Value::number(float.as_str()).ok_or_else(no_number)?,
-        DeValue::Integer(integer) => u64::from_str_radix(integer.as_str(), integer.radix())
-            .map(Value::Whole)
-            .ok()
-            .or_else(|| Value::number(integer.as_str()).filter(|_| integer.radix() == 10))
-            .ok_or_else(no_number)?,
+fn write(value: &Spanned<DeValue<'_>>, text: &str, writer: &mut Writer) -> Result<(), FormatError> {
+    let origin = value.span().start;
+    let token = match value.get_ref() {
+        DeValue::String(string) => Some(json_text(string).into()),
+        DeValue::Datetime(date) => Some(json_text(&date.to_string()).into()),
+        DeValue::Boolean(truth) => Some(truth.to_string().into()),
+        DeValue::Float(float) => json_number(float.as_str()),
+        DeValue::Integer(integer) if integer.radix() == 10 => json_number(integer.as_str()),
+        DeValue::Integer(integer) => (u64::from_str_radix(integer.as_str(), integer.radix()).ok())
+            .map(|whole| whole.to_string().into()),
+        DeValue::Array(_) => Some("[".into()),
+        DeValue::Table(_) => Some("{".into()),
+    };
+    (token.ok_or_else(|| FormatError::new("Expected a finite number.")))
+        .and_then(|token| writer.value(&token, origin))
+        .map_err(|error| error.at(text, origin))?;
+    match value.get_ref() {
         DeValue::Array(items) => {
-            let items = items.into_iter().map(|item| node(item, text, depth + 1));
-            Value::List(items.collect::<Result<_, _>>()?)
+            for item in items {
+                write(item, text, writer)?;
+                writer.json.push(',');
+            }
+            writer.close("]", origin);
         }
         DeValue::Table(table) => {
-            let mut entries = Vec::new();
-            for (key, value) in table {
-                entries.push(Entry {
-                    key_offset: key.span().start,
-                    key: key.into_inner().into_owned(),
-                    node: node(value, text, depth + 1)?,
-                });
+            let mut fields: Vec<_> = table.iter().collect();
+            fields.sort_by_key(|(name, _)| name.span().start);
+            for (name, value) in fields {
+                writer.json.extend([&json_text(name.get_ref()), ":"]);
+                write(value, text, writer)?;
+                writer.json.push(',');
             }
-            entries.sort_by_key(|entry| entry.key_offset);
-            Value::Table(entries)
+            writer.close("}", origin);
         }
-    };
-    Ok(Node::new(value, span))
-}
-
-/// Straightens curly quotes that delimit a text, and odd spaces and minus signs outside texts.
-fn straightened(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut closing: Option<(&str, char)> = None;
-    for c in text.chars() {
-        let straight;
-        (straight, closing) = match (closing, c) {
-            (_, '\n') => (c, None),
-            (Some((marks, mark)), _) if marks.contains(c) => (mark, None),
-            (Some(_), _) => (c, closing),
-            (None, '"') => (c, Some(("\"", c))),
-            (None, '\'') => (c, Some(("'", c))),
-            (None, '“' | '”' | '„') => ('"', Some(("“”\"", '"'))),
-            (None, '‘' | '’') => ('\'', Some(("‘’'", '\''))),
-            (None, '−') => ('-', None),
-            (None, _) if c.is_whitespace() || c == '\u{200b}' => (' ', None),
-            (None, _) => (c, None),
-        };
-        plain.push(straight);
+        _ => {}
     }
-    plain
+    Ok(())
 }

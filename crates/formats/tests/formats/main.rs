@@ -1,6 +1,7 @@
 //! The files in `fixtures/` whose names carry a version are frozen: never edit them.
 
 mod accuracy;
+mod documents;
 mod examples;
 mod exports;
 mod fuzz;
