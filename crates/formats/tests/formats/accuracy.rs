@@ -66,6 +66,7 @@ fn each_sm_gets_its_recorded_count_in_a_first_wave() {
         "40x256", "132x1024", "264x1024", "400x256", "1056x256", "4224x32",
     ] {
         let runs = first_wave(shape);
+        assert_eq!(runs.measured.blocks_by_sm(0).len(), 132, "{shape}");
         assert_eq!(
             runs.simulated.blocks_by_sm(0),
             runs.measured.blocks_by_sm(0),
@@ -82,6 +83,7 @@ fn each_block_goes_to_its_recorded_sm_in_a_first_wave() {
     };
     for shape in ["40x256", "132x1024", "264x1024", "1056x256", "4224x32"] {
         let runs = first_wave(shape);
+        assert!(!sms(&runs.measured).is_empty(), "{shape}");
         assert_eq!(sms(&runs.simulated), sms(&runs.measured), "{shape}");
     }
 }

@@ -2,11 +2,13 @@
 //! `PROPTEST_CASES=1000000` makes it a long run.
 
 use blockwave_formats::paste::{self, Setup};
-use blockwave_formats::{link, scenario_file, typed};
+use blockwave_formats::{FormatError, document, link, recording, scenario_file, typed};
+use blockwave_sim::Scenario;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use crate::recordings::{EXAMINER, JSON, PACKED, error};
 use crate::{SCENARIO_JSON, SCENARIO_TOML, pastes};
 
 #[rustfmt::skip]
@@ -24,7 +26,7 @@ fn mutated(originals: Vec<&'static str>) -> impl Strategy<Value = Vec<u8>> {
         select(&TROUBLE[..]),
         any::<u8>(),
     );
-    let edits = proptest::collection::vec(edit, 1..5);
+    let edits = proptest::collection::vec(edit, 1..3);
     (select(originals), edits).prop_map(|(original, edits)| {
         let mut bytes = original.as_bytes().to_vec();
         for ([at, from], length, trouble, byte) in edits {
@@ -48,16 +50,38 @@ fn mutated_text(originals: &[&'static str]) -> impl Strategy<Value = String> + u
     mutated(originals.to_vec()).prop_map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// Refused input is no case, so a reader that refused everything would fail for want of cases.
+fn accepted<T>(read: Result<T, FormatError>) -> Result<T, TestCaseError> {
+    read.map_err(|_| TestCaseError::reject("refused"))
+}
+
+fn seeded() -> ProptestConfig {
+    let usual = ProptestConfig::default();
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_global_rejects: usual.cases.saturating_mul(50),
+        ..usual
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn scenario_files(bytes in mutated(vec![SCENARIO_JSON, SCENARIO_TOML])) {
-        if let Ok(scenario) = scenario_file::read(&bytes) {
-            for saved in [scenario_file::to_json(&scenario), scenario_file::to_toml(&scenario)] {
-                prop_assert_eq!(&scenario_file::read(saved.as_bytes())?, &scenario);
-            }
+        let scenario = accepted(scenario_file::read(&bytes))?;
+        for saved in [scenario_file::to_json(&scenario), scenario_file::to_toml(&scenario)] {
+            prop_assert_eq!(&scenario_file::read(saved.as_bytes())?, &scenario);
         }
+    }
+
+    #[test]
+    fn the_shim_reads_standard_files_as_the_strict_reader_does(
+        bytes in mutated(vec![SCENARIO_JSON, SCENARIO_TOML]),
+    ) {
+        let strict: Scenario = accepted(document::read_strict(&bytes, "scenario", 1))?;
+        prop_assert_eq!(scenario_file::read(&bytes)?, strict);
     }
 
     #[test]
@@ -66,23 +90,35 @@ proptest! {
         "v=1&gpu=t4&sms=6&blocks=4x2&threads=256&us=0.5..2&mps=50&seed=3&tab=sweep",
         "v=1&cc=8.6&threads=128&kernel=fma&n=1000&iterations=9&lesson=a%20b",
     ])) {
-        if let Ok(link) = link::read(&fragment) {
-            prop_assert_eq!(link::read(&link::write(&link))?, link);
+        let link = accepted(link::read(&fragment))?;
+        prop_assert_eq!(link::read(&link::write(&link))?, link);
+    }
+
+    #[test]
+    fn typed_numbers(text in mutated_text(&["1,024.5", "1,024", "2^10", "75 %"])) {
+        let (digits, _) = typed::split_unit(&text);
+        let number = accepted(typed::number(digits))?;
+        prop_assert_eq!(typed::number(&number.to_string())?, number);
+        if let Ok(whole) = typed::whole(digits) {
+            prop_assert_eq!(number, whole as f64);
         }
     }
 
     #[test]
-    fn typed_fields(text in mutated_text(&["1,024.5", "dim3(16, 16)", "1; 2,5", "2^10", "75 %"])) {
-        prop_assert!(typed::number(&text).ok().is_none_or(f64::is_finite));
-        if let Ok(whole) = typed::whole(&text) {
-            prop_assert_eq!(typed::number(&text)?, whole as f64);
-        }
-        let _ = (typed::dim(&text), typed::number_list(&text), typed::split_unit(&text));
+    fn typed_shapes(text in mutated_text(&["dim3(16, 16)", "16x8", "1,024"])) {
+        let shape = accepted(typed::dim(&text))?;
+        prop_assert_eq!(typed::dim(&shape.to_string())?, shape);
+    }
+
+    #[test]
+    fn typed_lists(text in mutated_text(&["1; 2,5", "[100, 200]"])) {
+        let list = accepted(typed::number_list(&text))?;
+        prop_assert_eq!(typed::number_list(&format!("{list:?}"))?, list);
     }
 
     #[test]
     fn pasted_text(bytes in mutated(pastes::READINGS.map(|(text, _)| text).to_vec())) {
-        let paste = paste::read(&bytes).unwrap_or_default();
+        let paste = accepted(paste::read(&bytes))?;
         let mut setup = Setup::default();
         paste.devices.iter().for_each(|device| setup.take_device(device));
         for kernel in &paste.kernels {
@@ -91,5 +127,15 @@ proptest! {
             let shown = format!("{:?}", (kernel.label(None), setup.comparison(), setup.scenario()));
             prop_assert!(!shown.contains("NaN"), "{shown}");
         }
+    }
+
+    #[test]
+    fn recordings_with_a_changed_byte(at: Index, byte: u8, form in 0..3usize) {
+        let mut bytes = [JSON.as_bytes(), PACKED, EXAMINER.as_bytes()][form].to_vec();
+        *at.get_mut(&mut bytes) = byte;
+        let recordings = accepted(recording::read(&[("file", bytes)]))?;
+        let errors: Vec<f64> = recordings.iter().filter_map(error).collect();
+        prop_assume!(!errors.is_empty());
+        prop_assert!(errors.iter().all(|error| (0.0..f64::INFINITY).contains(error)), "{errors:?}");
     }
 }

@@ -1,14 +1,13 @@
 use blockwave_formats::FormatError;
 use blockwave_formats::recording::{self, Archive, Comparison, Recording};
 use blockwave_formats::scenario_file;
-use proptest::prelude::*;
 
 use crate::assert_refused;
 
 /// As the recorder wrote it on an H100.
-const JSON: &str = include_str!("../fixtures/recording-v1.json");
-const PACKED: &[u8] = include_bytes!("../fixtures/recording-v1.bwrec");
-const EXAMINER: &str = include_str!("../fixtures/examiner-stream.json");
+pub const JSON: &str = include_str!("../fixtures/recording-v1.json");
+pub const PACKED: &[u8] = include_bytes!("../fixtures/recording-v1.bwrec");
+pub const EXAMINER: &str = include_str!("../fixtures/examiner-stream.json");
 
 fn read(files: &[&str]) -> Result<Vec<Recording>, FormatError> {
     recording::read(
@@ -27,7 +26,7 @@ fn one(files: &[&str]) -> Recording {
     recording
 }
 
-fn error(recording: &Recording) -> Option<f64> {
+pub fn error(recording: &Recording) -> Option<f64> {
     let simulated = blockwave_sim::simulate(&recording.scenario).ok()?;
     Some(Comparison::new(recording, &simulated).ok()?.0.error)
 }
@@ -57,6 +56,7 @@ fn version_1_opens_in_both_forms() {
         ),
         (9, 6)
     );
+    assert_eq!(packed.block_runs[0].len(), 9);
     for (exact, kept) in json.block_runs[0].iter().zip(&packed.block_runs[0]) {
         assert_eq!(exact.0, kept.0);
         assert!((exact.1 - kept.1).abs().max((exact.2 - kept.2).abs()) <= 0.005);
@@ -105,6 +105,14 @@ fn a_bad_recording_names_its_file_and_field() {
     assert_refused(
         with_runs("[[[0, 0, 1]], [[0, 0, 1]]]"),
         "kernel_spans_us: Expected 2 spans",
+    );
+    assert_refused(
+        with_runs("[[[0, 5]]]"),
+        "block_runs[0][0]: Expected a list of 3 values, but found 2.",
+    );
+    assert_refused(
+        with_runs("[[[0, 0, 1, 2]]]"),
+        "Expected a list of 3 values, but found 4.",
     );
     assert_refused(read(&["{\"a\": 1}"]), "neither a Blockwave recording");
     assert_refused(Archive::open(&PACKED[..PACKED.len() - 1]), "cut short");
@@ -163,18 +171,4 @@ fn a_bad_examiner_file_names_its_field() {
         read(&[r#"{"max_resident_threads": 4096, "times": [{}]}"#]),
         "no kernel",
     );
-}
-
-proptest! {
-    #[test]
-    fn a_changed_byte_gives_a_message_or_a_comparison(at: prop::sample::Index, byte: u8, form in 0..3usize) {
-        let mut bytes = [JSON.as_bytes(), PACKED, EXAMINER.as_bytes()][form].to_vec();
-        *at.get_mut(&mut bytes) = byte;
-        match recording::read(&[("file", bytes)]) {
-            Err(error) => prop_assert!(!error.to_string().is_empty()),
-            Ok(recordings) => {
-                prop_assert!(recordings.iter().filter_map(error).all(|error| error >= 0.0));
-            }
-        }
-    }
 }

@@ -56,6 +56,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
             format!("# A comment\n{text}\u{1a}").into(),
         ];
         for (index, bytes) in variants.iter().enumerate() {
+            assert_ne!(bytes, text.as_bytes(), "variant {index}");
             assert_eq!(read(bytes).as_ref(), Ok(&clean), "variant {index}");
         }
     }
