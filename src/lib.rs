@@ -1,5 +1,6 @@
 //! The Blockwave page. It holds state and paints; every rule and formula lives in the crates.
 
+mod address;
 mod app;
 mod console;
 mod crash;
@@ -14,6 +15,7 @@ mod progress;
 mod route;
 mod run;
 mod ui;
+mod work;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {

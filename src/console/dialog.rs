@@ -1,22 +1,18 @@
 //! The console over the playground, which runs the clients that are launched in it.
 
-use std::rc::Rc;
-
 use blockwave_sim::Scenario;
 use blockwave_sim::console::Console;
 use blockwave_sim::scenario::Kernel;
+use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
 use super::MpsConsole;
-use crate::route::{Step, use_route};
+use crate::route::use_route;
 use crate::ui::{Dialog, Icon, Notice, sets};
-
-/// A link with `panel=mps` opens the console.
-const OPENING_KEY: &str = "panel";
 
 #[derive(Properties, PartialEq)]
 pub struct ConsoleDialogProps {
-    pub scenario: Rc<Scenario>,
+    pub scenario: Prepared,
     /// What each client launches.
     pub kernel: Kernel,
     /// Takes a scenario, or says why it can't be run.
@@ -28,12 +24,12 @@ pub fn ConsoleDialog(props: &ConsoleDialogProps) -> Html {
     let route = use_route();
     let is_open = use_state_eq(|| false);
     let launch = use_state_eq(|| None::<Result<(), String>>);
-    use_effect_with(route.page(OPENING_KEY) == Some("mps"), {
+    use_effect_with(route.place.wants_console, {
         let is_open = is_open.clone();
         move |is_asked_for| {
             if *is_asked_for {
                 is_open.set(true);
-                route.change(Step::Replace, |link| drop(link.page.remove(OPENING_KEY)));
+                route.act(Action::ConsoleOpened);
             }
         }
     });

@@ -14,7 +14,7 @@ use crate::ui::{sets, use_id};
 
 /// Where a problem's answers are kept in the student's progress.
 #[derive(Clone, PartialEq)]
-pub struct Place {
+pub struct Slot {
     pub set: String,
     pub number: u32,
 }
@@ -22,7 +22,7 @@ pub struct Place {
 #[derive(Properties, PartialEq)]
 pub struct CardProps {
     pub problem: Rc<Problem>,
-    pub place: Place,
+    pub slot: Slot,
     pub heading: AttrValue,
     /// Stands beside the heading.
     pub detail: AttrValue,
@@ -45,7 +45,7 @@ pub fn Card(props: &CardProps) -> Html {
     let (shows_hint, shows_solution) = (use_state(|| false), use_state(|| false));
     let watch_link = use_focus_on_return(props.is_watched);
     let onsubmit = {
-        let (problem, typed, place) = (problem.clone(), props.typed.clone(), props.place.clone());
+        let (problem, typed, slot) = (problem.clone(), props.typed.clone(), props.slot.clone());
         let (checked, is_graded) = (checked.clone(), props.is_graded);
         move |event: SubmitEvent| {
             event.prevent_default();
@@ -53,7 +53,7 @@ pub fn Card(props: &CardProps) -> Html {
                 return;
             }
             if count(&problem, &typed, |verdict| *verdict == Verdict::Right) == typed.len() {
-                progress::change(|progress| progress.solve(&place.set, place.number));
+                progress::change(|progress| progress.solve(&slot.set, slot.number));
             }
             checked.set(Some(typed.clone()));
         }
@@ -64,7 +64,7 @@ pub fn Card(props: &CardProps) -> Html {
         Answer {
             id: format!("{id}-{index}"),
             label: problem.letter(index) + &part.label,
-            field: props.place.field(index),
+            field: props.slot.field(index),
             remark: match props.is_graded {
                 true => echo(part, text),
                 false => is_checked.then(|| mark(part.check(text))),
@@ -103,7 +103,7 @@ pub fn Card(props: &CardProps) -> Html {
     }
 }
 
-impl Place {
+impl Slot {
     pub fn field(&self, part: usize) -> String {
         format!("{}/{}/{part}", self.set, self.number)
     }

@@ -54,7 +54,7 @@ pub fn timeline(timeline: &Timeline) -> Html {
                 </svg>
                 <svg {height} class="plot">
                     for sm in 0..timeline.sms {
-                        <rect class="lane" y={(sm * sm_px + 2).to_string()} width="100%" height={(sm_px - 4).to_string()} />
+                        <rect class="sm-row" y={(sm * sm_px + 2).to_string()} width="100%" height={(sm_px - 4).to_string()} />
                     }
                     for tick in 0..=ticks {
                         <line x1={at(tick * timeline.tick_us)} x2={at(tick * timeline.tick_us)} y2={(plot_px + 3).to_string()} />

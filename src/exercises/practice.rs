@@ -2,53 +2,59 @@
 
 use blockwave_course::exercise::{KINDS, Kind};
 use blockwave_course::progress::Progress;
-use blockwave_formats::typed;
+use blockwave_state::Action;
+use blockwave_state::place::Exercises;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::card::{Card, Place};
+use super::card::{Card, Slot};
 use super::href;
 use super::watch::Watch;
 use crate::progress::use_progress;
-use crate::route::{Route, Step, use_route};
+use crate::route::{Route, use_route};
 use crate::ui::{Notice, section};
 
 #[derive(Properties, PartialEq)]
 pub struct PracticeProps {
+    pub at: Exercises,
     pub notice: Html,
 }
 
 #[component]
 pub fn Practice(props: &PracticeProps) -> Html {
     let (route, progress) = (use_route(), use_progress());
-    let (wanted, bad_link) = match wanted(&route, &progress) {
+    let (wanted, bad_link) = match wanted(&props.at, &progress) {
         Ok(wanted) => (wanted, None),
         Err(message) => ((&KINDS[0], 1), Some(message)),
     };
     let (kind, seed) = wanted;
     // The address names the problem, or else solving it would bring up the next at once.
-    let unnamed = (route.page("problem").is_none() && bad_link.is_none()).then(|| route.clone());
+    let unnamed = (props.at.problem.is_none() && bad_link.is_none()).then(|| route.clone());
     use_effect_with(unnamed, move |route| {
-        let keys = [("kind", kind.id.to_owned()), ("problem", seed.to_string())];
-        route.iter().for_each(|route| {
-            route.change(Step::Replace, |link| {
-                link.page
-                    .extend(keys.clone().map(|(key, value)| (key.to_owned(), value)))
+        if let Some(route) = route {
+            route.act(Action::NameProblem {
+                kind: kind.id,
+                number: seed,
             });
-        });
+        }
     });
     let problem = use_memo(wanted, |(kind, seed)| kind.problem((*seed).into()));
     use_focus_on_change(wanted);
 
-    let to = |seed: u32, more: &[(&str, &str)]| {
+    let to = |seed: u32, watched: Option<u32>| {
+        let problem = Some(Ok(seed));
         href(
             &route,
-            &[&[("kind", kind.id), ("problem", &seed.to_string())], more].concat(),
+            Exercises {
+                problem,
+                watched,
+                ..practising(kind)
+            },
         )
     };
-    let is_watched = route.page("watch").is_some();
-    let place = Place {
+    let is_watched = props.at.watched.is_some();
+    let slot = Slot {
         set: kind.id.to_owned(),
         number: seed,
     };
@@ -65,33 +71,31 @@ pub fn Practice(props: &PracticeProps) -> Html {
                     {props.notice.clone()}
                     {progress.notice()}
                     if let Some(message) = bad_link { <Notice>{message}</Notice> }
-                    for key in [place.field(0)] {
-                        <Card {key} problem={problem.clone()} place={place.clone()} heading={kind.title} detail={format!("Problem {seed}")}
-                            typed={place.typed(&problem, &progress)} {is_solved} {is_watched} watch_href={to(seed, &[("watch", "1")])}>
+                    for key in [slot.field(0)] {
+                        <Card {key} problem={problem.clone()} slot={slot.clone()} heading={kind.title} detail={format!("Problem {seed}")}
+                            typed={slot.typed(&problem, &progress)} {is_solved} {is_watched} watch_href={to(seed, Some(1))}>
                             <span class="steps">
-                                if seed > 1 { <a class="button" href={to(seed - 1, &[])}>{"Previous"}</a> }
-                                <a class={classes!("button", is_solved.then_some("primary"))} href={to(seed.wrapping_add(1), &[])}>{"Next problem"}</a>
+                                if seed > 1 { <a class="button" href={to(seed - 1, None)}>{"Previous"}</a> }
+                                <a class={classes!("button", is_solved.then_some("primary"))} href={to(seed.wrapping_add(1), None)}>{"Next problem"}</a>
                             </span>
                         </Card>
                     }
                     <p class="hint">{"Type answers as you like: 1,024 or 75 % or 0.2 ms or 2,5. SM stands for streaming multiprocessor."}</p>
                 </div>
             </main>
-            if is_watched { <Watch key={place.field(0)} {problem} back_href={to(seed, &[])} /> }
+            if is_watched { <Watch key={slot.field(0)} {problem} back_href={to(seed, None)} /> }
         </>
     }
 }
 
 /// The address's kind and problem or, without a number, the first that is not solved.
-fn wanted(route: &Route, progress: &Progress) -> Result<(&'static Kind, u32), String> {
-    let kind = match route.page("kind") {
+fn wanted(at: &Exercises, progress: &Progress) -> Result<(&'static Kind, u32), String> {
+    let kind = match at.kind.as_deref() {
         None | Some("") => &KINDS[0],
         Some(id) => Kind::named(id)?,
     };
-    let seed = match route.page("problem") {
-        Some(text) => typed::whole(text)
-            .ok()
-            .and_then(|seed| seed.try_into().ok()),
+    let seed = match &at.problem {
+        Some(number) => number.clone().ok(),
         None => (1..u32::MAX).find(|&seed| !progress.has_solved(kind.id, seed)),
     };
     let message = "The link's problem number must be a whole number below 4,294,967,296.";
@@ -110,10 +114,17 @@ fn use_focus_on_change(wanted: (&'static Kind, u32)) {
     });
 }
 
+fn practising(kind: &Kind) -> Exercises {
+    Exercises {
+        kind: Some(kind.id.to_owned()),
+        ..Exercises::default()
+    }
+}
+
 fn kind_link(route: &Route, progress: &Progress, kind: &Kind, is_current: bool) -> Html {
     let solved = progress.solved_count(kind.id);
     html! {
-        <a href={href(route, &[("kind", kind.id)])} aria-current={is_current.then_some("page")}>
+        <a href={href(route, practising(kind))} aria-current={is_current.then_some("page")}>
             {kind.title}
             if solved > 0 { <span class="solved">{format!("{solved} solved")}</span> }
         </a>

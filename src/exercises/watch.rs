@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use blockwave_course::exercise::Problem;
+use blockwave_state::{Action, Prepared};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::figures;
 use super::statement::{statement, with_code};
-use crate::playground::Playground;
-use crate::ui::{sets, stores};
+use crate::playground::{Playground, use_playing};
+use crate::route::use_route;
+use crate::run::Reveal;
 
 #[derive(Properties, PartialEq)]
 pub struct WatchProps {
@@ -19,9 +21,9 @@ pub struct WatchProps {
 
 #[component]
 pub fn Watch(props: &WatchProps) -> Html {
-    let problem = &props.problem;
-    let original = Rc::new(problem.scenario.clone().unwrap_or_default());
-    let scenario = use_state(|| original.clone());
+    let (route, problem) = (use_route(), &props.problem);
+    let original = Prepared::from(problem.scenario.clone().unwrap_or_default());
+    let playing = use_playing(original.clone(), None, Reveal::All);
     let back = use_node_ref();
     use_effect_with(back.clone(), |back| {
         back.cast::<HtmlElement>().map(|link| link.focus());
@@ -29,10 +31,10 @@ pub fn Watch(props: &WatchProps) -> Html {
     let notice = html! {
         <div class="actions">
             <a class="button primary" ref={back} href={&props.back_href}>{"Back to the problem"}</a>
-            if *scenario == original {
+            if playing.scenario == original {
                 <span class="hint">{"Try any change here. Your answers are kept."}</span>
             } else {
-                <button type="button" onclick={sets(&scenario, original)}>{"Undo my changes"}</button>
+                <button type="button" onclick={route.does(Action::EndTrial)}>{"Undo my changes"}</button>
             }
         </div>
     };
@@ -43,8 +45,7 @@ pub fn Watch(props: &WatchProps) -> Html {
             for (index, part) in problem.parts.iter().enumerate() { <p>{problem.letter(index)}{with_code(&part.label)}</p> }
         </details>
     };
-    let on_edit = stores(&scenario).reform(|(scenario, _)| Rc::new(scenario));
     html! {
-        <Playground scenario={(*scenario).clone()} {on_edit} {notice} aside={question} class="watching" />
+        <Playground {playing} {notice} aside={question} class="watching" />
     }
 }

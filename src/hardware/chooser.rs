@@ -1,8 +1,10 @@
 //! The list of recordings, which folds into a drop-down on a phone.
 
+use blockwave_formats::recording::Recording;
+use blockwave_state::Shared;
 use yew::prelude::*;
 
-use super::{Shared, showcase};
+use super::showcase;
 use crate::ui::{Choice, Entry, Select, section};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +25,7 @@ impl Pick {
 
 #[derive(Properties, PartialEq)]
 pub(super) struct ChooserProps {
-    pub own: Vec<Shared>,
+    pub own: Vec<Shared<Recording>>,
     pub pick: Pick,
     pub on_pick: Callback<Pick>,
 }
@@ -36,7 +38,7 @@ pub(super) fn Chooser(props: &ChooserProps) -> Html {
     let own = (props.own.iter().enumerate()).map(|(index, recording)| {
         (
             "Your recordings",
-            recording.0.name.clone().into(),
+            recording.name.clone().into(),
             Pick::Own(index),
         )
     });

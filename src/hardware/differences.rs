@@ -1,9 +1,10 @@
 //! The measured run with the simulated one drawn over it.
 
 use blockwave_scene::differences::Differences;
+use blockwave_state::Run;
 use yew::prelude::*;
 
-use crate::run::{Clock, Run};
+use crate::run::Clock;
 use crate::ui::{Canvas, Picture};
 
 const DESCRIPTION: &str = "Each kernel's resident blocks through time, measured and simulated. \
@@ -26,7 +27,7 @@ pub(super) fn DifferencesView(props: &DifferencesProps) -> Html {
         )
     });
     let (still, moving) = (*pictures).clone();
-    html!(<Canvas name="Differences" description={DESCRIPTION} {still} {moving} clock={props.clock.clone()} />)
+    html!(<Canvas name="Differences" description={DESCRIPTION} {still} {moving} playhead={props.clock.playhead()} />)
 }
 
 fn differences([measured, simulated]: &[Run; 2]) -> Differences<'_> {

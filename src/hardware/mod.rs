@@ -6,38 +6,30 @@ mod pair;
 mod report;
 mod showcase;
 
-use std::rc::Rc;
-
 use blockwave_formats::recording::{self, Recording};
+use blockwave_state::{Action, Prepared, Shared};
 use yew::prelude::*;
 
 use self::chooser::{Chooser, Pick};
 use self::pair::Pair;
-use crate::route::{Step, use_route};
-use crate::run::check_usable;
+use crate::route::use_route;
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{Menu, Notice, PictureExports, sets};
 
-/// Equal only to itself, which is quick to tell.
-#[derive(Clone)]
-struct Shared(Rc<Recording>);
-
-impl PartialEq for Shared {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
+#[derive(Properties, PartialEq)]
+pub struct HardwareTabProps {
+    /// A shipped recording's id.
+    pub recording: Option<String>,
 }
 
 #[component]
-pub fn HardwareTab() -> Html {
+pub fn HardwareTab(props: &HardwareTabProps) -> Html {
     let route = use_route();
-    let wanted = route.page("recording").unwrap_or(showcase::first().id);
+    let wanted = props.recording.as_deref().unwrap_or(showcase::first().id);
     let exhibit = showcase::find(wanted).unwrap_or(showcase::first());
-    let shipped = use_memo(exhibit.id, |id| {
-        showcase::unpack(id).map(|it| Shared(Rc::new(it)))
-    });
+    let shipped = use_memo(exhibit.id, |id| showcase::unpack(id).map(Shared::from));
     // The user's own files are too large for the address, so it can't choose among them.
-    let own = use_state(Vec::<Shared>::new);
+    let own = use_state(Vec::<Shared<Recording>>::new);
     let own_pick = use_state_eq(|| None::<usize>);
     let problem = use_state_eq(|| None::<String>);
     use_effect_with(wanted.to_owned(), {
@@ -55,9 +47,7 @@ pub fn HardwareTab() -> Html {
             Pick::Own(index) => own_pick.set(Some(index)),
             Pick::Shipped(id) => {
                 own_pick.set(None);
-                route.change(Step::New, |link| {
-                    link.page.insert("recording".to_owned(), id.to_owned());
-                });
+                route.act(Action::ShowRecording(id));
             }
         })
     };
@@ -79,7 +69,7 @@ pub fn HardwareTab() -> Html {
         None => (Pick::Shipped(exhibit.id), (*shipped).clone()),
     };
     let (title, caption) = match (pick, &shown) {
-        (Pick::Own(_), Ok(recording)) => (AttrValue::from(recording.0.name.clone()), ""),
+        (Pick::Own(_), Ok(recording)) => (AttrValue::from(recording.name.clone()), ""),
         _ => (exhibit.title.into(), exhibit.caption),
     };
     let notice = html! {
@@ -103,7 +93,7 @@ pub fn HardwareTab() -> Html {
 }
 
 /// At least one recording, or else why there is none.
-fn read(files: Vec<Opened>) -> Result<Vec<Shared>, String> {
+fn read(files: Vec<Opened>) -> Result<Vec<Shared<Recording>>, String> {
     let contents = files.into_iter().map(|Opened { name, bytes }| match bytes {
         Ok(bytes) => Ok((name, bytes)),
         Err(cause) => Err(format!("{name}: {cause}")),
@@ -113,8 +103,8 @@ fn read(files: Vec<Opened>) -> Result<Vec<Shared>, String> {
     if recordings.is_empty() {
         return Err("These files hold no recording.".to_owned());
     }
-    let share = |recording: Recording| match check_usable(&recording.scenario) {
-        Ok(()) => Ok(Shared(Rc::new(recording))),
+    let share = |recording: Recording| match Prepared::checked(recording.scenario.clone()) {
+        Ok(_) => Ok(recording.into()),
         Err(cause) => Err(format!("{}: {cause}", recording.name)),
     };
     recordings.into_iter().map(share).collect()

@@ -1,23 +1,21 @@
 //! One recording and its simulation on one clock, under the figures that compare them.
 
-use std::rc::Rc;
-
 use blockwave_formats::recording::{Comparison, Recording};
 use blockwave_sim::text;
+use blockwave_state::{Action, Prepared, Run, Shared};
 use yew::prelude::*;
 
-use super::Shared;
 use super::differences::DifferencesView;
 use super::report::{self, microseconds};
 use crate::route::use_route;
-use crate::run::{Run, Selection, Stage, View, use_clock, use_simulation};
+use crate::run::{Selection, Stage, View, use_clock, use_simulation};
 use crate::ui::{Notice, stores};
 
 const RUN_NAMES: [&str; 2] = ["Measured", "Simulated"];
 
 #[derive(Properties, PartialEq)]
 pub(super) struct PairProps {
-    pub recording: Shared,
+    pub recording: Shared<Recording>,
     pub title: AttrValue,
     pub caption: &'static str,
     pub notice: Html,
@@ -26,9 +24,9 @@ pub(super) struct PairProps {
 /// Give it a new key for each recording.
 #[component]
 pub(super) fn Pair(props: &PairProps) -> Html {
-    let (route, recording) = (use_route(), &*props.recording.0);
-    let scenario = use_memo((), |()| recording.scenario.clone());
-    let outcome = use_simulation(Some(Rc::clone(&scenario)));
+    let (route, recording) = (use_route(), &*props.recording);
+    let scenario = use_memo((), |()| Prepared::from(recording.scenario.clone()));
+    let outcome = use_simulation(Some((*scenario).clone()));
     let compared = use_memo(outcome.current().cloned(), |run| {
         let simulated = run.clone()?;
         Some(
@@ -42,7 +40,10 @@ pub(super) fn Pair(props: &PairProps) -> Html {
     let selection = use_state_eq(Selection::default);
     let refusal =
         (outcome.error.as_deref()).or((*compared).as_ref().and_then(|it| it.as_ref().err()));
-    let open = move |_| route.open_in_playground((*scenario).clone());
+    let open = route.does(Action::OpenRuns {
+        scenario: (*scenario).clone(),
+        pinned: None,
+    });
     let named: Vec<(AttrValue, Run)> = RUN_NAMES
         .map(AttrValue::from)
         .into_iter()

@@ -4,9 +4,9 @@ use blockwave_formats::recording::{Comparison, Recording};
 use blockwave_sim::scenario::Sharing;
 use blockwave_sim::text::{self, bytes, count, plural};
 use blockwave_sim::{BlockId, KernelRun, Trace, explain};
+use blockwave_state::Run;
 use yew::prelude::*;
 
-use crate::run::Run;
 use crate::ui::{section, sentence, swatch, table};
 
 /// Of a recording with more, only the first are listed.

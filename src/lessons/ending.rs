@@ -1,19 +1,24 @@
 //! A lesson's last page.
 
-use std::rc::Rc;
-
 use blockwave_course::lesson::{Lesson, catalog};
-use blockwave_sim::Scenario;
+use blockwave_state::place::{Exercises, Tab};
+use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
-use super::{LESSON_KEY, Script, href, list_href, prose};
+use super::{Script, lesson_href, list_href, prose};
 use crate::route::Route;
 use crate::ui::Icon;
 
-pub fn view(lesson: &Lesson, route: &Route, scenario: Rc<Scenario>) -> Html {
-    let explore = {
-        let route = route.clone();
-        move |_| route.open_in_playground((*scenario).clone())
+pub fn view(lesson: &Lesson, route: &Route, scenario: Prepared) -> Html {
+    let explore = route.does(Action::OpenRuns {
+        scenario,
+        pinned: None,
+    });
+    let practice = |kind: &str| {
+        Tab::Exercises(Exercises {
+            kind: Some(kind.to_owned()),
+            ..Exercises::default()
+        })
     };
     html! {
         <>
@@ -25,10 +30,10 @@ pub fn view(lesson: &Lesson, route: &Route, scenario: Rc<Scenario>) -> Html {
             <h3>{"Go further"}</h3>
             <div class="links stacked">
                 for recording in &lesson.recordings {
-                    <a href={route.href(&[("tab", "hardware"), ("recording", &recording.id)])}>{format!("On a real H100: {}", recording.label)}</a>
+                    <a href={route.href(Tab::Hardware { recording: Some(recording.id.clone()) })}>{format!("On a real H100: {}", recording.label)}</a>
                 }
                 if let Some(kind) = &lesson.exercise {
-                    <a href={route.href(&[("tab", "exercises"), ("kind", kind)])}>{"Practise with exercises"}</a>
+                    <a href={route.href(practice(kind))}>{"Practise with exercises"}</a>
                 }
                 <button type="button" class="link" onclick={explore}>{"Open this run in the playground"}</button>
             </div>
@@ -42,7 +47,7 @@ pub fn onward(script: &Script, route: &Route) -> Html {
         .iter()
         .skip_while(|it| Some(*it) != script.listing);
     let (href, label) = match from_here.nth(1) {
-        Some(next) => (href(route, LESSON_KEY, next.id), "Next lesson"),
+        Some(next) => (lesson_href(route, next.id), "Next lesson"),
         None => (list_href(route), "All lessons"),
     };
     html!(<a class="button primary" {href}>{label}{Icon::Right}</a>)

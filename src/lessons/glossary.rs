@@ -5,7 +5,7 @@ use blockwave_course::lesson::catalog;
 use yew::prelude::*;
 
 use super::prose::meaning;
-use super::{LESSON_KEY, href, list_href};
+use super::{lesson_href, list_href};
 use crate::route::Route;
 use crate::ui::Icon;
 
@@ -17,7 +17,7 @@ pub fn view(route: &Route, notices: Html) -> Html {
                 <dt>{&term.name}</dt>
                 <dd>
                     <p>{meaning(term)}</p>
-                    if let Some(lesson) = lesson { <a href={href(route, LESSON_KEY, lesson.id)}>{format!("Lesson: {}", lesson.title)}</a> }
+                    if let Some(lesson) = lesson { <a href={lesson_href(route, lesson.id)}>{format!("Lesson: {}", lesson.title)}</a> }
                 </dd>
             </div>
         }

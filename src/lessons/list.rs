@@ -4,7 +4,7 @@ use blockwave_course::lesson::{Listing, catalog};
 use blockwave_course::progress::Progress;
 use yew::prelude::*;
 
-use super::{LESSON_KEY, href};
+use super::lesson_href;
 use crate::route::Route;
 use crate::ui::Icon;
 
@@ -20,7 +20,7 @@ pub fn view(route: &Route, progress: &Progress, notices: Html) -> Html {
             + 1;
         html! {
             <li>
-                <a class={classes!("card", "lesson-card", is_done(listing).then_some("done"))} href={href(route, LESSON_KEY, listing.id)}>
+                <a class={classes!("card", "lesson-card", is_done(listing).then_some("done"))} href={lesson_href(route, listing.id)}>
                     <span class="badge">if is_done(listing) { {Icon::Check} } else { {number} }</span>
                     <strong>{&listing.title}if is_done(listing) { <span class="unseen">{" (done)"}</span> }</strong>
                     <span>{&listing.question}</span>
@@ -39,7 +39,7 @@ pub fn view(route: &Route, progress: &Progress, notices: Html) -> Html {
                 <div class="actions">
                     <span class="hint">{format!("{done} of {} done", catalog().len())}</span>
                     if let Some(next) = next {
-                        <a class="button primary" href={href(route, LESSON_KEY, next.id)}>{if done == 0 { "Start" } else { "Continue" }}{Icon::Right}</a>
+                        <a class="button primary" href={lesson_href(route, next.id)}>{if done == 0 { "Start" } else { "Continue" }}{Icon::Right}</a>
                     }
                 </div>
             </header>

@@ -15,22 +15,16 @@ use std::rc::Rc;
 
 use blockwave_course::lesson::{Lesson, Listing, catalog};
 use blockwave_formats::link;
+use blockwave_state::Action;
+use blockwave_state::place::{LessonSource, Lessons, Tab};
 use yew::prelude::*;
 
 use self::player::Player;
 pub use self::prose::prose;
 use crate::progress::{ProgressMenu, use_progress};
-use crate::route::{Route, Step, use_route};
+use crate::route::{Route, use_route};
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{Notice, sets};
-
-/// Holds a shipped lesson's id.
-const LESSON_KEY: &str = "lesson";
-/// Holds a teacher's whole file, packed.
-const OWN_KEY: &str = "own";
-/// Counts from 1. The ending comes after the last step.
-const STEP_KEY: &str = "step";
-const GLOSSARY_KEY: &str = "glossary";
 
 /// A lesson that is open. Two are equal if they came from the same file.
 pub struct Script {
@@ -46,14 +40,18 @@ impl PartialEq for Script {
     }
 }
 
+#[derive(Properties, PartialEq)]
+pub struct LessonsTabProps {
+    pub at: Lessons,
+}
+
 #[component]
-pub fn LessonsTab() -> Html {
+pub fn LessonsTab(LessonsTabProps { at }: &LessonsTabProps) -> Html {
     let (route, store) = (use_route(), use_progress());
-    let keys = [LESSON_KEY, OWN_KEY].map(|key| route.page(key).map(str::to_owned));
-    let opened = use_memo(keys.clone(), |[id, own]| {
-        open(id.as_deref(), own.as_deref())
+    let opened = use_memo(at.lesson.clone(), |source| {
+        source.as_ref().map(open).transpose()
     });
-    use_effect_with((keys.clone(), route.page(GLOSSARY_KEY).is_some()), |_| {
+    use_effect_with((at.lesson.clone(), at.shows_glossary), |_| {
         gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0);
     });
     let file_problem = use_state_eq(|| None::<String>);
@@ -73,14 +71,14 @@ pub fn LessonsTab() -> Html {
     html! {
         <div class="contents" {ondragover} {ondrop}>
             <section class="toolbar" aria-label="Lessons">
-                <a class="button" href={href(&route, GLOSSARY_KEY, "all")}>{"Glossary"}</a>
+                <a class="button" href={glossary_href(&route)}>{"Glossary"}</a>
                 if let Some(script) = &script { <button type="button" onclick={saves(script)}>{"Save a copy"}</button> }
                 <FileButton label="Open a lesson" {on_open} />
                 <ProgressMenu />
             </section>
             if let Some(script) = script {
-                <Player key={format!("{keys:?}")} {script} {notices} />
-            } else if route.page(GLOSSARY_KEY).is_some() {
+                <Player key={format!("{:?}", at.lesson)} {script} step={at.step.unwrap_or(0)} {notices} />
+            } else if at.shows_glossary {
                 {glossary::view(&route, notices)}
             } else {
                 {list::view(&route, &store, notices)}
@@ -89,33 +87,28 @@ pub fn LessonsTab() -> Html {
     }
 }
 
-fn open(id: Option<&str>, own: Option<&str>) -> Result<Option<Rc<Script>>, String> {
-    let (listing, source) = match (id, own) {
-        (_, Some(packed)) => (None, link::unpack(packed).map_err(|it| it.to_string())?),
-        (Some(id), _) => {
+fn open(source: &LessonSource) -> Result<Rc<Script>, String> {
+    let (listing, source) = match source {
+        LessonSource::Own(packed) => (None, link::unpack(packed).map_err(|it| it.to_string())?),
+        LessonSource::Shipped(id) => {
             let listing = catalog().iter().find(|listing| listing.id == id);
             let listing = listing.ok_or_else(|| format!("There is no lesson called “{id}”."))?;
             (Some(listing), listing.source.into())
         }
-        _ => return Ok(None),
     };
     let lesson = Lesson::open(&source).map_err(|error| error.to_string())?;
-    Ok(Some(Rc::new(Script {
+    Ok(Rc::new(Script {
         lesson,
         listing,
         source,
-    })))
+    }))
 }
 
 fn open_file(route: &Route, files: &[Opened]) -> Result<(), String> {
     let packed = files::read_one(files, "lesson", |bytes| {
         Lesson::open(bytes).map(|_| link::pack(bytes))
     })?;
-    route.change(Step::New, |link| {
-        link.page.remove(LESSON_KEY);
-        link.page.remove(STEP_KEY);
-        link.page.insert(OWN_KEY.to_owned(), packed);
-    });
+    route.act(Action::OpenOwnLesson(packed));
     Ok(())
 }
 
@@ -128,9 +121,19 @@ fn saves(script: &Rc<Script>) -> Callback<MouseEvent> {
 }
 
 fn list_href(route: &Route) -> String {
-    route.href(&[("tab", "lessons")])
+    route.href(Tab::Lessons(Lessons::default()))
 }
 
-fn href(route: &Route, key: &str, value: &str) -> String {
-    route.href(&[("tab", "lessons"), (key, value)])
+fn glossary_href(route: &Route) -> String {
+    route.href(Tab::Lessons(Lessons {
+        shows_glossary: true,
+        ..Lessons::default()
+    }))
+}
+
+fn lesson_href(route: &Route, id: &str) -> String {
+    route.href(Tab::Lessons(Lessons {
+        lesson: Some(LessonSource::Shipped(id.to_owned())),
+        ..Lessons::default()
+    }))
 }

@@ -4,12 +4,13 @@
 use std::cell::Cell;
 
 use blockwave_sim::Ps;
+use blockwave_state::Run;
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDetailsElement, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use crate::run::{Clock, Run};
+use crate::run::Clock;
 use crate::ui::{Icon, prefers_reduced_motion};
 
 /// Below this, the playground is under the text, and scrolling to it would take the text away.
@@ -17,20 +18,6 @@ const SIDE_BY_SIDE_PX: f64 = 1120.0;
 
 #[hook]
 pub fn use_spotlight(highlight: Vec<&'static str>, is_hidden: bool, has_run: bool) {
-    use_effect_with((is_hidden, has_run), move |_| {
-        let width_px = window().inner_width().ok().and_then(|width| width.as_f64());
-        for part in highlight
-            .iter()
-            .filter_map(|name| find(&selector("", name)))
-        {
-            if let Some(fold) = part.dyn_ref::<HtmlDetailsElement>() {
-                fold.set_open(true);
-            }
-            if width_px >= Some(SIDE_BY_SIDE_PX) {
-                scroll_to(&part, ScrollLogicalPosition::Nearest);
-            }
-        }
-    });
     // The button that was just pressed is gone, so the keyboard carries on from what is new.
     let is_new = use_mut_ref(|| true);
     use_effect_with(is_hidden, move |_| {
@@ -46,6 +33,20 @@ pub fn use_spotlight(highlight: Vec<&'static str>, is_hidden: bool, has_run: boo
         if let Some(news) = find(news) {
             let _ = news.focus();
             scroll_to(&news, ScrollLogicalPosition::Nearest);
+        }
+    });
+    use_effect_with((is_hidden, has_run), move |_| {
+        let width_px = window().inner_width().ok().and_then(|width| width.as_f64());
+        for part in highlight
+            .iter()
+            .filter_map(|name| find(&selector("", name)))
+        {
+            if let Some(fold) = part.dyn_ref::<HtmlDetailsElement>() {
+                fold.set_open(true);
+            }
+            if width_px >= Some(SIDE_BY_SIDE_PX) {
+                scroll_to(&part, ScrollLogicalPosition::Nearest);
+            }
         }
     });
 }
@@ -64,7 +65,7 @@ pub fn use_pause(shown: Option<(Run, Clock)>, pause_ps: Option<Ps>) {
                 }
             };
             check();
-            clock.subscribe(check)
+            clock.playhead().subscribe(check)
         });
         || drop(subscription)
     });

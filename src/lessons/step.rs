@@ -4,26 +4,24 @@ use std::rc::Rc;
 
 use blockwave_course::lesson::{Activity, Step, Verdict};
 use blockwave_course::script::Subject;
+use blockwave_sim::SimError;
 use blockwave_sim::console::Console;
-use blockwave_sim::{Scenario, SimError, Simulation};
+use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
 use super::spotlight::{self, use_pause, use_spotlight};
 use super::{Script, ending, list_href, prediction, prose, task, transcript};
 use crate::console::MpsConsole;
-use crate::playground::Playground;
-use crate::route::{Route, use_route};
-use crate::run::{Clock, Reveal, Run};
-use crate::ui::{Icon, sets, stores};
+use crate::playground::{Playground, Playing, use_playing};
+use crate::route::{Route, use_route, use_scratch};
+use crate::run::Reveal;
+use crate::ui::{Icon, sets};
 
 #[derive(Properties, PartialEq)]
 pub struct StepProps {
     pub script: Rc<Script>,
     /// One past the last step for the ending.
     pub index: usize,
-    pub answer: Option<usize>,
-    pub on_answer: Callback<usize>,
-    pub on_go: Callback<usize>,
     pub notices: Html,
 }
 
@@ -44,57 +42,50 @@ pub fn StepView(props: &StepProps) -> Html {
     } else {
         &step.activity
     };
-    let original = use_memo((), |()| step.scenario.clone());
-    let scenario = use_state(|| original.clone());
-    let shown = use_state_eq(|| None::<(Run, Clock)>);
+    let answer = use_scratch().predictions.get(&props.index).copied();
+    let is_hidden = matches!(activity, Activity::Predict(_)) && answer.is_none();
+    let reveal = if is_hidden {
+        Reveal::Nothing
+    } else {
+        Reveal::All
+    };
+    let original = use_memo((), |()| Prepared::from(step.scenario.clone()));
+    let playing = use_playing((*original).clone(), None, reveal);
     let attempt = use_state_eq(Attempt::default);
-    let is_hidden = matches!(activity, Activity::Predict(_)) && props.answer.is_none();
-    let is_changed = *scenario != original;
+    let is_changed = playing.scenario != *original;
     let highlight = if is_ending { &[][..] } else { &step.highlight };
-    use_spotlight(highlight.to_vec(), is_hidden, shown.is_some());
-    use_pause((*shown).clone().filter(|_| !is_hidden), step.pause_ps);
-    let verdict = use_memo(
-        ((*scenario).clone(), (*shown).clone()),
-        |(scenario, shown)| {
-            judge(
-                &props.script,
-                step,
-                scenario,
-                shown.as_ref().map(|(run, _)| run),
-            )
-        },
-    );
+    use_spotlight(highlight.to_vec(), is_hidden, playing.shown().is_some());
+    use_pause(playing.shown().filter(|_| !is_hidden), step.pause_ps);
+    let verdict = use_memo(playing.clone(), |playing| {
+        judge(&props.script, step, playing)
+    });
     let is_open_task = matches!(activity, Activity::Do(_)) && !matches!(*verdict, Verdict::Done(_));
 
-    let restore = sets(&scenario, original.clone());
     let body = match activity {
         Activity::Read => Html::default(),
         Activity::Predict(asked) => {
-            // The answer is about the step's own run, whatever was tried while it was hidden.
-            let restore = sets(&scenario, original.clone());
-            let on_answer = props.on_answer.reform(move |choice| {
-                restore.emit(());
-                choice
-            });
-            prediction::view(asked, props.answer, &on_answer)
+            let (route, step) = (route.clone(), props.index);
+            let on_answer =
+                Callback::from(move |choice| route.act(Action::Predict { step, choice }));
+            prediction::view(asked, answer, &on_answer)
         }
         Activity::Do(task) => {
-            let starts = |from: Rc<Scenario>, is_solved| {
+            let starts = |action: Action, is_solved| {
                 let number = attempt.number + 1;
                 let begin = sets(&attempt, Attempt { number, is_solved });
-                sets(&scenario, from).reform(move |_| begin.emit(()))
+                route.does(action).reform(move |_| begin.emit(()))
             };
-            let on_solve = starts(Rc::new(task.solution.clone()), true);
+            let on_solve = starts(Action::Try(task.solution.clone().into()), true);
             task::view(
                 task,
                 &verdict,
                 highlight,
                 on_solve,
-                starts(original.clone(), false),
+                starts(Action::EndTrial, false),
             )
         }
     };
-    let console = live_console(step, activity, *attempt, stores(&scenario));
+    let console = live_console(step, activity, *attempt, route.acts(Action::Try));
     html! {
         <div class={classes!("lesson-frame", is_hidden.then_some("predicting"), step.session.is_some().then_some("at-console"))} data-highlight={highlight.join(" ")}>
             <section class="lesson" aria-label="Lesson">
@@ -104,37 +95,33 @@ pub fn StepView(props: &StepProps) -> Html {
                     if props.index == 0 { <blockquote>{&lesson.question}</blockquote> }
                     <h3 tabindex="-1">{if is_ending { "What to remember" } else { &step.title }}</h3>
                     if is_ending {
-                        {ending::view(lesson, &route, (*scenario).clone())}
+                        {ending::view(lesson, &route, playing.scenario.clone())}
                     } else {
                         {prose(&step.text)}
                         if let Some(session) = step.session.as_ref().filter(|_| console.is_none()) { {transcript::view(session, is_hidden)} }
                         {body}
                         if is_changed && !matches!(activity, Activity::Do(_)) {
                             <p class="aside-note">{"You have changed the run, and this text is about the original. "}
-                                <button type="button" class="link" onclick={restore}>{"Put it back"}</button></p>
+                                <button type="button" class="link" onclick={route.does(Action::EndTrial)}>{"Put it back"}</button></p>
                         }
                     }
                 </div>
                 {navigation(props, &route, is_hidden, is_open_task)}
             </section>
-            <Playground scenario={(*scenario).clone()} on_edit={stores(&scenario).reform(|(edited, _)| Rc::new(edited))}
-                reveal={if is_hidden { Reveal::Nothing } else { Reveal::All }} view={step.view}
-                notice={console.unwrap_or_default()} on_run={stores(&shown)} />
-            {spotlight::jumps(highlight, shown.as_ref().map(|(_, clock)| clock.clone()), matches!(*verdict, Verdict::Done(_)) && !is_ending)}
+            <Playground playing={playing.clone()} view={step.view} notice={console.unwrap_or_default()} />
+            {spotlight::jumps(highlight, playing.shown().map(|(_, clock)| clock), matches!(*verdict, Verdict::Done(_)) && !is_ending)}
         </div>
     }
 }
 
-fn judge(script: &Script, step: &Step, scenario: &Scenario, run: Option<&Run>) -> Verdict {
-    let now = match run {
-        Some(run) if run.scenario() == scenario => Subject::of(run),
-        _ if matches!(Simulation::new(scenario), Err(SimError::Launch(_))) => Subject {
-            scenario,
+fn judge(script: &Script, step: &Step, playing: &Playing) -> Verdict {
+    let now = match (playing.outcome.current(), playing.outcome.error.as_deref()) {
+        (Some(run), _) => Subject::of(run),
+        (_, Some(SimError::Launch(_))) => Subject {
+            scenario: &playing.scenario,
             trace: None,
         },
-        // The run for an edit comes a render later. Judging the last one avoids a flicker.
-        Some(run) => Subject::of(run),
-        None => return Verdict::NotYet,
+        _ => return Verdict::NotYet,
     };
     script.lesson.judge(step, now)
 }
@@ -144,7 +131,7 @@ fn live_console(
     step: &Step,
     activity: &Activity,
     attempt: Attempt,
-    show: Callback<Rc<Scenario>>,
+    show: Callback<Prepared>,
 ) -> Option<Html> {
     let Activity::Do(task) = activity else {
         return None;
@@ -154,7 +141,7 @@ fn live_console(
     let kernel = session.program.kernels.first()?.clone();
     let on_launch = move |console: Console| {
         if let Some(scenario) = console.scenario(&kernel) {
-            show.emit(Rc::new(scenario));
+            show.emit(scenario.into());
         }
     };
     Some(html! {
@@ -179,7 +166,7 @@ fn heading(props: &StepProps, route: &Route) -> Html {
 
 fn navigation(props: &StepProps, route: &Route, is_hidden: bool, is_open_task: bool) -> Html {
     let (index, steps) = (props.index, props.script.lesson.steps.len());
-    let goes = |index: usize| props.on_go.reform(move |_| index);
+    let goes = |index: usize| route.does(Action::GoToStep(index));
     html! {
         <footer>
             if index > 0 { <button type="button" onclick={goes(index - 1)}>{Icon::Left}{"Back"}</button> }

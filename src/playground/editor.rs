@@ -3,27 +3,27 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use blockwave_sim::Scenario;
 use blockwave_sim::gpu::Gpu;
 use blockwave_sim::scenario::{Kernel, Process};
-use blockwave_sim::{Scenario, SimError, Simulation};
+use blockwave_state::{Prepared, Step};
 use yew::prelude::*;
 
-use crate::route::Step;
 use crate::ui::{Entry, Setter};
 
 type Edit<T> = Box<dyn Fn(&mut T, &str) -> Result<(), String>>;
 
 #[derive(Clone, PartialEq)]
 pub struct Editor {
-    pub scenario: Rc<Scenario>,
+    pub scenario: Prepared,
     pub gpu: Rc<Gpu>,
     /// The kernel that the knobs turn.
     pub index: usize,
     pub choose_kernel: Callback<usize>,
-    on_edit: Callback<(Scenario, Step)>,
+    on_edit: Callback<(Prepared, Step)>,
     /// The scenario before the present drag or word. Each step of one starts from there, so that
     /// passing through "1" on the way to "128" cuts nothing short.
-    before_gesture: Rc<RefCell<Rc<Scenario>>>,
+    before_gesture: Rc<RefCell<Prepared>>,
 }
 
 #[derive(Clone, Properties, PartialEq)]
@@ -33,11 +33,11 @@ pub struct EditorProps {
 
 impl Editor {
     pub fn new(
-        scenario: Rc<Scenario>,
+        scenario: Prepared,
         index: usize,
-        on_edit: Callback<(Scenario, Step)>,
+        on_edit: Callback<(Prepared, Step)>,
         choose_kernel: Callback<usize>,
-        before_gesture: Rc<RefCell<Rc<Scenario>>>,
+        before_gesture: Rc<RefCell<Prepared>>,
     ) -> Self {
         let gpu = Rc::new(Gpu::from_spec(&scenario.gpu).unwrap_or_default());
         Self {
@@ -88,7 +88,8 @@ impl Editor {
     }
 
     /// Replaces the scenario by one that is known to be usable.
-    pub fn opens<E: 'static>(&self, scenario: Scenario) -> Callback<E> {
+    pub fn opens<E: 'static>(&self, scenario: impl Into<Prepared>) -> Callback<E> {
+        let scenario = scenario.into();
         self.on_edit.reform(move |_| (scenario.clone(), Step::New))
     }
 
@@ -120,9 +121,7 @@ impl Editor {
     }
 
     fn submit(&self, scenario: Scenario, step: Step) -> Result<(), String> {
-        if let Err(SimError::Invalid(error)) = Simulation::new(&scenario) {
-            return Err(error.message);
-        }
+        let scenario = Prepared::checked(scenario).map_err(|error| error.message)?;
         self.on_edit.emit((scenario, step));
         Ok(())
     }

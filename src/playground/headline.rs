@@ -1,31 +1,20 @@
 //! The figures and the sentence above the chip, or the reason that there are none.
 
-use std::rc::Rc;
-
 use blockwave_sim::figures::{self, Figure};
 use blockwave_sim::launch::LaunchError;
 use blockwave_sim::{SimError, coverage, explain, work};
+use blockwave_state::{Run, Shared};
 use yew::prelude::*;
 
 use super::editor::Editor;
-use crate::run::{Reveal, Run};
+use crate::run::Reveal;
 use crate::ui::{sentence, sets};
-
-/// Equal only to itself, as a [`Run`] is.
-#[derive(Clone)]
-pub struct Failure(pub Rc<SimError>);
-
-impl PartialEq for Failure {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
 
 #[derive(Properties, PartialEq)]
 pub struct HeadlineProps {
     pub editor: Editor,
     pub run: Option<Run>,
-    pub error: Option<Failure>,
+    pub error: Option<Shared<SimError>>,
     pub progress: Option<f64>,
     pub reveal: Reveal,
 }
@@ -36,8 +25,7 @@ pub fn Headline(props: &HeadlineProps) -> Html {
     let (editor, is_revealed) = (&props.editor, props.reveal == Reveal::All);
     let error = props
         .error
-        .as_ref()
-        .map(|error| &*error.0)
+        .as_deref()
         .filter(|_| props.reveal != Reveal::Nothing);
     let run = props.run.as_ref().filter(|_| error.is_none());
     let figures = run

@@ -1,49 +1,40 @@
 //! The playground as a tab, with its scenario in the address.
 
-use std::rc::Rc;
-
+use blockwave_formats::examples::Example;
 use blockwave_formats::scenario_file;
-use blockwave_sim::Scenario;
+use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
-use super::Playground;
-use super::examples::{ExampleGuide, drop_example_title};
+use super::examples::ExampleGuide;
 use super::toolbar::Toolbar;
-use crate::route::{Step, use_route};
-use crate::run::{Clock, Run, check_usable};
+use super::{Playground, use_playing};
+use crate::route::use_route;
+use crate::run::Reveal;
 use crate::ui::files::{self, Opened};
 use crate::ui::{Notice, sets, stores};
 
+#[derive(Properties, PartialEq)]
+pub struct PlaygroundTabProps {
+    pub example: Option<&'static Example>,
+    /// Ends the toolbar.
+    pub present_menu: Html,
+}
+
 #[component]
-pub fn PlaygroundTab() -> Html {
+pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
     let route = use_route();
-    let scenario = use_memo(route.link().scenario.clone(), |scenario| {
-        scenario.clone().unwrap_or_default()
-    });
-    let pinned = use_memo(route.link().pinned.clone(), |pinned| {
-        pinned.clone().map(Rc::new)
-    });
+    let place = &route.place;
+    let playing = use_playing(
+        place.scenario.clone().unwrap_or_default(),
+        place.pinned.clone(),
+        Reveal::All,
+    );
     let problem = use_state_eq(|| None::<String>);
-    let shown = use_state_eq(|| None::<(Run, Clock)>);
-    let on_edit = {
-        let (route, problem) = (route.clone(), problem.clone());
-        Callback::from(move |(mut scenario, step)| {
-            problem.set(None);
-            drop_example_title(&mut scenario, &route);
-            route.change(step, |link| link.scenario = Some(scenario));
-        })
-    };
     let on_open = {
         let (route, problem) = (route.clone(), problem.clone());
-        Callback::from(move |files: Vec<Opened>| match read(&files) {
-            Ok(scenario) => {
-                problem.set(None);
-                route.change(Step::New, |link| {
-                    link.scenario = Some(scenario);
-                    link.page.clear();
-                });
-            }
-            Err(message) => problem.set(Some(message)),
+        Callback::from(move |files: Vec<Opened>| {
+            let opened = files::read_one(&files, "scenario", read);
+            problem.set(opened.map(|it| route.act(Action::OpenScenario(it))).err());
         })
     };
     let (ondragover, ondrop) = files::drop_handlers(&on_open);
@@ -52,21 +43,14 @@ pub fn PlaygroundTab() -> Html {
     };
     html! {
         <div class="contents" {ondragover} {ondrop}>
-            <Toolbar scenario={scenario.clone()} run={shown.as_ref().map(|(run, _)| run.clone())}
-                {on_open} on_problem={stores(&problem).reform(Some)} />
-            <Playground {scenario} pinned={(*pinned).clone()} {on_edit} {notice} aside={html!(<ExampleGuide />)} on_run={stores(&shown)} />
+            <Toolbar scenario={playing.scenario.clone()} run={playing.outcome.current().cloned()}
+                {on_open} on_problem={stores(&problem).reform(Some)} present_menu={props.present_menu.clone()} />
+            <Playground {playing} on_edit={sets(&problem, None)} {notice} aside={html!(<ExampleGuide example={props.example} />)} />
         </div>
     }
 }
 
-fn read(files: &[Opened]) -> Result<Scenario, String> {
-    let [file] = files else {
-        return Err("Open one scenario file at a time.".to_owned());
-    };
-    let read = || {
-        let scenario =
-            scenario_file::read(file.bytes.as_ref()?).map_err(|error| error.to_string())?;
-        check_usable(&scenario).map(|()| scenario)
-    };
-    read().map_err(|cause: String| format!("{} can't be opened. {cause}", file.name))
+fn read(bytes: &[u8]) -> Result<Prepared, String> {
+    let scenario = scenario_file::read(bytes).map_err(|error| error.to_string())?;
+    Prepared::checked(scenario).map_err(|error| error.to_string())
 }

@@ -1,41 +1,35 @@
 //! Examples, pinning, sharing and files.
 
-use std::rc::Rc;
-
-use blockwave_formats::link::Link;
 use blockwave_formats::{FormatError, export, scenario_file};
 use blockwave_sim::{Scenario, Trace};
+use blockwave_state::place::Frame;
+use blockwave_state::{Action, Place, Prepared, Run};
 use yew::prelude::*;
 
 use super::examples::ExamplesMenu;
-use crate::embed;
-use crate::present::PresentMenu;
-use crate::route::{Step, address_of, use_route};
-use crate::run::Run;
+use crate::address;
+use crate::route::use_route;
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{CopyField, Dialog, Menu, PictureExports, sets};
 
 #[derive(Properties, PartialEq)]
 pub struct ToolbarProps {
-    pub scenario: Rc<Scenario>,
+    pub scenario: Prepared,
     /// The scenario's run, once there is one.
     pub run: Option<Run>,
     pub on_open: Callback<Vec<Opened>>,
     pub on_problem: Callback<String>,
+    pub present_menu: Html,
 }
 
 #[component]
 pub fn Toolbar(props: &ToolbarProps) -> Html {
     let route = use_route();
     let is_sharing = use_state_eq(|| false);
-    let is_pinned = route.link().pinned.is_some();
-    let toggle_pin = {
-        let (route, scenario) = (route.clone(), props.scenario.clone());
-        move |_| {
-            route.change(Step::New, |link| {
-                link.pinned = (!is_pinned).then(|| (*scenario).clone())
-            })
-        }
+    let is_pinned = route.place.pinned.is_some();
+    let shared = Place {
+        scenario: Some(props.scenario.clone()),
+        ..(*route.place).clone()
     };
     let save = |extension: &'static str, write: fn(&Scenario) -> String| {
         let scenario = props.scenario.clone();
@@ -61,7 +55,7 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
     html! {
         <section class="toolbar" aria-label="Scenario">
             <ExamplesMenu />
-            <button type="button" onclick={toggle_pin} disabled={!is_pinned && props.run.is_none()}>
+            <button type="button" onclick={route.does(Action::TogglePin)} disabled={!is_pinned && props.run.is_none()}>
                 {if is_pinned { "Unpin" } else { "Pin to compare" }}
             </button>
             <FileButton label="Open" on_open={props.on_open.clone()} />
@@ -80,17 +74,24 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 <button type="button" onclick={save_app(&props.on_problem)}>{"Download as one file, for offline use"}</button>
             </Menu>
             <button type="button" onclick={sets(&is_sharing, true)}>{"Share"}</button>
-            <PresentMenu scenario={props.scenario.clone()} />
+            {props.present_menu.clone()}
             <Dialog title="Share this run" is_open={*is_sharing} on_close={sets(&is_sharing, false)}>
                 if *is_sharing {
-                    <CopyField label="A link that holds the whole scenario"
-                        text={address_of(&Link { scenario: Some((*props.scenario).clone()), ..route.link().clone() })} />
-                    <CopyField label="HTML that embeds it in your notes" text={embed::snippet(&props.scenario, route.link())} />
+                    <CopyField label="A link that holds the whole scenario" text={address::of(&shared)} />
+                    <CopyField label="HTML that embeds it in your notes" text={embedding(&shared)} />
                     <p class="hint">{"A link to a file on your disk works only for you. Others can put its part from # on after their own copy's address."}</p>
                 }
             </Dialog>
         </section>
     }
+}
+
+fn embedding(place: &Place) -> String {
+    let address = address::of(&place.framed(Frame::Embedded));
+    let source = address.replace('&', "&amp;").replace('"', "&quot;");
+    format!(
+        r#"<iframe src="{source}" title="Blockwave: blocks on a GPU" width="100%" height="600" loading="lazy"></iframe>"#
+    )
 }
 
 fn save_app(on_problem: &Callback<String>) -> Callback<MouseEvent> {

@@ -1,12 +1,15 @@
 //! Putting a sequence together from runs made in the playground.
 
 use blockwave_course::sequence::{READY, Sequence, Slide, VIEWS, setup};
-use blockwave_formats::link::{self, Link};
+use blockwave_formats::link;
+use blockwave_state::place::{Frame, Show};
+use blockwave_state::{Action, Place};
 use yew::prelude::*;
 
 use super::draft::Draft;
-use super::{PRESENT_KEY, start};
-use crate::route::{Route, Step, address_of, use_route};
+use super::start;
+use crate::address;
+use crate::route::{Route, use_route};
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{Choice, CopyField, Entry, Field, Icon, Notice, Select, Setter, sets};
 
@@ -92,13 +95,9 @@ fn row(
     let load = {
         let (route, slide) = (route.clone(), slide.clone());
         props.on_close.reform(move |_| {
-            let (scenario, pinned) = (Some(slide.scenario.clone()), slide.pinned.clone());
-            route.change(Step::New, |link| {
-                *link = Link {
-                    scenario,
-                    pinned,
-                    ..Link::default()
-                }
+            route.act(Action::OpenRuns {
+                scenario: slide.scenario.clone().into(),
+                pinned: slide.pinned.clone().map(Into::into),
             });
         })
     };
@@ -145,11 +144,11 @@ fn row(
 
 fn ways_out(draft: &Draft, route: &Route) -> Html {
     let file = draft.sequence().to_toml();
-    let packed = link::pack(file.as_bytes());
-    let address = address_of(&Link {
-        page: [(PRESENT_KEY.to_owned(), packed.clone())].into(),
-        ..Link::default()
-    });
+    let show = Show::Packed(link::pack(file.as_bytes()));
+    let address = address::of(&Place::default().framed(Frame::Presenting {
+        show: show.clone(),
+        slide: None,
+    }));
     let name = match draft.sequence().title.trim() {
         "" => files::name("sequence", "toml"),
         title => files::name(title, "toml"),
@@ -159,7 +158,7 @@ fn ways_out(draft: &Draft, route: &Route) -> Html {
         <footer>
             <CopyField label="A link that holds the whole sequence" text={address} />
             <button type="button" onclick={move |_| files::save(&name, "text/plain", file.as_bytes())}>{"Save as a file"}</button>
-            <button type="button" class="primary" onclick={move |_| start(&route, &packed)}>{"Present it"}</button>
+            <button type="button" class="primary" onclick={move |_| start(&route, show.clone())}>{"Present it"}</button>
         </footer>
     }
 }

@@ -1,34 +1,27 @@
 //! The toolbar's way into present mode.
 
-use std::rc::Rc;
-
 use blockwave_course::sequence::{READY, Slide};
-use blockwave_sim::Scenario;
+use blockwave_state::place::Show;
 use yew::prelude::*;
 
 use super::builder::Builder;
 use super::draft::use_draft;
-use super::{THIS_RUN, start};
+use super::start;
 use crate::route::use_route;
 use crate::ui::{Dialog, Menu, sets};
 
-#[derive(Properties, PartialEq)]
-pub struct PresentMenuProps {
-    pub scenario: Rc<Scenario>,
-}
-
 #[component]
-pub fn PresentMenu(PresentMenuProps { scenario }: &PresentMenuProps) -> Html {
+pub fn PresentMenu() -> Html {
     let (route, draft) = (use_route(), use_draft());
     let is_open = use_state_eq(|| false);
     let current = Slide {
-        scenario: (**scenario).clone(),
-        pinned: route.link().pinned.clone(),
+        scenario: route.place.scenario.as_deref().cloned().unwrap_or_default(),
+        pinned: route.place.pinned.as_deref().cloned(),
         ..Slide::default()
     };
-    let presents = |what: &'static str| {
+    let presents = |show: Show| {
         let route = route.clone();
-        move |_| start(&route, what)
+        move |_| start(&route, show.clone())
     };
     let add = {
         let (draft, current) = (draft.clone(), current.clone());
@@ -37,8 +30,8 @@ pub fn PresentMenu(PresentMenuProps { scenario }: &PresentMenuProps) -> Html {
     html! {
         <>
             <Menu label="Present">
-                <button type="button" onclick={presents(THIS_RUN)}>{"Present this run"}</button>
-                for (id, name, _) in READY { <button type="button" onclick={presents(id)}>{name}</button> }
+                <button type="button" onclick={presents(Show::ThisRun)}>{"Present this run"}</button>
+                for (index, (_, name, _)) in READY.into_iter().enumerate() { <button type="button" onclick={presents(Show::Ready(index))}>{name}</button> }
                 <h2>{"Your own sequence"}</h2>
                 <button type="button" onclick={add}>{"Add this run"}</button>
                 <button type="button" onclick={sets(&is_open, true)}>{"Edit, open or present it"}</button>

@@ -1,17 +1,15 @@
 //! One slide: its question, what the class needs to know, and as much of the run as is revealed.
 
-use std::rc::Rc;
-
 use blockwave_course::script::Subject;
 use blockwave_course::sequence::{Slide, setup};
 use blockwave_sim::{BlockId, Ps, Trace};
+use blockwave_state::{Phase, Prepared};
 use yew::prelude::*;
 
-use super::Phase;
 use crate::lessons::prose;
-use crate::playground::Playground;
-use crate::run::{Clock, Reveal, Run};
-use crate::ui::{prefers_reduced_motion, stores};
+use crate::playground::{Playground, use_playing};
+use crate::run::{Clock, Reveal};
+use crate::ui::prefers_reduced_motion;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct SlideProps {
@@ -23,13 +21,17 @@ pub(super) struct SlideProps {
 #[component]
 pub(super) fn SlideView(props: &SlideProps) -> Html {
     let (slide, phase) = (&props.slide, props.phase);
-    let original = use_memo(slide.scenario.clone(), Clone::clone);
-    let pinned = use_memo(slide.pinned.clone(), |pinned| pinned.clone().map(Rc::new));
-    let edited = use_state(|| None);
-    let scenario = (*edited).clone().unwrap_or(original.clone());
-    let shown = use_state_eq(|| None::<(Run, Clock)>);
+    let reveal = match phase {
+        Phase::Question => Reveal::Nothing,
+        Phase::Playing => Reveal::AsPlayed,
+        Phase::Results => Reveal::All,
+    };
+    let original = use_memo(slide.scenario.clone(), |it| Prepared::from(it.clone()));
+    let pinned = use_memo(slide.pinned.clone(), |it| it.clone().map(Prepared::from));
+    let playing = use_playing((*original).clone(), (*pinned).clone(), reveal);
+    let scenario = &playing.scenario;
     use_effect_with(
-        (phase, props.shows_chip, (*shown).clone()),
+        (phase, props.shows_chip, playing.shown()),
         |(phase, shows_chip, shown)| {
             if let Some((run, clock)) = shown {
                 cue(*phase, *shows_chip, run, clock);
@@ -37,30 +39,15 @@ pub(super) fn SlideView(props: &SlideProps) -> Html {
         },
     );
     // The slide's words were written for its own run, and may not hold once a knob is turned.
-    let (is_own, has_results) = (scenario == original, phase == Phase::Results);
-    let trace = shown
-        .as_ref()
-        .map(|(run, _)| &**run)
-        .filter(|trace| *trace.scenario() == *scenario);
+    let (is_own, has_results) = (*scenario == *original, phase == Phase::Results);
+    let trace = playing.outcome.current().map(|run| &**run);
     let answer = (is_own && has_results && !slide.answer.trim().is_empty())
-        .then(|| {
-            slide
-                .answer_for(Subject {
-                    scenario: &scenario,
-                    trace,
-                })
-                .ok()
-        })
+        .then(|| slide.answer_for(Subject { scenario, trace }).ok())
         .flatten();
     let question = match &scenario.title {
         _ if is_own && !slide.question.trim().is_empty() => &slide.question,
         Some(title) if is_own && has_results => title,
         _ => "What will happen?",
-    };
-    let reveal = match phase {
-        Phase::Question => Reveal::Nothing,
-        Phase::Playing => Reveal::AsPlayed,
-        Phase::Results => Reveal::All,
     };
     let class = classes!(
         has_results.then_some("with-results"),
@@ -76,10 +63,9 @@ pub(super) fn SlideView(props: &SlideProps) -> Html {
         <div class="contents">
             <header aria-live="polite">
                 <h1>{question}</h1>
-                <ul>for line in setup(&scenario) { <li>{line}</li> }</ul>
+                <ul>for line in setup(scenario) { <li>{line}</li> }</ul>
             </header>
-            <Playground scenario={scenario.clone()} pinned={(*pinned).clone()} {reveal} {class} {notice} view={Some(slide.view())}
-                on_edit={stores(&edited).reform(|(scenario, _)| Some(Rc::new(scenario)))} on_run={stores(&shown)} />
+            <Playground playing={playing.clone()} {class} {notice} view={Some(slide.view())} />
         </div>
     }
 }

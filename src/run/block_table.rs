@@ -3,7 +3,8 @@
 use blockwave_sim::{BlockId, PS_PER_US, Ps, Trace, text};
 use yew::prelude::*;
 
-use super::stage::RunProps;
+use super::props::RunProps;
+use super::selection::Selection;
 use crate::ui::{Entry, Field, Icon, parse, sets};
 
 const PAGE: u64 = 50;
@@ -34,7 +35,7 @@ pub(super) fn BlockTable(props: &RunProps) -> Html {
         let last = trace.kernels()[kernel].grid.count() - 1;
         move |entry: Entry| {
             let index = parse::optional(&entry.text, |text| parse::whole(text, 0..=last))?;
-            on_select.emit(super::Selection {
+            on_select.emit(Selection {
                 block: index.map(|index| BlockId { kernel, index }),
                 ..selection
             });

@@ -5,8 +5,9 @@ use blockwave_scene::{Target, sm_detail};
 use blockwave_sim::{BlockId, Ps, Trace, text};
 use yew::prelude::*;
 
-use super::stage::RunProps;
-use super::{Reveal, Selection, use_clock_value};
+use super::clock::use_clock_value;
+use super::props::{Reveal, RunProps};
+use super::selection::Selection;
 use crate::ui::{Canvas, Gesture, Icon, Picture, Pointer};
 
 const KEYS: &str = "Up and Down select a block, Enter opens its SM, and Escape goes back. Space plays; Left and Right step.";
@@ -29,7 +30,7 @@ pub(super) fn ChipView(props: &RunProps) -> Html {
         Picture::new(move |size| match selection.sm {
             _ if is_hidden => chip::before_launch(&run, size),
             Some(sm) => sm_detail::draw(&run, size, sm, clock.time_ps(), selection.block),
-            None => chip::draw(&run, size, clock.moment(), selection.block),
+            None => chip::draw(&run, size, clock.playhead().moment(), selection.block),
         })
     });
     let on_pointer = {
@@ -72,7 +73,7 @@ pub(super) fn ChipView(props: &RunProps) -> Html {
     html! {
         <>
             <Canvas name={props.picture_name(&opened.map_or("Chip".to_owned(), |sm| format!("SM {sm}")))} {description}
-                moving={(*picture).clone()} {clock} {on_pointer} {on_key} />
+                moving={(*picture).clone()} playhead={clock.playhead()} {on_pointer} {on_key} />
             <div class="chip-foot">
                 if let Some(sm) = opened {
                     <p>{"Resident warps share the SM's cores. Only a few execute at any instant."}</p>

@@ -1,15 +1,15 @@
-//! The playhead. It lives outside the virtual DOM, and asks for frames only while it plays.
+//! Moves the playhead through runs. It asks for frames only while it plays.
 
 use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use blockwave_scene::Moment;
 use blockwave_sim::Ps;
+use blockwave_state::Run;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use yew::prelude::*;
 
-use super::Run;
-use crate::ui::prefers_reduced_motion;
+use crate::ui::{Playhead, prefers_reduced_motion};
 
 const WAVE_MS: f64 = 3000.0;
 const SHORTEST_PLAY_MS: f64 = 5000.0;
@@ -35,7 +35,7 @@ struct Inner {
     /// The user stopped it, so a new run should wait too.
     is_held: Cell<bool>,
     frame: RefCell<Option<AnimationFrame>>,
-    listeners: RefCell<Vec<Weak<dyn Fn()>>>,
+    playhead: Playhead,
 }
 
 /// A clock for these runs, which starts over when they change.
@@ -48,6 +48,7 @@ pub fn use_clock(runs: Vec<Run>, autoplay: bool) -> Clock {
         if autoplay && !clock.0.is_held.get() && !prefers_reduced_motion() {
             clock.ask_for_frame(None);
         }
+        clock.0.playhead.set(clock.moment());
     });
     use_effect_with(Rc::as_ptr(&loaded), {
         let clock = clock.clone();
@@ -74,7 +75,7 @@ pub fn use_clock_value<T: PartialEq + Clone + 'static>(
         };
         // The clock may have moved between the render and this effect.
         check();
-        let subscription = clock.subscribe(check);
+        let subscription = clock.playhead().subscribe(check);
         || drop(subscription)
     });
     value
@@ -89,7 +90,11 @@ impl Clock {
         self.0.end_ps.get()
     }
 
-    pub fn moment(&self) -> Moment {
+    pub fn playhead(&self) -> Playhead {
+        self.0.playhead.clone()
+    }
+
+    fn moment(&self) -> Moment {
         Moment {
             time_ps: self.0.time_ps.get(),
             travel_ps: if self.is_playing() {
@@ -173,15 +178,6 @@ impl Clock {
         self.seek(previous_ps.unwrap_or(0));
     }
 
-    /// Calls the listener at each change, for as long as the result is kept.
-    pub fn subscribe(&self, listener: impl Fn() + 'static) -> Rc<dyn Fn()> {
-        let listener: Rc<dyn Fn()> = Rc::new(listener);
-        let mut listeners = self.0.listeners.borrow_mut();
-        listeners.retain(|listener| listener.strong_count() > 0);
-        listeners.push(Rc::downgrade(&listener));
-        listener
-    }
-
     fn load(&self, runs: &[Run]) {
         let waves = |run: &Run| {
             run.kernels()
@@ -237,14 +233,8 @@ impl Clock {
     }
 
     fn notify(&self) {
-        let listeners: Vec<_> = self
-            .0
-            .listeners
-            .borrow()
-            .iter()
-            .filter_map(Weak::upgrade)
-            .collect();
-        listeners.iter().for_each(|listener| listener());
+        self.0.playhead.set(self.moment());
+        self.0.playhead.notify();
     }
 }
 

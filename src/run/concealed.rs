@@ -1,9 +1,8 @@
 //! A run that is still to be predicted.
 
-use std::rc::Rc;
-
 use blockwave_sim::Scenario;
 use blockwave_sim::scenario::{Kernel, Process};
+use blockwave_state::Prepared;
 use yew::prelude::*;
 
 use super::simulation::{Outcome, use_simulation};
@@ -14,10 +13,10 @@ const ALWAYS_LAUNCHES_BLOCKS: u64 = 65_535;
 /// While hidden, gives the run of a stand-in. The real one would give itself away even undrawn: by
 /// the time that it takes to simulate, or by having no chip to show if CUDA refuses it.
 #[hook]
-pub fn use_concealed(scenario: Option<Rc<Scenario>>, is_hidden: bool) -> Outcome {
+pub fn use_concealed(scenario: Option<Prepared>, is_hidden: bool) -> Outcome {
     let shown = use_simulation(scenario.clone().filter(|_| !is_hidden));
     let stand_in = use_memo(scenario.filter(|_| is_hidden), |scenario| {
-        scenario.as_deref().map(stand_in).map(Rc::new)
+        scenario.as_deref().map(stand_in).map(Prepared::from)
     });
     let hidden = use_simulation((*stand_in).clone());
     if is_hidden { hidden } else { shown }

@@ -5,8 +5,8 @@ use blockwave_scene::per_sm::Tally;
 use blockwave_sim::text;
 use yew::prelude::*;
 
-use super::Selection;
-use super::stage::RunProps;
+use super::props::RunProps;
+use super::selection::Selection;
 use crate::ui::{Canvas, Gesture, Picture, Pointer};
 
 #[component]

@@ -1,26 +1,18 @@
 //! One run, or two on one clock: the chip, playback, and the charts beneath.
 
 use blockwave_scene::axis::Window;
+use blockwave_state::Run;
 use yew::prelude::*;
 
 use super::block_table::BlockTable;
 use super::chip_view::ChipView;
+use super::clock::Clock;
 use super::per_sm_view::PerSmView;
+use super::props::{Reveal, RunProps};
+use super::selection::Selection;
 use super::timeline_view::{TimelineView, Zoom};
 use super::transport::Transport;
-use super::{Clock, Run, Selection};
 use crate::ui::{sets, stores};
-
-/// How much a run gives away, so that a class can predict it first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Reveal {
-    /// The GPU and the queue, before any block is placed.
-    Nothing,
-    /// The chip as it plays, without figures or charts.
-    AsPlayed,
-    #[default]
-    All,
-}
 
 /// A further choice beside the timeline and the table.
 #[derive(Clone, PartialEq)]
@@ -43,29 +35,6 @@ pub struct StageProps {
     /// The name of the view to turn to whenever this changes.
     #[prop_or_default]
     pub view: Option<&'static str>,
-}
-
-/// What each view of one run is given.
-#[derive(Clone, Properties, PartialEq)]
-pub(super) struct RunProps {
-    /// Empty for a run on its own.
-    pub name: AttrValue,
-    pub run: Run,
-    pub clock: Clock,
-    pub selection: Selection,
-    pub on_select: Callback<Selection>,
-    pub reveal: Reveal,
-}
-
-impl RunProps {
-    /// `Chip`, or `Chip, pinned` beside another run.
-    pub fn picture_name(&self, kind: &str) -> String {
-        if self.name.is_empty() {
-            kind.to_owned()
-        } else {
-            format!("{kind}, {}", self.name)
-        }
-    }
 }
 
 #[component]

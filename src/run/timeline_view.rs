@@ -6,8 +6,8 @@ use blockwave_scene::timeline::Timeline;
 use blockwave_sim::text;
 use yew::prelude::*;
 
-use super::Clock;
-use super::stage::RunProps;
+use super::clock::Clock;
+use super::props::RunProps;
 use crate::ui::{Canvas, Gesture, Icon, Picture, Pointer};
 
 const ZOOM_STEP: f64 = 2.0;
@@ -110,7 +110,7 @@ pub(super) fn TimelineView(TimelineProps { of, zoom }: &TimelineProps) -> Html {
     );
     html! {
         <Canvas name={of.picture_name("Timeline")} {description} still={(*backdrop).clone()} moving={overlay}
-            clock={of.clock.clone()} {on_pointer} {on_key} zooms=true />
+            playhead={of.clock.playhead()} {on_pointer} {on_key} zooms=true />
     }
 }
 

@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{Clock, use_clock_value};
+use super::clock::{Clock, use_clock_value};
 use crate::ui::{Choice, Entry, Icon, Select};
 
 const SCRUB_STEPS: u32 = 300;
@@ -35,7 +35,9 @@ pub(super) fn Transport(TransportProps { clock }: &TransportProps) -> Html {
         (clock.clone(), scrubber.clone(), readout.clone()),
         |(clock, scrubber, readout)| {
             let (watched, scrubber, readout) = (clock.clone(), scrubber.clone(), readout.clone());
-            let subscription = clock.subscribe(move || show_time(&watched, &scrubber, &readout));
+            let subscription = clock
+                .playhead()
+                .subscribe(move || show_time(&watched, &scrubber, &readout));
             subscription();
             let keys = listen_for_keys(clock.clone());
             || drop((subscription, keys))

@@ -1,45 +1,12 @@
 //! A picture that fills its box, repaints itself outside the virtual DOM, and reports pointers.
 
-use std::rc::Rc;
-
-use blockwave_scene::{Point, Scene, Size, Target};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::easel::{Easel, use_painting};
-use crate::run::Clock;
-
-/// Makes a scene for a size. Two are equal only if they are the same, so memoise a costly one.
-#[derive(Clone)]
-pub struct Picture(pub(super) Rc<dyn Fn(Size) -> Scene>);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gesture {
-    Down,
-    /// With or without a button held.
-    Move,
-    Up,
-    Cancel,
-    Click,
-    /// A pinch on a touchpad, or the wheel with Ctrl or on a focused picture.
-    Zoom {
-        factor: f64,
-    },
-    /// A sideways scroll, in the scene's pixels.
-    Pan {
-        by: f64,
-    },
-}
-
-/// In the scene's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pointer {
-    pub gesture: Gesture,
-    pub id: i32,
-    pub at: Point,
-    pub size: Size,
-    pub target: Option<Target>,
-}
+use super::easel::{Easel, Picture, use_painting};
+use super::hooks::use_id;
+use super::playhead::Playhead;
+use super::pointer::{Gesture, Pointer};
 
 #[derive(Properties, PartialEq)]
 pub struct CanvasProps {
@@ -50,11 +17,11 @@ pub struct CanvasProps {
     /// Painted when it changes.
     #[prop_or_default]
     pub still: Option<Picture>,
-    /// Painted over `still`, and again at each tick of `clock`.
+    /// Painted over `still`, and again whenever `playhead` moves.
     #[prop_or_default]
     pub moving: Option<Picture>,
     #[prop_or_default]
-    pub clock: Option<Clock>,
+    pub playhead: Option<Playhead>,
     #[prop_or_default]
     pub on_pointer: Callback<Pointer>,
     /// Makes the picture focusable.
@@ -68,8 +35,15 @@ pub struct CanvasProps {
 #[component]
 pub fn Canvas(props: &CanvasProps) -> Html {
     let easel = use_memo((), |()| Easel::default());
-    let description_id = super::use_id();
-    use_painting(&easel, props);
+    let description_id = use_id();
+    let (still, moving) = (props.still.clone(), props.moving.clone());
+    use_painting(
+        &easel,
+        props.name.clone(),
+        still,
+        moving,
+        props.playhead.clone(),
+    );
 
     let report = |gesture: Gesture| {
         let (easel, on_pointer) = (easel.clone(), props.on_pointer.clone());
@@ -113,17 +87,5 @@ pub fn Canvas(props: &CanvasProps) -> Html {
             </div>
             <p id={description_id} class="unseen">{&props.description}</p>
         </>
-    }
-}
-
-impl Picture {
-    pub fn new(draw: impl Fn(Size) -> Scene + 'static) -> Self {
-        Self(Rc::new(draw))
-    }
-}
-
-impl PartialEq for Picture {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a [`Canvas`](super::Canvas) painted as its pictures, size, theme and clock change.
+//! Keeps a canvas painted as its pictures, size, theme and playhead change.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -10,43 +10,63 @@ use wasm_bindgen::closure::Closure;
 use web_sys::{HtmlCanvasElement, HtmlElement, ResizeObserver};
 use yew::prelude::*;
 
-use super::canvas::CanvasProps;
 use super::paint::{Palette, paint};
-use super::{Gesture, Picture, Pictures, Pointer, Theme};
-use crate::run::Clock;
+use super::pictures::Pictures;
+use super::playhead::Playhead;
+use super::pointer::{Gesture, Pointer};
+use super::theme::Theme;
 
 /// Scenes are laid out for this text size, and magnified where the stylesheet sets a larger one.
 const NORMAL_FONT_PX: f64 = 14.0;
 
+/// Makes a scene for a size. Two are equal only if they are the same, so memoise a costly one.
+#[derive(Clone)]
+pub struct Picture(Rc<dyn Fn(Size) -> Scene>);
+
+impl Picture {
+    pub fn new(draw: impl Fn(Size) -> Scene + 'static) -> Self {
+        Self(Rc::new(draw))
+    }
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 #[hook]
-pub(super) fn use_painting(easel: &Rc<Easel>, props: &CanvasProps) {
+pub(super) fn use_painting(
+    easel: &Rc<Easel>,
+    name: AttrValue,
+    still: Option<Picture>,
+    moving: Option<Picture>,
+    playhead: Option<Playhead>,
+) {
     let theme = use_context::<Theme>();
     let pictures = use_context::<Pictures>();
     let handle = || easel.clone();
-    let (easel, clock) = (handle(), props.clock.clone());
-    use_effect_with(
-        (props.still.clone(), props.moving.clone(), theme),
-        move |(still, moving, theme)| {
-            let is_restyled = easel.theme.replace(theme.clone()) != *theme;
-            if is_restyled {
-                easel.palette.take();
-                easel.measure();
+    let (easel, watched) = (handle(), playhead.clone());
+    use_effect_with((still, moving, theme), move |(still, moving, theme)| {
+        let is_restyled = easel.theme.replace(theme.clone()) != *theme;
+        if is_restyled {
+            easel.palette.take();
+            easel.measure();
+        }
+        if *easel.moving.picture.borrow() != *moving {
+            easel.moment.set(watched.as_ref().map(Playhead::moment));
+        }
+        for (layer, picture) in [(&easel.still, still), (&easel.moving, moving)] {
+            if layer.picture.replace(picture.clone()) != *picture || is_restyled {
+                easel.repaint(layer);
             }
-            if *easel.moving.picture.borrow() != *moving {
-                easel.moment.set(clock.as_ref().map(Clock::moment));
-            }
-            for (layer, picture) in [(&easel.still, still), (&easel.moving, moving)] {
-                if layer.picture.replace(picture.clone()) != *picture || is_restyled {
-                    easel.repaint(layer);
-                }
-            }
-        },
-    );
+        }
+    });
     let easel = handle();
-    use_effect_with(props.clock.clone(), move |clock| {
-        let subscription = clock.as_ref().map(|clock| {
-            let watched = clock.clone();
-            clock.subscribe(move || {
+    use_effect_with(playhead, move |playhead| {
+        let subscription = playhead.as_ref().map(|playhead| {
+            let watched = playhead.clone();
+            playhead.subscribe(move || {
                 if easel.moment.replace(Some(watched.moment())) != Some(watched.moment()) {
                     easel.repaint(&easel.moving);
                 }
@@ -55,7 +75,7 @@ pub(super) fn use_painting(easel: &Rc<Easel>, props: &CanvasProps) {
         || drop(subscription)
     });
     let easel = handle();
-    use_effect_with(props.name.clone(), move |name| {
+    use_effect_with(name, move |name| {
         let listing =
             pictures.map(|pictures| pictures.list(name.clone(), move || easel.whole_scene()));
         || drop(listing)
@@ -87,7 +107,7 @@ pub(super) struct Easel {
     pub moving: Layer,
     /// The scene's size, and CSS pixels for each of its units.
     measure: Cell<(Size, f64)>,
-    /// What `moving` was last painted for, since a new run also makes its clock tick.
+    /// What `moving` was last painted for, since a new run also moves the playhead.
     moment: Cell<Option<Moment>>,
     theme: RefCell<Option<Theme>>,
     palette: RefCell<Palette>,

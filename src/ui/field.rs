@@ -3,6 +3,8 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::hooks::{sets, use_id};
+
 /// What a control was set to. Sliders, menus and switches speak text too, so one kind of callback
 /// serves them all.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +40,7 @@ struct Draft {
 
 #[component]
 pub fn Field(props: &FieldProps) -> Html {
-    let id = super::use_id();
+    let id = use_id();
     let draft = use_state(|| None::<Draft>);
     // The last text that took effect during this visit to the field.
     let entered = use_mut_ref(|| None::<String>);
@@ -91,7 +93,7 @@ pub fn Field(props: &FieldProps) -> Html {
         })
     };
     let number = props.value.parse::<f64>().ok().filter(|_| !props.is_text);
-    let onkeydown = keys(number, enter, finish.clone(), super::sets(&draft, None));
+    let onkeydown = keys(number, enter, finish.clone(), sets(&draft, None));
     let problem = draft.as_ref().and_then(|draft| draft.problem.clone());
     let problem_id = AttrValue::from(format!("{id}-problem"));
     html! {

@@ -3,7 +3,8 @@
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{Entry, Setter};
+use super::field::{Entry, Setter};
+use super::hooks::{sets, use_id};
 
 #[derive(Clone, PartialEq)]
 pub struct Choice {
@@ -43,7 +44,7 @@ pub struct SelectProps {
 
 #[component]
 pub fn Select(props: &SelectProps) -> Html {
-    let (id, node) = (super::use_id(), use_node_ref());
+    let (id, node) = (use_id(), use_node_ref());
     let problem = use_state(|| None::<String>);
     {
         // Once the user has picked, a browser no longer follows the options' `selected`.
@@ -79,7 +80,7 @@ pub fn Select(props: &SelectProps) -> Html {
     html! {
         <div class="select">
             <label for={&id} class={classes!(props.hides_label.then_some("unseen"))}>{&props.label}</label>
-            <select {id} ref={node} {onchange} onblur={super::sets(&problem, None)}>
+            <select {id} ref={node} {onchange} onblur={sets(&problem, None)}>
                 {for props.choices.chunk_by(|a, b| a.group == b.group).map(group)}
             </select>
             if let Some(problem) = &*problem { <p class="problem" role="alert">{problem}</p> }

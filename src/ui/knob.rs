@@ -5,7 +5,7 @@ use std::rc::Rc;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{Entry, Field, Setter};
+use super::field::{Entry, Field, Setter};
 
 /// The values that a slider can rest on, in rising order.
 #[derive(Clone, PartialEq)]

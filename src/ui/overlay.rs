@@ -5,7 +5,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDialogElement, HtmlElement, Node};
 use yew::prelude::*;
 
-use super::{Icon, sets};
+use super::hooks::sets;
+use super::icon::Icon;
 
 #[derive(Properties, PartialEq)]
 pub struct MenuProps {

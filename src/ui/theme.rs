@@ -5,7 +5,7 @@ use gloo::utils::{document_element, window};
 use web_sys::{MediaQueryList, Storage};
 use yew::prelude::*;
 
-use super::Icon;
+use super::icon::Icon;
 
 const STORAGE_KEY: &str = "blockwave.theme";
 const DARK_QUERY: &str = "(prefers-color-scheme: dark)";

@@ -93,7 +93,7 @@ fn resume(pack: &Pack, opened: &[Opened]) -> Result<(), String> {
     ];
     for (task, texts) in tasks(pack, &file.student).iter().zip(file.answers) {
         fields.extend(
-            (texts.into_iter().enumerate()).map(|(part, text)| (task.place.field(part), text)),
+            (texts.into_iter().enumerate()).map(|(part, text)| (task.slot.field(part), text)),
         );
     }
     // A blank in the file doesn't wipe an answer given since.

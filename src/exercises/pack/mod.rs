@@ -8,11 +8,12 @@ use std::rc::Rc;
 use blockwave_course::exercise::Problem;
 use blockwave_course::pack::{Mode, Pack, student_key};
 use blockwave_sim::text::plural;
+use blockwave_state::place::Exercises;
 use yew::prelude::*;
 
 use self::hand_in::HandIn;
 use self::sign_in::SignIn;
-use super::card::{Card, Place};
+use super::card::{Card, Slot};
 use super::statement::with_code;
 use super::watch::Watch;
 use super::{href, points};
@@ -22,6 +23,8 @@ use crate::route::use_route;
 #[derive(Properties, PartialEq)]
 pub struct PackViewProps {
     pub pack: Rc<Pack>,
+    /// The number of the problem whose run is asked for.
+    pub watched: Option<u32>,
     pub notice: Html,
 }
 
@@ -29,7 +32,7 @@ pub struct PackViewProps {
 struct Task {
     title: &'static str,
     points: f64,
-    place: Place,
+    slot: Slot,
     problem: Rc<Problem>,
 }
 
@@ -44,19 +47,19 @@ pub fn PackView(props: &PackViewProps) -> Html {
     let must_sign_in = student.is_empty() && (is_graded || pack.varies());
     let watched = tasks.iter().find(|task| {
         let may_run = !is_graded && !must_sign_in && task.problem.scenario.is_some();
-        may_run && route.page("watch") == Some(&task.place.number.to_string())
+        may_run && props.watched == Some(task.slot.number)
     });
     let answers: Vec<Vec<String>> = (tasks.iter())
-        .map(|task| task.place.typed(&task.problem, &progress))
+        .map(|task| task.slot.typed(&task.problem, &progress))
         .collect();
-    let is_solved = |task: &Task| progress.has_solved(&task.place.set, task.place.number);
+    let is_solved = |task: &Task| progress.has_solved(&task.slot.set, task.slot.number);
     let card = |(task, typed): (&Task, &Vec<String>)| {
-        let number = task.place.number;
+        let number = task.slot.number;
         html! {
-            <Card key={task.place.field(0)} problem={task.problem.clone()} place={task.place.clone()} typed={typed.clone()}
+            <Card key={task.slot.field(0)} problem={task.problem.clone()} slot={task.slot.clone()} typed={typed.clone()}
                 heading={format!("{number}. {}", task.title)} detail={points(task.points)} is_solved={is_solved(task)} {is_graded}
-                watch_href={href(&route, &[("watch", &number.to_string())])}
-                is_watched={watched.is_some_and(|watched| watched.place.number == number)} />
+                watch_href={href(&route, Exercises { watched: Some(number), ..Exercises::default() })}
+                is_watched={watched.is_some_and(|watched| watched.slot.number == number)} />
         }
     };
     let standing = if is_graded {
@@ -102,7 +105,7 @@ pub fn PackView(props: &PackViewProps) -> Html {
                 </div>
             </main>
             if let Some(task) = watched {
-                <Watch key={task.place.field(0)} problem={task.problem.clone()} back_href={href(&route, &[])} />
+                <Watch key={task.slot.field(0)} problem={task.problem.clone()} back_href={href(&route, Exercises::default())} />
             }
         </>
     }
@@ -114,7 +117,7 @@ fn tasks(pack: &Pack, student: &str) -> Vec<Task> {
     let tasks = variant.map(|(assigned, number)| Task {
         title: assigned.kind.map_or("Question", |kind| kind.title),
         points: assigned.points,
-        place: Place {
+        slot: Slot {
             set: set.clone(),
             number,
         },

@@ -4,11 +4,12 @@ use blockwave_course::exercise::KINDS;
 use blockwave_course::pack::{Entry, Mode, Pack};
 use blockwave_formats::typed;
 use blockwave_sim::text::plural;
+use blockwave_state::place::TeacherStep;
 use yew::prelude::*;
 
 use super::entry::{EntryForm, amount};
 use super::{NO_SECRETS, PackProps, changes, edits, text_area};
-use crate::exercises::{href, points};
+use crate::exercises::{points, teacher_href};
 use crate::route::use_route;
 use crate::ui::{Choice, Field, Select, Switch};
 
@@ -85,7 +86,7 @@ pub(super) fn Build(props: &PackProps) -> Html {
                 <button type="button" onclick={add_generated}>{"Add generated problems"}</button>
                 <button type="button" onclick={add_own}>{"Add your own problem"}</button>
                 if pack.check().is_ok() {
-                    <span class="steps"><a class="button primary" href={href(&route, &[("teach", "hand-out")])}>{"Next: hand it out"}</a></span>
+                    <span class="steps"><a class="button primary" href={teacher_href(&route, TeacherStep::HandOut)}>{"Next: hand it out"}</a></span>
                 }
             </div>
             <p class="hint" aria-live="polite">{standing(pack)}</p>

@@ -37,8 +37,8 @@ pub fn EntryForm(props: &EntryFormProps) -> Html {
         props.sets(|entry, text| amount(text, 1000.0).map(|points| entry.points = points));
     let points = html!(<Field label="Points each" value={shown(entry.points)} placeholder="1" set={set_points} />);
     let attach = {
-        let scenario =
-            (entry.scenario.is_none()).then(|| route.link().scenario.clone().unwrap_or_default());
+        let scenario = (entry.scenario.is_none())
+            .then(|| route.place.scenario.as_deref().cloned().unwrap_or_default());
         changes(pack, move |pack, _| {
             pack.problems[index].scenario = scenario.clone()
         })

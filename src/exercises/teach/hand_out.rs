@@ -3,14 +3,14 @@
 use yew::prelude::*;
 
 use super::{NO_SECRETS, PackProps};
-use crate::exercises::link_to;
-use crate::route::address_of;
+use crate::address;
+use crate::exercises::tab_of;
 use crate::ui::{CopyField, files};
 
 #[component]
 pub(super) fn HandOut(props: &PackProps) -> Html {
     let problem = use_state_eq(|| None::<String>);
-    let address = address_of(&link_to(&props.pack));
+    let address = address::of(&tab_of(&props.pack).into());
     let save_page = {
         let (pack, problem) = (props.pack.clone(), problem.clone());
         move |_| {

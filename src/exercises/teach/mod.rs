@@ -9,6 +9,8 @@ mod print;
 use std::rc::Rc;
 
 use blockwave_course::pack::Pack;
+use blockwave_state::Action;
+use blockwave_state::place::TeacherStep;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -16,20 +18,20 @@ use self::build::Build;
 use self::grade::{Grade, Pile};
 use self::hand_out::HandOut;
 use self::print::Print;
-use super::{href, read_pack, remember};
+use super::{read_pack, remember, teacher_href};
 use crate::progress::use_progress;
-use crate::route::{Step, use_route};
+use crate::route::use_route;
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{Entry, Field, Notice, Setter, section, sets};
 
 /// The pack being written lives in the progress store. Each format version has its own field.
 const DRAFT_FIELD: &str = "draft/1";
 
-const STEPS: [(&str, &str); 4] = [
-    ("build", "1. Build a pack"),
-    ("hand-out", "2. Hand it out"),
-    ("print", "3. Print worksheets and keys"),
-    ("grade", "4. Grade answer files"),
+const STEPS: [(TeacherStep, &str); 4] = [
+    (TeacherStep::Build, "1. Build a pack"),
+    (TeacherStep::HandOut, "2. Hand it out"),
+    (TeacherStep::Print, "3. Print worksheets and keys"),
+    (TeacherStep::Grade, "4. Grade answer files"),
 ];
 
 const NO_SECRETS: &str = "An offline page can't keep answers secret. A graded pack shows none, \
@@ -38,7 +40,7 @@ const NO_SECRETS: &str = "An offline page can't keep answers secret. A graded pa
 
 #[derive(Properties, PartialEq)]
 pub struct TeachProps {
-    pub step: String,
+    pub step: TeacherStep,
 }
 
 #[derive(Properties, PartialEq)]
@@ -67,7 +69,7 @@ pub fn Teach(props: &TeachProps) -> Html {
             problem.set(read_pack(&files).map(|pack| replace.emit(pack)).err())
         })
     };
-    let (step, _) = *(STEPS.iter().find(|(id, _)| *id == props.step)).unwrap_or(&STEPS[0]);
+    let step = props.step;
     // Kept here, so that the teacher can mend the key and come back to new marks.
     let pile = use_state(Rc::<Pile>::default);
     let ready = pack.check().is_ok().then(|| pack.clone());
@@ -75,34 +77,34 @@ pub fn Teach(props: &TeachProps) -> Html {
         let (pile, route, wants_pack) = (pile.clone(), route.clone(), ready.is_none());
         Callback::from(move |files| {
             pile.set(Rc::new(pile.with(files, wants_pack)));
-            route.change(Step::New, |link| {
-                drop(link.page.insert("teach".to_owned(), "grade".to_owned()))
-            });
+            route.act(Action::Teach(TeacherStep::Grade));
         })
     };
     let (ondragover, ondrop) = files::drop_handlers(&{
         let (on_open, on_answers) = (on_open.clone(), on_answers.clone());
         Callback::from(move |files: Vec<Opened>| match &files[..] {
-            [file] if step != "grade" && !file.name.contains(".answers") => on_open.emit(files),
+            [file] if step != TeacherStep::Grade && !file.name.contains(".answers") => {
+                on_open.emit(files)
+            }
             _ => on_answers.emit(files),
         })
     });
     let links = html! {
-        for (id, name) in STEPS {
-            <a href={href(&route, &[("teach", id)])} aria-current={(id == step).then_some("page")}>{name}</a>
+        for (other, name) in STEPS {
+            <a href={teacher_href(&route, other)} aria-current={(other == step).then_some("page")}>{name}</a>
         }
     };
     let tools = pack_tools(&pack, &replace, on_open, (*undo).clone());
     let body = match (step, ready) {
-        ("build", _) => html!(<Build {pack} />),
-        ("grade", pack) => {
+        (TeacherStep::Build, _) => html!(<Build {pack} />),
+        (TeacherStep::Grade, pack) => {
             html!(<Grade {pack} pile={(*pile).clone()} on_open={on_answers} on_clear={sets(&pile, Rc::default())} />)
         }
         (_, None) => {
             html!(<p class="card exercise">{"The pack isn't ready yet. Finish building it, or open one."}</p>)
         }
-        ("print", _) => html!(<Print {pack} />),
-        _ => html!(<HandOut {pack} />),
+        (TeacherStep::Print, _) => html!(<Print {pack} />),
+        (TeacherStep::HandOut, _) => html!(<HandOut {pack} />),
     };
     html! {
         <main class="exercises teaching" {ondragover} {ondrop}>

@@ -8,10 +8,11 @@ mod sharing;
 
 use blockwave_sim::text::Sentence;
 use blockwave_sim::{BlockId, coverage, explain, figures};
+use blockwave_state::{Prepared, Run};
 use yew::prelude::*;
 
 use super::editor::Editor;
-use crate::run::{Clock, Run, Selection, check_usable};
+use crate::run::{Clock, Selection};
 use crate::ui::{Icon, section, sentence};
 
 #[derive(Properties, PartialEq)]
@@ -105,8 +106,9 @@ fn paragraphs(sentences: &[Sentence], on_block: &Callback<BlockId>) -> Html {
 }
 
 fn next_steps(editor: &Editor, run: &Run) -> Html {
-    let mut steps = figures::try_next(run, editor.index);
-    steps.retain(|(_, scenario)| check_usable(scenario).is_ok());
+    let steps: Vec<_> = (figures::try_next(run, editor.index).into_iter())
+        .filter_map(|(label, scenario)| Some((label, Prepared::checked(scenario).ok()?)))
+        .collect();
     if steps.is_empty() {
         return Html::default();
     }

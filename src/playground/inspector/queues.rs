@@ -1,9 +1,10 @@
 //! The stream queues at the playhead, with each kernel's reason for waiting.
 
 use blockwave_sim::{Ps, Trace, explain};
+use blockwave_state::Run;
 use yew::prelude::*;
 
-use crate::run::{Clock, Run, use_clock_value};
+use crate::run::{Clock, use_clock_value};
 use crate::ui::{section, sentence, swatch};
 
 /// While playing, the list is brought up to date this many times in a run, so that it can be read.

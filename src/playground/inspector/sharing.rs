@@ -1,19 +1,18 @@
 //! What each process got, and how many copies of one are worth running.
 
-use std::rc::Rc;
-
 use blockwave_sim::figures;
 use blockwave_sim::scenario::Sharing;
-use blockwave_sim::tasks::{self, TaskRow};
+use blockwave_sim::tasks::TaskRow;
 use blockwave_sim::text::{decimal, duration, percent};
-use blockwave_sim::{ProcessRun, Ps, Trace};
-use gloo::timers::callback::Timeout;
+use blockwave_sim::{ProcessRun, Trace};
+use blockwave_state::Run;
+use blockwave_state::work::TaskTable;
 use yew::prelude::*;
 
-use crate::run::{Run, use_simulation};
 use crate::ui::{section, table};
+use crate::work::use_job;
 
-const MOST_TASKS: u32 = 6;
+const MOST_TASKS: usize = 6;
 
 /// `process` is the one whose kernel is being edited.
 pub fn view(run: &Run, process: usize) -> Html {
@@ -70,43 +69,15 @@ struct TasksProps {
     run: Run,
 }
 
-/// What is known so far. The rows are simulated one after another, after the task on its own.
-#[derive(Clone, Default)]
-struct Tally {
-    alone_ps: Option<Ps>,
-    rows: Vec<TaskRow>,
-}
-
 #[component]
 fn Tasks(TasksProps { run }: &TasksProps) -> Html {
-    let state = use_state(|| (run.clone(), Tally::default()));
-    let tally = if state.0 == *run {
-        state.1.clone()
-    } else {
-        Tally::default()
+    let job = use_job(run.clone(), |run, _| {
+        Some(TaskTable::new(run.scenario(), MOST_TASKS))
+    });
+    let Some(job) = job else {
+        return Html::default();
     };
-    let next = tally.alone_ps.map(|_| tally.rows.len() as u32 + 1);
-    let scenario = use_memo((run.clone(), next), |(run, next)| match *next {
-        None => Some(Rc::new(tasks::alone(run.scenario()))),
-        Some(copies) => {
-            (copies <= MOST_TASKS).then(|| Rc::new(tasks::with_copies(run.scenario(), copies)))
-        }
-    });
-    let outcome = use_simulation((*scenario).clone());
-    use_effect_with((outcome.current().cloned(), next), {
-        let (run, mut tally) = (run.clone(), tally.clone());
-        move |(finished, _)| {
-            let next_row = finished.as_ref().map(|finished| {
-                match tally.alone_ps {
-                    Some(alone_ps) => tally.rows.push(TaskRow::new(finished, alone_ps)),
-                    None => tally.alone_ps = Some(finished.end_ps()),
-                }
-                // A pause between rows lets the page paint.
-                Timeout::new(0, move || state.set((run, tally)))
-            });
-            || drop(next_row)
-        }
-    });
+    let tasks = job.work();
     let row = |row: &TaskRow| {
         let gain = format!("{}×", decimal(row.throughput, 2));
         vec![
@@ -119,8 +90,8 @@ fn Tasks(TasksProps { run }: &TasksProps) -> Html {
     };
     html! {
         <div data-control="tasks">
-            {table(&["Tasks", "At once", "In a row", "Gain", "Share"], tally.rows.iter().map(row))}
-            if let Some(error) = &outcome.error { <p class="hint">{format!("More tasks can't be simulated: {error}")}</p> }
+            {table(&["Tasks", "At once", "In a row", "Gain", "Share"], tasks.rows().iter().map(row))}
+            if let Some(error) = tasks.error() { <p class="hint">{format!("More tasks can't be simulated: {error}")}</p> }
             <p class="hint">{format!(
                 "Copies of {} run at once, against one after another, counting CPU work before the first block. The gain is in throughput; the share is the first copy's.",
                 run.processes()[0].name

@@ -1,56 +1,54 @@
 //! The Sweep view: one figure plotted against one knob. Picking a point loads it.
 
-mod job;
-
 use blockwave_formats::export;
 use blockwave_scene::Target;
 use blockwave_sim::measured;
 use blockwave_sim::sweep::{Knob, Metric, Outcome, Sweep};
+use blockwave_state::work::Job;
+use blockwave_state::{Action, Shared};
 use yew::prelude::*;
 
-use self::job::{Job, use_job};
-use super::editor::Editor;
+use super::editor::{Editor, EditorProps};
+use crate::route::{use_route, use_scratch};
 use crate::run::View;
 use crate::ui::{Canvas, Choice, Entry, Gesture, Picture, Pointer, Select, Setter, files, sets};
+use crate::work::use_job;
 
 const KEYS: &str = "Left and Right pick a point, and Enter loads it.";
 
 #[derive(Properties, PartialEq)]
-struct SweepProps {
-    editor: Editor,
-    knob: UseStateHandle<Knob>,
-    metric: UseStateHandle<Metric>,
-}
-
-#[derive(Properties, PartialEq)]
 struct PlotProps {
     editor: Editor,
-    job: Job,
+    job: Shared<Job<Sweep>>,
     /// Changes whenever the job has more to show.
     progress: (usize, bool),
     metric: Metric,
 }
 
-/// The choice of axes outlives a visit to another view. Nothing is simulated meanwhile.
-#[hook]
-pub fn use_sweep_view(editor: &Editor) -> View {
-    let (knob, metric) = (
-        use_state_eq(|| Knob::Threads),
-        use_state_eq(|| Metric::Time),
-    );
+/// Nothing is simulated until it is shown.
+pub fn view(editor: &Editor) -> View {
     View {
         name: "Sweep",
-        body: html!(<SweepView editor={editor.clone()} {knob} {metric} />),
+        body: html!(<SweepView editor={editor.clone()} />),
     }
 }
 
 #[component]
-fn SweepView(props: &SweepProps) -> Html {
-    let (editor, knob, metric) = (&props.editor, *props.knob, *props.metric);
-    let Some(job) = use_job(editor.scenario.clone(), editor.index, knob) else {
+fn SweepView(EditorProps { editor }: &EditorProps) -> Html {
+    let (route, bench) = (use_route(), use_scratch().bench);
+    let (knob, metric) = (bench.swept_knob, bench.plotted_metric);
+    let swept = (editor.scenario.clone(), editor.index, knob);
+    let job = use_job(swept, |(scenario, kernel, knob), earlier| {
+        let mut sweep = Sweep::new(scenario, *kernel, *knob).ok()?;
+        if let Some(earlier) = earlier {
+            sweep.reuse(earlier);
+        }
+        Some(sweep)
+    });
+    let Some(job) = job else {
         return Html::default();
     };
-    let sweep = job.sweep();
+    let sweep = job.work();
     let simulated = sweep
         .points()
         .iter()
@@ -58,21 +56,15 @@ fn SweepView(props: &SweepProps) -> Html {
     let save = {
         let job = job.clone();
         let name = files::name(&format!("sweep {}", knob.id()), "csv");
-        move |_| {
-            files::save(
-                &name,
-                "text/csv",
-                export::sweep_csv(&job.sweep()).as_bytes(),
-            )
-        }
+        move |_| files::save(&name, "text/csv", export::sweep_csv(&job.work()).as_bytes())
     };
     let timed = measured::nearest(&editor.scenario)
         .filter(|_| matches!(knob, Knob::Threads | Knob::MpsPercent));
     html! {
         <div class="sweep" data-control="sweep" aria-busy={(!sweep.is_done()).to_string()}>
             <div class="sweep-bar">
-                {select("Plot", &Metric::ALL, Metric::label, &props.metric)}
-                {select("against", &Knob::ALL, Knob::label, &props.knob)}
+                {select("Plot", &Metric::ALL, Metric::label, metric, route.acts(Action::PlotMetric))}
+                {select("against", &Knob::ALL, Knob::label, knob, route.acts(Action::SweepKnob))}
                 if sweep.is_done() {
                     <button type="button" class="link" onclick={save}>{"Save as CSV"}</button>
                 } else {
@@ -93,17 +85,17 @@ fn SweepView(props: &SweepProps) -> Html {
 #[component]
 fn Plot(props: &PlotProps) -> Html {
     let (job, metric) = (&props.job, props.metric);
-    let sweep = job.sweep();
+    let sweep = job.work();
     let pointer = use_state_eq(|| None::<usize>);
     let pointed = pointer.filter(|position| *position < sweep.points().len());
     let picture = use_memo((job.clone(), props.progress, metric, pointed), |_| {
         let job = job.clone();
-        Picture::new(move |size| blockwave_scene::sweep::draw(&job.sweep(), metric, pointed, size))
+        Picture::new(move |size| blockwave_scene::sweep::draw(&job.work(), metric, pointed, size))
     });
     let load = {
         let (job, editor) = (job.clone(), props.editor.clone());
         Callback::from(move |position: usize| {
-            let point = job.sweep().points().get(position).cloned();
+            let point = job.work().points().get(position).cloned();
             if let Some(point) =
                 point.filter(|point| !matches!(point.outcome, Some(Outcome::NotSimulated(_))))
             {
@@ -163,18 +155,18 @@ fn select<T: Copy + 'static>(
     label: &'static str,
     all: &'static [T],
     name: fn(T) -> &'static str,
-    state: &UseStateHandle<T>,
+    chosen: T,
+    on_choose: Callback<T>,
 ) -> Html {
     let choices: Vec<Choice> = all
         .iter()
         .map(|&option| Choice::new(name(option), name(option)))
         .collect();
-    let chosen = state.setter();
     let set = Setter::from(move |entry: Entry| {
         if let Some(&option) = all.iter().find(|&&option| name(option) == entry.text) {
-            chosen.set(option);
+            on_choose.emit(option);
         }
         Ok(())
     });
-    html!(<Select {label} {choices} value={name(**state)} {set} />)
+    html!(<Select {label} {choices} value={name(chosen)} {set} />)
 }

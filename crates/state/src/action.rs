@@ -1,0 +1,74 @@
+//! Everything that can change the state.
+
+use blockwave_formats::examples::Example;
+use blockwave_sim::sweep::{Knob, Metric};
+
+use crate::desk::Command;
+use crate::place::{Show, Tab, TeacherStep};
+use crate::prepared::Prepared;
+
+/// Whether Back should return to the address that is being left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    New,
+    Replace,
+}
+
+/// An action that belongs to another tab or frame than the present one changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// The browser has gone to this fragment: by a link, by Back, or by a typed address.
+    Arrive(String),
+    /// Closes the message about a link that can't be opened.
+    DismissProblem,
+    /// Keeps the playground's runs for the way back.
+    Visit(Tab),
+
+    /// The Playground tab keeps an edit in the address. Anywhere else it is a trial.
+    Edit(Prepared, Step),
+    /// Runs a scenario, and leaves the address alone.
+    Try(Prepared),
+    EndTrial,
+    ChooseKernel(usize),
+    SweepKnob(Knob),
+    PlotMetric(Metric),
+
+    /// Starts the playground afresh.
+    OpenRuns {
+        scenario: Prepared,
+        pinned: Option<Prepared>,
+    },
+    /// Goes to the playground, and keeps the pinned run.
+    OpenScenario(Prepared),
+    /// The same, with the MPS console open.
+    OpenConsole(Prepared),
+    /// The console has opened, so a reload should not open it again.
+    ConsoleOpened,
+    OpenExample(&'static Example),
+    CloseExample,
+    TogglePin,
+
+    /// Holds a teacher's whole file, packed.
+    OpenOwnLesson(String),
+    GoToStep(usize),
+    Predict {
+        step: usize,
+        choice: usize,
+    },
+
+    /// Writes down which problem is on show, where the link left that open.
+    NameProblem {
+        kind: &'static str,
+        number: u32,
+    },
+    Teach(TeacherStep),
+
+    ShowRecording(&'static str),
+
+    Present(Show),
+    /// A press of the clicker, in a sequence of so many slides.
+    Press {
+        command: Command,
+        slides: usize,
+    },
+}

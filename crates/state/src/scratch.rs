@@ -1,0 +1,85 @@
+//! What the user has done at a place that its address doesn't hold, and how long each part lasts.
+
+use std::collections::BTreeMap;
+
+use blockwave_sim::sweep::{Knob, Metric};
+
+use crate::desk::{Desk, Phase};
+use crate::place::{Frame, LessonSource, Place, Show, Tab};
+use crate::prepared::Prepared;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scratch {
+    /// Lasts for a visit to the Playground tab, or for one step, slide or problem.
+    pub bench: Bench,
+    /// The choice made at each step. Lasts while the lesson is open.
+    pub predictions: BTreeMap<usize, usize>,
+    /// Lasts while the sequence is presented.
+    pub desk: Desk,
+}
+
+/// The playground on screen, wherever that is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bench {
+    /// Runs in place of the address's, step's, slide's or problem's own scenario.
+    pub trial: Option<Prepared>,
+    /// The kernel that the knobs turn.
+    pub kernel: usize,
+    pub swept_knob: Knob,
+    pub plotted_metric: Metric,
+}
+
+impl Default for Bench {
+    fn default() -> Self {
+        Self {
+            trial: None,
+            kernel: 0,
+            swept_knob: Knob::Threads,
+            plotted_metric: Metric::Time,
+        }
+    }
+}
+
+impl Scratch {
+    /// Drops what belonged to the place that is being left.
+    pub(crate) fn follow(&mut self, from: &Place, to: &Place) {
+        if !have_one_bench(from, to) {
+            self.bench = Bench::default();
+        }
+        if lesson(from) != lesson(to) {
+            self.predictions.clear();
+        }
+        match slide(from).zip(slide(to)) {
+            Some((from, to)) if from == to => {}
+            Some(((from, _), (to, _))) if from == to => {
+                self.desk = self.desk.in_phase(Phase::Question);
+            }
+            _ => self.desk = Desk::default(),
+        }
+    }
+}
+
+fn have_one_bench(from: &Place, to: &Place) -> bool {
+    match (from.shown_tab(), to.shown_tab()) {
+        (Some(Tab::Playground { .. }), Some(Tab::Playground { .. })) => true,
+        (Some(Tab::Lessons(from)), Some(Tab::Lessons(to))) => {
+            from.lesson == to.lesson && from.step.unwrap_or(0) == to.step.unwrap_or(0)
+        }
+        (None, None) => slide(from) == slide(to) && from.scenario == to.scenario,
+        (from, to) => from == to,
+    }
+}
+
+fn lesson(place: &Place) -> Option<&LessonSource> {
+    match place.shown_tab()? {
+        Tab::Lessons(lessons) => lessons.lesson.as_ref(),
+        _ => None,
+    }
+}
+
+fn slide(place: &Place) -> Option<(&Show, usize)> {
+    match &place.frame {
+        Frame::Presenting { show, slide } => Some((show, slide.unwrap_or(0))),
+        _ => None,
+    }
+}

@@ -1,0 +1,7 @@
+//! Drives the page's state as the page does: fragments and actions in, places and history out.
+
+mod actions;
+mod addresses;
+mod browser;
+mod properties;
+mod work;

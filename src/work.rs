@@ -1,0 +1,55 @@
+//! Gives long work its slices, with time between them for the page to paint and to listen.
+
+use blockwave_state::Shared;
+use blockwave_state::work::{Job, Work};
+use gloo::timers::callback::Timeout;
+use js_sys::Date;
+use yew::prelude::*;
+
+/// The job for `key`, if `start` gives any work for it. The component renders again after each
+/// slice. A new key, or the component's end, cancels the job. `start` is also shown the last work,
+/// to take over what is still right.
+#[hook]
+pub fn use_job<K, W>(
+    key: K,
+    start: impl FnOnce(&K, Option<&W>) -> Option<W>,
+) -> Option<Shared<Job<W>>>
+where
+    K: PartialEq + 'static,
+    W: Work + 'static,
+{
+    let redraw = use_force_update();
+    let last = use_mut_ref(|| None::<Shared<Job<W>>>);
+    let job = use_memo(key, |key| {
+        let earlier = last.take();
+        let work = start(key, earlier.as_ref().map(|job| job.work()).as_deref())?;
+        let job = Shared::from(profiled(W::NAME, || Job::start(work, Date::now)));
+        last.replace(Some(job.clone()));
+        Some(job)
+    });
+    // Each render books one more slice, so that what is known is painted first.
+    let under_way = (*job).clone().filter(|job| job.progress().is_some());
+    use_effect(move || {
+        let slice = under_way.map(|job| {
+            Timeout::new(0, move || {
+                profiled(W::NAME, || job.resume(Date::now));
+                redraw.force_update();
+            })
+        });
+        || drop(slice)
+    });
+    (*job).clone()
+}
+
+/// Shows a slice in the browser's profiler, and to the benchmark.
+fn profiled<T>(name: &str, slice: impl FnOnce() -> T) -> T {
+    let performance = gloo::utils::window().performance();
+    let marked = performance.filter(|performance| performance.mark(name).is_ok());
+    let result = slice();
+    if let Some(performance) = marked {
+        let _ = performance.measure_with_start_mark(name, name);
+        performance.clear_marks();
+        performance.clear_measures();
+    }
+    result
+}
