@@ -11,11 +11,13 @@ import {
   pixels,
   seek,
 } from "./support/playground.mjs";
+import { holdPlayback } from "./support/time.mjs";
 
 const KNOBS = ["SM count", "Blocks per grid", "Threads per block", "MPS percentage"];
 
 async function eachTab(page, check) {
   const tabs = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
+  assert.equal(await tabs.count(), 4);
   for (const tab of await tabs.all()) {
     await tab.click();
     await eventually(async () => assert.equal(await tab.getAttribute("aria-current"), "page"));
@@ -47,7 +49,10 @@ for (const colorScheme of ["light", "dark"]) {
 }
 
 test("at 1366×650 the knobs, the chip and Play need no scrolling", async (t) => {
-  const page = await openPage(t, { viewport: { width: 1366, height: 650 } });
+  const page = await openPage(t, {
+    viewport: { width: 1366, height: 650 },
+    initScript: holdPlayback,
+  });
   const parts = [
     ...KNOBS.map((name) => field(page, name)),
     page.getByRole("slider", { name: "MPS cap" }),
@@ -98,6 +103,8 @@ test("with reduced motion nothing plays until asked", async (t) => {
 test("the theme switch repaints the pictures and is remembered", async (t) => {
   const page = await openPage(t);
   await seek(page, 0.5);
+  // A canvas is blank until the browser has told it its size.
+  await eventually(async () => assert.ok((await pixels(picture(page, "Chip"))).length > 10_000));
   const light = await pixels(picture(page, "Chip"));
   await button(page, "Switch to the dark theme").click();
   await eventually(async () => assert.notEqual(await pixels(picture(page, "Chip")), light));

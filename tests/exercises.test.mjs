@@ -69,7 +69,9 @@ test("wasm poses the same problems as the native tool", async (t) => {
     await button(page, "Solution").click();
     const solution = await page.locator(".solution").textContent();
     assert.equal(squeezed(solution), squeezed(`${problem.solution}Answer:${problem.answer}`));
-    for (const text of await page.locator(".statement > :is(p, pre)").allTextContents()) {
+    const passages = await page.locator(".statement > :is(p, pre)").allTextContents();
+    assert.notDeepEqual(passages, []);
+    for (const text of passages) {
       assert.ok(squeezed(problem.question).includes(squeezed(text)), text);
     }
   }
@@ -127,6 +129,7 @@ test("progress survives two tabs, a reload, and a move to another browser", asyn
   await elsewhere.getByLabel("Import").setInputFiles(file);
   await expectText(side(elsewhere), /3 solved/);
 
+  await expectText(side(other), /2 solved/);
   await button(one, "Clear…").click();
   await button(one, "Clear everything").click();
   await eventually(async () => assert.doesNotMatch(await side(other).innerText(), /solved/));
@@ -152,6 +155,7 @@ for (const [state, initScript] of Object.entries(BROKEN_STORAGE)) {
     await solve(page, problemOf("waves", 1));
     await expectText(page.getByRole("alert"), /storage.*lasts only until this tab is closed/);
     await link(page, "Playground").click();
+    await side(page).waitFor({ state: "detached" });
     await link(page, "Exercises").click();
     await expectText(side(page), /1 solved/);
   });

@@ -8,6 +8,7 @@ import {
   choose,
   expectFigures,
   expectStatus,
+  expectTime,
   expectValue,
   field,
   inspector,
@@ -16,6 +17,7 @@ import {
   pixels,
   unfold,
 } from "./support/playground.mjs";
+import { holdPlayback, interruptWith, playFor, slicesSinceInterruption } from "./support/time.mjs";
 
 const OPENING = ["300 µs", "4", "2.25", "75%"];
 
@@ -36,7 +38,7 @@ for (const edition of EDITIONS) {
   });
 
   test(`a real H100 run animates and takes its 200 µs in the ${edition} edition`, async (t) => {
-    const page = await openPage(t, { edition });
+    const page = await openPage(t, { edition, initScript: holdPlayback });
     await openFile(
       page,
       "tail.json",
@@ -44,6 +46,8 @@ for (const edition of EDITIONS) {
     );
     await expectStatus(page, /264 blocks fit at once.*take 200 µs/);
     const before = await pixels(picture(page, "Chip"));
+    await playFor(page, 2000);
+    await expectTime(page, /t = [1-9]/);
     await eventually(async () => assert.notEqual(await pixels(picture(page, "Chip")), before));
     await field(page, "Blocks per grid").fill("264");
     await expectStatus(page, /100 µs/);
@@ -124,7 +128,7 @@ test("the address is readable, and Back undoes a whole typed number", async (t) 
   await field(page, "Blocks per grid").selectText();
   await field(page, "Blocks per grid").pressSequentially("128");
   await expectStatus(page, /800 µs/);
-  assert.match(page.url(), /#v=1&sms=4&blocks=128&threads=256&us=100$/);
+  await eventually(() => assert.match(page.url(), /#v=1&sms=4&blocks=128&threads=256&us=100$/));
   await page.evaluate(() => history.back());
   await expectValue(page, "Blocks per grid", "72");
   await expectStatus(page, /500 µs/);
@@ -176,10 +180,12 @@ test("a pinned run plays beside the edited one, and the link holds both", async 
 
 test("a long run shows progress and gives way to the next edit", async (t) => {
   const page = await openPage(t, { fragment: "gpu=h100-sxm&us=80..120" });
+  await expectStatus(page, /a grid of 72 takes/);
+  await interruptWith(field(page, "Blocks per grid"), "Simulation", "1");
   await field(page, "Blocks per grid").fill("9000000");
-  await page.getByRole("progressbar", { name: "Simulation" }).waitFor();
-  await field(page, "Blocks per grid").fill("1");
-  await expectStatus(page, /µs/);
+  await expectStatus(page, /a grid of 1 takes/);
+  // One for the new run, and one that may have been due already.
+  assert.ok((await slicesSinceInterruption(page)) <= 2);
   assert.equal(await page.getByRole("progressbar").count(), 0);
 });
 

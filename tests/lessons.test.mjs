@@ -99,11 +99,12 @@ test("every lesson can be completed, and stays completed", async (t) => {
   await page.getByRole("link", { name: "Start", exact: true }).click();
   for (const [position, [id, tasks]] of Object.entries(TASKS).entries()) {
     await t.test(id, async () => {
-      assert.match(page.url(), new RegExp(`lesson=${id}`));
+      await eventually(() => assert.match(page.url(), new RegExp(`lesson=${id}`)));
       await walk(page, tasks, position);
       await panel(page).locator("footer a").click();
     });
   }
+  await expectText(page.getByRole("main"), /13 of 13 done/);
   await page.reload();
   await expectText(page.getByRole("main"), /13 of 13 done/);
 });
@@ -130,6 +131,7 @@ test("the text never claims more than the student's run shows", async (t) => {
   await expectText(page.getByRole("status"), /200 µs/);
 
   await button(page, "Next").click();
+  await expectHidden(page);
   await type("Blocks per grid", "7")(page);
   await expectHidden(page);
   await button(page, "300 µs").click();
@@ -160,7 +162,9 @@ test("a teacher's file opens, is handed on as a link, and names its mistakes", a
 
   await open(first);
   await expectText(panel(page).locator("h2"), /One block too many/);
-  const student = await openPage(t, { fragment: page.url().split("#")[1] });
+  const student = await openPage(t, {
+    fragment: await page.evaluate(() => location.hash.slice(1)),
+  });
   await expectHidden(student);
   await expectText(panel(student), /32 blocks fit at once/);
 });

@@ -126,6 +126,7 @@ test("a TOML pack travels as a link and a file, and answers outlive a change of 
   await byLink.getByLabel("Carry on from").setInputFiles(fixture("answers-v1.json"));
   await expectText(byLink.getByRole("main"), /7 of 7 answered/);
   await link(byLink, "Playground").click();
+  await expectText(byLink.getByRole("status"), /300 µs/);
   await link(byLink, "Exercises").click();
   await expectText(byLink.getByRole("main"), /7 of 7 answered/);
   const problems = await byLink.locator(".statement").allTextContents();
@@ -203,5 +204,7 @@ test("worksheets print without answers or controls, and keys with answers", asyn
   await page.getByLabel("Keys, with worked solutions").check();
   await button(page, "Print 2 keys").waitFor();
   const key = await printed();
-  for (const { answer } of variantOf(PACK, "b2")) assert.ok(key.includes(answer), answer);
+  const problems = variantOf(PACK, "b2");
+  assert.equal(problems.length, 7);
+  for (const { answer } of problems) assert.ok(key.includes(answer), answer);
 });

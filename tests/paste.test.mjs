@@ -35,8 +35,10 @@ for (const edition of EDITIONS) {
     const page = await openPage(t, { edition });
     const { dialog, paste, click } = await openDialog(page);
     await paste(await fixture("device-query.txt"));
+    const gpus = dialog.getByRole("combobox", { name: "GPU" });
+    await gpus.waitFor();
     await expectField(page, "SMs on the GPU", "");
-    await dialog.getByRole("combobox", { name: "GPU" }).selectOption({ index: 1 });
+    await gpus.selectOption({ index: 1 });
     await paste(await fixture("ptxas.txt"));
     await dialog.getByRole("combobox", { name: "Kernel from ptxas" }).selectOption({ index: 1 });
     await expectText(dialog, /From ptxas, reduce<float, 256>[^]*compiled for sm_86/);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { download, eventually, expectText, openPage } from "./support/index.mjs";
+import { download, expectText, openPage } from "./support/index.mjs";
 import {
   button,
   expectDescription,
@@ -12,6 +12,7 @@ import {
   picture,
   seek,
 } from "./support/playground.mjs";
+import { holdPlayback, playFor } from "./support/time.mjs";
 
 const selected = (page) => page.getByRole("region", { name: "Selected block" });
 
@@ -22,11 +23,14 @@ async function spot(locator, across, down) {
 }
 
 test("the first screen is playing, and playback leaves the one status alone", async (t) => {
-  const page = await openPage(t);
+  const page = await openPage(t, { initScript: holdPlayback });
   await button(page, "Pause").waitFor();
   const status = await page.getByRole("status").innerText();
-  await expectTime(page, /t = [1-9]\d µs|t = [1-9]\d\.\d µs/);
+  await playFor(page, 1500);
+  await expectTime(page, /t = 50 µs/);
+  assert.equal(await page.getByRole("status").innerText(), status);
   await seek(page, 0.9);
+  await expectTime(page, /t = 270 µs/);
   assert.equal(await page.getByRole("status").innerText(), status);
 });
 
@@ -48,17 +52,15 @@ test("steps go by event in both directions, by button and by key", async (t) => 
 });
 
 test("a paused page asks for no frames", async (t) => {
-  const initScript = () => {
-    const request = window.requestAnimationFrame;
-    window.frames_asked = 0;
-    window.requestAnimationFrame = (callback) => (window.frames_asked++, request(callback));
-  };
-  const page = await openPage(t, { initScript });
+  const page = await openPage(t, { initScript: holdPlayback });
+  const frames = () => page.evaluate(() => window.playback.frames);
+  await playFor(page, 300);
+  await expectTime(page, /t = 10 µs/);
   await button(page, "Pause").click();
   await button(page, "Play").waitFor();
-  const asked = await page.evaluate(() => window.frames_asked);
+  const before = await frames();
   await page.waitForTimeout(400);
-  assert.equal(await page.evaluate(() => window.frames_asked), asked);
+  assert.equal(await frames(), before);
 });
 
 test("a block selected in any view tells its story", async (t) => {
@@ -93,6 +95,7 @@ test("the keyboard selects a block and opens its SM", async (t) => {
 
 test("the timeline scrubs, zooms and pans", async (t) => {
   const page = await openPage(t);
+  await seek(page, 0.5);
   const timeline = picture(page, "Timeline");
   const { x, y, width, height } = await timeline.boundingBox();
   const drag = async (from, to) => {
@@ -118,6 +121,7 @@ test("on a phone, taps select and two fingers zoom", async (t) => {
     viewport: { width: 390, height: 844 },
     hasTouch: true,
     isMobile: true,
+    initScript: holdPlayback,
   });
   await button(page, "Pause").tap();
   const timeline = picture(page, "Timeline");
@@ -156,6 +160,6 @@ test("pictures export as SVG and PNG, with names kept as text", async (t) => {
   assert.match(svg, /fill="rgb\(/);
   await button(page, "Export").click();
   const png = await download(button(page, "Timeline as PNG"));
-  await eventually(() => assert.equal(png.buffer.subarray(1, 4).toString(), "PNG"));
+  assert.equal(png.buffer.subarray(1, 4).toString(), "PNG");
   assert.ok(png.buffer.length > 5000);
 });

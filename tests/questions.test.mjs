@@ -26,11 +26,13 @@ async function ask(t, question) {
 
 test("1. one slow block holds up a batch, and nothing else", async (t) => {
   const { page, show } = await ask(t, "Does one slow block hold up the rest?");
+  const title = page.getByRole("heading", { name: /slots refilled at once/ });
   await expectStatus(page, /refilled.*400 µs/);
+  await title.waitFor();
   await unfold(page, "Scheduler");
   await choose(page, "Block scheduler", "Batch");
   await expectStatus(page, /each batch waits.*900 µs/);
-  assert.equal(await page.getByRole("heading", { name: /slots refilled at once/ }).count(), 0);
+  assert.equal(await title.count(), 0);
   await show("GeForce 9600 GT: one slow block");
   await expectStatus(page, /34\.[23] ms/);
 });

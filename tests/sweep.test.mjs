@@ -1,18 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import {
-  EDITIONS,
-  download,
-  eventually,
-  expectAccessible,
-  expectText,
-  openPage,
-} from "./support/index.mjs";
+import { EDITIONS, download, expectAccessible, expectText, openPage } from "./support/index.mjs";
+import { button, expectValue, field } from "./support/playground.mjs";
+import { interruptWith, slicesSinceInterruption } from "./support/time.mjs";
 
 /** Opens the Sweep view, and names its parts. */
 async function openSweep(t, options) {
   const page = await openPage(t, options);
-  await page.getByRole("button", { name: "Sweep", exact: true }).click();
+  await button(page, "Sweep").click();
   const view = page.locator("[data-control=sweep]");
   return {
     page,
@@ -21,14 +16,6 @@ async function openSweep(t, options) {
     reading: view.locator(".sweep-reading"),
     against: (label) => view.getByLabel("against").selectOption(label),
   };
-}
-
-function field(page, name) {
-  return page.getByRole("textbox", { name }).or(page.getByRole("spinbutton", { name }));
-}
-
-function expectValue(page, name, value) {
-  return eventually(async () => assert.equal(await field(page, name).inputValue(), value));
 }
 
 for (const edition of EDITIONS) {
@@ -82,14 +69,32 @@ test("the block-size sweep has the suggestion, the plateau and the reported time
   assert.match(String(file.buffer), /^1024,finished,[\d.]+,977,.*,43435,,yes,yes,$/m);
 });
 
+const LONG_SWEEP = "v=1&gpu=h100-sxm&blocks=40000&threads=256&us=80..120";
+
 test("a long sweep shows progress and gives way to the next edit", async (t) => {
-  const fragment = "v=1&gpu=h100-sxm&blocks=40000&threads=256&us=80..120";
-  const { page, view, reading } = await openSweep(t, { fragment });
-  await view.getByRole("progressbar", { name: "Sweep progress" }).waitFor();
-  await field(page, "Blocks per grid").fill("10");
-  await field(page, "Blocks per grid").press("Enter");
+  const page = await openPage(t, { fragment: LONG_SWEEP });
+  await expectText(page.getByRole("status"), /40,000/);
+  await interruptWith(field(page, "Blocks per grid"), "Sweep progress", "10");
+  await button(page, "Sweep").click();
   await expectText(page.getByRole("status"), /a grid of 10 takes/);
-  await expectText(reading, /Pick a point/);
+  await expectText(page.locator(".sweep-reading"), /Pick a point/);
+});
+
+test("a sweep stops when its view is left", async (t) => {
+  const page = await openPage(t, { fragment: LONG_SWEEP });
+  await interruptWith(button(page, "Table"), "Sweep progress");
+  await button(page, "Sweep").click();
+  // One may have been due already.
+  assert.ok((await slicesSinceInterruption(page)) <= 1);
+});
+
+test("a sweep's axes outlast a visit to another view", async (t) => {
+  const { page, view, reading, against } = await openSweep(t);
+  await against("SM count");
+  await button(page, "Table").click();
+  await view.waitFor({ state: "detached" });
+  await button(page, "Sweep").click();
+  await expectText(reading, /from 200 µs at 9 SMs/);
 });
 
 for (const colorScheme of ["light", "dark"]) {
