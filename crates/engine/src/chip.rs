@@ -3,6 +3,7 @@
 use blockwave_base::Ps;
 use blockwave_trace::{BlockLog, Rule, StoredRun, UNFINISHED};
 
+use crate::bits::set_bits;
 use crate::items::ItemDraws;
 use crate::paced::Paced;
 use crate::plan::{EMPTY_BLOCK_PS, KernelPlan, Plan};
@@ -233,10 +234,7 @@ impl Chip {
     /// The seats that hold a block.
     pub fn taken_seats(&self) -> impl Iterator<Item = usize> {
         (self.taken_slots.iter().enumerate()).flat_map(move |(sm, &slots)| {
-            let rest = |slots: &u64| Some(slots & slots.wrapping_sub(1));
-            std::iter::successors(Some(slots), rest)
-                .take_while(|&slots| slots != 0)
-                .map(move |slots| sm * self.slots_per_sm + slots.trailing_zeros() as usize)
+            set_bits(slots).map(move |slot| sm * self.slots_per_sm + slot)
         })
     }
 

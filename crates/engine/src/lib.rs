@@ -1,6 +1,7 @@
 //! The event-driven engine: a [`Workload`] goes in, and what happened and why is written to a trace.
 
 mod batch;
+mod bits;
 mod budget;
 mod chip;
 mod context;

@@ -39,7 +39,6 @@ impl Head {
     }
 
     /// Looks again at an SM that it may use.
-    #[inline]
     pub fn look_at(&mut self, plan: &Plan, chip: &Chip, sm: usize, rank: usize) {
         let (state, block) = (&chip.sms[sm], &plan.kernels[self.kernel].footprint);
         let room = state.room(block);
@@ -56,7 +55,6 @@ impl Head {
     }
 
     /// Gives up an SM that it may not use, or that `holder` keeps from it.
-    #[inline]
     pub fn keep_off(&mut self, sm: usize, rank: usize, holder: Option<(usize, u32)>) {
         self.rooms.set(rank, 0);
         self.obstacles

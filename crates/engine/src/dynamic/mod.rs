@@ -11,6 +11,7 @@ use blockwave_trace::Rule;
 
 use self::claims::Claims;
 use self::head::Head;
+use crate::bits::set_bits;
 use crate::chip::{Chip, Choice};
 use crate::plan::Plan;
 use crate::queue::Queue;
@@ -23,6 +24,10 @@ pub(crate) struct Dynamic {
     sm_by_rank: Vec<u32>,
     rank_by_sm: Vec<usize>,
     heads: Vec<Head>,
+    /// For each SM, a bit for each head that may place blocks on it.
+    heads_by_sm: Vec<u64>,
+    /// A bit for each head whose wait may have another cause than was last written down.
+    heads_with_news: u64,
     /// For each process.
     claims: Vec<Option<Claims>>,
     /// The ranks that the rest of an opening burst goes to, the last block's first.
@@ -64,9 +69,11 @@ impl Dynamic {
             rank_by_sm[sm as usize] = rank;
         }
         Self {
+            heads_by_sm: vec![0; sm_by_rank.len()],
             sm_by_rank,
             rank_by_sm,
             heads: Vec::new(),
+            heads_with_news: 0,
             claims: (0..plan.processes.len())
                 .map(|process| Claims::new(plan, process))
                 .collect(),
@@ -90,30 +97,39 @@ impl Dynamic {
     }
 
     pub fn set_heads(&mut self, plan: &Plan, chip: &mut Chip, queue: &mut Queue, heads: &[usize]) {
-        let mut before = std::mem::take(&mut self.heads);
-        let mut has_new = false;
-        for &launch in heads {
-            if let Some(kept) = before.iter().position(|head| head.launch == launch) {
-                self.heads.push(before.swap_remove(kept));
-                continue;
-            }
-            chip.prepare(plan, queue, launch, 1);
-            self.heads
-                .push(Head::new(plan, launch, &queue.launches[launch]));
-            has_new = true;
-        }
         // What one client may use can depend on its claims, and on the clients ahead of it.
-        let clients_interact =
-            plan.floorplan.is_some() || plan.design.quirks.waiting_clients_hold_sms;
-        if has_new || (clients_interact && plan.processes.len() > 1) {
-            self.heads.iter_mut().for_each(|head| head.holder = None);
-            for sm in 0..chip.sms.len() {
-                self.sm_changed(plan, chip, sm);
-            }
+        let clients_interact = plan.processes.len() > 1
+            && (plan.floorplan.is_some() || plan.design.quirks.waiting_clients_hold_sms);
+        if !clients_interact && self.heads.iter().map(|head| &head.launch).eq(heads) {
+            return;
+        }
+        let mut before = std::mem::take(&mut self.heads);
+        for &launch in heads {
+            let kept = before.iter().position(|head| head.launch == launch);
+            chip.prepare(plan, queue, launch, 1);
+            self.heads.push(match kept {
+                Some(kept) => before.swap_remove(kept),
+                None => Head::new(plan, launch, &queue.launches[launch]),
+            });
+        }
+        self.heads.iter_mut().for_each(|head| head.holder = None);
+        self.heads_with_news = u64::MAX.unbounded_shr(u64::BITS - heads.len() as u32);
+        self.heads_by_sm.fill(0);
+        if !heads.is_empty() {
+            (0..chip.sms.len()).for_each(|sm| self.share_out(plan, chip, sm));
         }
     }
 
+    #[inline]
     pub fn sm_changed(&mut self, plan: &Plan, chip: &Chip, sm: usize) {
+        self.heads_with_news |= self.heads_by_sm[sm];
+        for position in set_bits(self.heads_by_sm[sm]) {
+            self.heads[position].look_at(plan, chip, sm, self.rank_by_sm[sm]);
+        }
+    }
+
+    /// Decides which heads may place blocks on an SM.
+    fn share_out(&mut self, plan: &Plan, chip: &Chip, sm: usize) {
         let (rank, mut holder) = (self.rank_by_sm[sm], None);
         for (position, head) in self.heads.iter_mut().enumerate() {
             let is_allowed = match &self.claims[head.process] {
@@ -122,6 +138,7 @@ impl Dynamic {
             };
             if is_allowed && holder.is_none() {
                 head.look_at(plan, chip, sm, rank);
+                self.heads_by_sm[sm] |= 1 << position;
                 holder =
                     (plan.design.quirks.waiting_clients_hold_sms).then_some((position, head.id));
             } else {
@@ -136,8 +153,8 @@ impl Dynamic {
         self.backlog_from_ps = self
             .has_backlog
             .then(|| self.backlog_from_ps.unwrap_or(now_ps));
-        for head in &mut self.heads {
-            head.note_wait(plan, queue, now_ps);
+        for position in set_bits(std::mem::take(&mut self.heads_with_news)) {
+            self.heads[position].note_wait(plan, queue, now_ps);
         }
     }
 

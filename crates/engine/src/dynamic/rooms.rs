@@ -48,11 +48,12 @@ impl Rooms {
     }
 
     /// The lowest rank among the SMs with the most room, if any has room.
+    #[inline]
     pub fn best(&self) -> Option<usize> {
+        let set = self.rooms_in_use.checked_ilog2()? as usize;
         if !self.uses_sets {
             return self.best_by_scan();
         }
-        let set = self.rooms_in_use.checked_ilog2()? as usize;
         let words = &self.sets[set * self.words_per_set..][..self.words_per_set];
         let word = words.iter().position(|&word| word != 0)?;
         Some(word * WORD + words[word].trailing_zeros() as usize)

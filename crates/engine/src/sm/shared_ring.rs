@@ -3,6 +3,8 @@
 //! Measured on the H100: a block takes one unbroken stretch, which may wrap from the end of the
 //! carve-out to its start. Assumed: it takes the start of the longest free stretch.
 
+use crate::bits::set_bits;
+
 /// Only the order of blocks and the gaps between them are kept, not addresses, so that a ring which
 /// has merely turned compares equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,12 +64,7 @@ impl SharedRing {
 
     /// Each gap's length, with the slot of the block before it.
     fn gaps(&self) -> impl Iterator<Item = (usize, u32)> {
-        let mut slots = self.slots_with_gaps;
-        std::iter::from_fn(move || {
-            let slot = (slots != 0).then(|| slots.trailing_zeros() as usize)?;
-            slots &= slots - 1;
-            Some((slot, self.links_by_slot[slot].gap_bytes))
-        })
+        set_bits(self.slots_with_gaps).map(|slot| (slot, self.links_by_slot[slot].gap_bytes))
     }
 }
 
