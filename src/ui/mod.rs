@@ -26,7 +26,7 @@ pub use hooks::{sets, stores, use_id};
 pub use icon::Icon;
 pub use inputs::{Choice, Select, Switch};
 pub use knob::{Knob, Stops};
-pub use overlay::{Dialog, Menu, Notice};
+pub use overlay::{Dialog, Menu, Notice, UndoNotice};
 pub use pictures::{PictureExports, Pictures};
 pub use playhead::Playhead;
 pub use pointer::{Gesture, Pointer};

@@ -132,3 +132,21 @@ pub fn Notice(props: &NoticeProps) -> Html {
         </div>
     }
 }
+
+#[derive(Properties, PartialEq)]
+pub struct UndoNoticeProps {
+    pub on_undo: Callback<()>,
+    pub on_dismiss: Callback<()>,
+    pub children: Html,
+}
+
+/// Says that something of the user's has just been replaced, and offers it back.
+#[component]
+pub fn UndoNotice(props: &UndoNoticeProps) -> Html {
+    html! {
+        <Notice class="undo-notice" on_dismiss={props.on_dismiss.clone()}>
+            {props.children.clone()}{" "}
+            <button type="button" onclick={props.on_undo.reform(|_| ())}>{"Undo"}</button>
+        </Notice>
+    }
+}
