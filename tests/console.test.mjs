@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { EDITIONS, eventually, expectAccessible, expectText, openPage } from "./support/index.mjs";
+import { button, choose, expectStatus, expectValue, openFile } from "./support/playground.mjs";
 
 const V100 = "v=1&gpu=v100&blocks=1280&threads=256&us=100";
 
@@ -56,6 +57,50 @@ test("each kind of limit can be tried, and clients that stay share the GPU", asy
   await eventually(async () => assert.equal(await command.inputValue(), "./a.out"));
   await click("Watch it run");
   await expectText(page.getByRole("main"), /client 1004[^]*client 1005/);
+});
+
+test("the user's kernels stay until a client is watched, and Undo brings them back", async (t) => {
+  const page = await openPage(t);
+  const kernels = [100, 200, 400].map((block_us) => ({ blocks: 8, threads: 256, block_us }));
+  await openFile(page, "mine.json", JSON.stringify({ version: 1, kernels }));
+  await expectStatus(page, /700 µs/);
+  const { click } = partsOf(page);
+  await button(page, "Open the MPS console").click();
+  await click(/^Show me/);
+  await click("Back to the playground");
+  await expectStatus(page, /700 µs/);
+
+  for (const [client, percent] of [
+    [/^Uniform limit/, "25"],
+    [/^Plain/, "100"],
+  ]) {
+    await button(page, "Open the MPS console").click();
+    await click(client);
+    await click("Watch it run");
+    await expectValue(page, "MPS percentage", percent);
+  }
+  await expectText(page.getByRole("alert"), /replaced your run of 3 kernels/);
+  await button(page, "Undo").click();
+  await expectStatus(page, /700 µs/);
+});
+
+test("Watch it run shows the client on screen, whatever happened in between", async (t) => {
+  const page = await openPage(t, { fragment: `${V100}&panel=mps` });
+  const { region, click } = partsOf(page);
+  await click(/^Start the daemon/);
+  await click(/^Uniform limit/);
+  await click("Watch it run");
+  await expectStatus(page, /20 SMs that MPS allows/);
+  await page.goBack();
+  await choose(page, "GPU", "Tesla T4");
+  await button(page, "Open the MPS console").click();
+  await expectText(region("Clients"), /10 of 40 SMs/);
+  await click("Watch it run");
+  await expectStatus(page, /10 SMs that MPS allows/);
+
+  await button(page, "Open the MPS console").click();
+  await click("Start again");
+  await button(page, "Watch it run").waitFor({ state: "detached" });
 });
 
 for (const colorScheme of ["light", "dark"]) {

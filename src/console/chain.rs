@@ -13,7 +13,7 @@ pub fn view(console: &Console) -> Html {
         .zip(server)
         .is_some_and(|(d, s)| d.default_percent != s.percent);
     let daemon_card = match daemon {
-        None => absent("Daemon", "Not running, so there is no MPS."),
+        None => absent("Daemon", "This shell finds none, so there is no MPS."),
         Some(daemon) => holder(
             "Daemon".to_owned(),
             daemon.default_percent,

@@ -1,14 +1,15 @@
-//! The console over the playground, which runs the clients that are launched in it.
+//! The console over the playground, which can then run the clients that were launched in it.
 
 use blockwave_sim::Scenario;
 use blockwave_sim::console::Console;
 use blockwave_sim::scenario::Kernel;
+use blockwave_sim::text::plural;
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
 use super::MpsConsole;
 use crate::route::use_route;
-use crate::ui::{Dialog, Icon, Notice, sets};
+use crate::ui::{Dialog, Icon, Notice, UndoNotice, sets};
 
 #[derive(Properties, PartialEq)]
 pub struct ConsoleDialogProps {
@@ -19,11 +20,19 @@ pub struct ConsoleDialogProps {
     pub on_scenario: Callback<Scenario, Result<(), String>>,
 }
 
+/// A run of the user's, and the clients' run that took its place.
+#[derive(Clone, PartialEq)]
+struct Replacement {
+    own: Prepared,
+    clients: Scenario,
+}
+
 #[component]
 pub fn ConsoleDialog(props: &ConsoleDialogProps) -> Html {
     let route = use_route();
     let is_open = use_state_eq(|| false);
-    let launch = use_state_eq(|| None::<Result<(), String>>);
+    let replacement = use_state(|| None::<Replacement>);
+    let refusal = use_state(|| None::<(Scenario, String)>);
     use_effect_with(route.place.wants_console, {
         let is_open = is_open.clone();
         move |is_asked_for| {
@@ -33,32 +42,78 @@ pub fn ConsoleDialog(props: &ConsoleDialogProps) -> Html {
             }
         }
     });
-    let on_launch = {
+    // Once the clients' run has been edited, undoing would lose the edit.
+    let own = (replacement.as_ref())
+        .filter(|it| it.clients == *props.scenario)
+        .map(|it| it.own.clone());
+    let watch = {
+        let own = own.clone().unwrap_or_else(|| props.scenario.clone());
+        let (on_scenario, is_open) = (props.on_scenario.clone(), is_open.clone());
+        let (replacement, refusal) = (replacement.clone(), refusal.clone());
+        Callback::from(
+            move |clients: Scenario| match on_scenario.emit(clients.clone()) {
+                Ok(()) => {
+                    let own = own.clone();
+                    replacement.set((*own != clients).then_some(Replacement { own, clients }));
+                    is_open.set(false);
+                }
+                Err(problem) => refusal.set(Some((clients, problem))),
+            },
+        )
+    };
+    let footer = {
         let (base, kernel) = (props.scenario.clone(), props.kernel.clone());
-        let (on_scenario, launch) = (props.on_scenario.clone(), launch.clone());
-        move |console: Console| {
-            let scenario = console.scenario(&kernel).map(|clients| Scenario {
+        let close = sets(&is_open, false);
+        Callback::from(move |console: Console| {
+            let clients = console.scenario(&kernel).map(|clients| Scenario {
                 scheduler: base.scheduler,
                 arithmetic: base.arithmetic,
                 seed: base.seed,
                 ..clients
             });
-            launch.set(scenario.map(|scenario| on_scenario.emit(scenario)));
-        }
+            let refusal = refusal
+                .as_ref()
+                .filter(|(refused, _)| Some(refused) == clients.as_ref());
+            footer(clients, refusal.map(|(_, problem)| problem), &watch, &close)
+        })
     };
+    let undo_notice = own.map(|own| {
+        let kernels = plural(own.kernels.len() as u64, "kernel");
+        let on_scenario = props.on_scenario.clone();
+        let on_undo = move |()| drop(on_scenario.emit((*own).clone()));
+        html! {
+            <UndoNotice {on_undo} on_dismiss={sets(&replacement, None)}>
+                {format!("The console's clients have replaced your run of {kernels}.")}
+            </UndoNotice>
+        }
+    });
     html! {
         <>
             <button type="button" class="link" data-control="console" onclick={sets(&is_open, true)}>{Icon::Right}{"Open the MPS console"}</button>
+            {undo_notice}
             <Dialog title="MPS console" class="wide" is_open={*is_open} on_close={sets(&is_open, false)}>
-                <MpsConsole gpu={props.scenario.gpu.clone()} {on_launch} />
-                if let Some(Err(problem)) = &*launch { <Notice>{problem}</Notice> }
-                <footer>
-                    <p class="hint">{"Each client runs the playground's kernel on its GPU. “Measured” means recorded on an H100."}</p>
-                    <button type="button" class={classes!(launch.is_some().then_some("primary"))} onclick={sets(&is_open, false)}>
-                        {if launch.is_some() { "Watch it run" } else { "Back to the playground" }}
-                    </button>
-                </footer>
+                <MpsConsole gpu={props.scenario.gpu.clone()} footer={Some(footer)} />
             </Dialog>
+        </>
+    }
+}
+
+fn footer(
+    clients: Option<Scenario>,
+    problem: Option<&String>,
+    watch: &Callback<Scenario>,
+    close: &Callback<MouseEvent>,
+) -> Html {
+    html! {
+        <>
+            if let Some(problem) = problem { <Notice>{problem}</Notice> }
+            <footer>
+                <p class="hint">{"Each client launches the playground's chosen kernel. “Measured” means recorded on an H100."}</p>
+                <button type="button" onclick={close}>{"Back to the playground"}</button>
+                if let Some(clients) = clients {
+                    <button type="button" class="primary" onclick={watch.reform(move |_| clients.clone())}>{"Watch it run"}</button>
+                }
+            </footer>
         </>
     }
 }

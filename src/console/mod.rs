@@ -23,9 +23,12 @@ pub struct MpsConsoleProps {
     /// Lines that have already run when it opens.
     #[prop_or_default]
     pub script: Vec<String>,
-    /// Is told after each entry that launched a client.
+    /// Is told after each entry that launched a client, and after starting again.
     #[prop_or_default]
     pub on_launch: Callback<Console>,
+    /// Goes below, and is made from the console as it is on screen.
+    #[prop_or_default]
+    pub footer: Option<Callback<Console, Html>>,
 }
 
 /// What some lines did. Only the lines are state, so a change of GPU replays them on the new one.
@@ -58,16 +61,28 @@ pub fn MpsConsole(props: &MpsConsoleProps) -> Html {
             lines.set([&lines[..], &entered].concat());
         })
     };
-    let restart = crate::ui::sets(&lines, props.script.clone());
+    let restart = {
+        let (lines, on_launch) = (lines.clone(), props.on_launch.clone());
+        let (gpu, script) = (props.gpu.clone(), props.script.clone());
+        move |_| {
+            if let Some(first) = Session::replay(&gpu, &script) {
+                on_launch.emit(first.console);
+            }
+            lines.set(script.clone());
+        }
+    };
     html! {
-        <div class="console">
-            {chain::view(&session.console)}
-            <div class="console-panes">
-                <Terminal session={session.clone()} on_enter={on_enter.clone()} on_restart={restart}
-                    is_full={lines.len() >= MOST_LINES} />
-                {suggestions::view(&session.console, &on_enter)}
+        <>
+            <div class="console">
+                {chain::view(&session.console)}
+                <div class="console-panes">
+                    <Terminal session={session.clone()} on_enter={on_enter.clone()} on_restart={restart}
+                        is_full={lines.len() >= MOST_LINES} />
+                    {suggestions::view(&session.console, &on_enter)}
+                </div>
             </div>
-        </div>
+            if let Some(footer) = &props.footer { {footer.emit(session.console.clone())} }
+        </>
     }
 }
 

@@ -22,11 +22,21 @@ pub struct Design {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mps {
-    /// How many one server takes. 0 without MPS.
+    /// How many one server takes up to CUDA 13.0. 0 without MPS.
     pub clients: u32,
+    pub clients_with_newer_drivers: u32,
     pub has_percentages: bool,
     /// What a client gets however low its percentage is.
     pub fewest_tpcs: u32,
+}
+
+impl Mps {
+    pub(crate) const NONE: Self = Self {
+        clients: 0,
+        clients_with_newer_drivers: 0,
+        has_percentages: false,
+        fewest_tpcs: 1,
+    };
 }
 
 /// How TPCs are grouped into GPCs. Ties go to the lone TPCs, a kernel's first blocks are numbered GPC

@@ -20,6 +20,7 @@ const GENERATIONS: &[(Capability, Design)] = &[
     (Capability(3, 0), FIRST_KEPLER),
     (Capability(3, 5), KEPLER),
     (Capability(5, 0), MAXWELL),
+    (Capability(5, 3), JETSON_TX1),
     (Capability(6, 0), with_cores(PASCAL, 64, 2)),
     (Capability(6, 1), PASCAL),
     (Capability(6, 2), JETSON_TX2),
@@ -35,6 +36,7 @@ const HOPPER: Design = Design {
     has_stream_priorities: true,
     mps: Mps {
         clients: 48,
+        clients_with_newer_drivers: 60,
         has_percentages: true,
         fewest_tpcs: 4,
     },
@@ -120,6 +122,7 @@ const VOLTA: Design = with_cores(RECENT, 64, 4);
 const PASCAL: Design = Design {
     mps: Mps {
         clients: 16,
+        clients_with_newer_drivers: 16,
         has_percentages: false,
         ..RECENT.mps
     },
@@ -133,12 +136,18 @@ const PASCAL: Design = Design {
 };
 
 const JETSON_TX2: Design = Design {
+    mps: Mps::NONE,
     overheads: Overheads {
         slice_ps: 1024 * PS_PER_US,
         slice_grade: Grade::Reported,
         ..PASCAL.overheads
     },
     ..PASCAL
+};
+
+const JETSON_TX1: Design = Design {
+    mps: Mps::NONE,
+    ..MAXWELL
 };
 
 const MAXWELL: Design = Design {
@@ -168,10 +177,7 @@ const KEPLER: Design = Design {
 
 const FIRST_KEPLER: Design = Design {
     has_stream_priorities: false,
-    mps: Mps {
-        clients: 0,
-        ..KEPLER.mps
-    },
+    mps: Mps::NONE,
     ..KEPLER
 };
 

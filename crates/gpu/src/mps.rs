@@ -9,13 +9,40 @@ impl Gpu {
         self.design.mps.clients > 0
     }
 
+    /// A clause that says why the GPU has no MPS, if it has none.
+    pub fn why_no_mps(&self) -> Option<String> {
+        let capability = self.capability;
+        (!self.has_mps()).then(|| match capability.at_least(3, 5) {
+            true => format!(
+                "MPS doesn't run on a Jetson before compute capability 7.0, and this one has \
+                 {capability}"
+            ),
+            false => format!("MPS needs compute capability 3.5 and this GPU has {capability}"),
+        })
+    }
+
     pub fn has_mps_percent(&self) -> bool {
         self.design.mps.has_percentages
     }
 
-    /// How many clients one MPS server takes.
+    /// How many clients one MPS server takes with any driver.
     pub fn mps_client_limit(&self) -> u32 {
         self.design.mps.clients
+    }
+
+    /// The same with drivers after CUDA 13.0.
+    pub fn mps_client_limit_of_newer_drivers(&self) -> u32 {
+        self.design.mps.clients_with_newer_drivers
+    }
+
+    /// A clause that gives both limits.
+    pub fn mps_client_rule(&self) -> String {
+        let limit = self.mps_client_limit();
+        let rule = format!("MPS serves at most {limit} clients on this GPU");
+        match self.mps_client_limit_of_newer_drivers() {
+            newer if newer > limit => format!("{rule} ({newer} with drivers after CUDA 13.0)"),
+            _ => rule,
+        }
     }
 
     /// The SMs that a client capped at `percent` sees: all of them where percentages don't exist.

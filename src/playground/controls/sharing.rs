@@ -31,12 +31,12 @@ pub fn view(editor: &Editor, is_revealed: bool) -> Html {
         "Multi-Process Service is off while processes take turns. A percentage below 100 turns it on.".to_owned()
     } else if is_revealed {
         format!(
-            "Multi-Process Service: {who} may use up to {} of {}. None is reserved.",
+            "Multi-Process Service (Linux only): {who} may use up to {} of {}. None is reserved.",
             gpu.mps_sm_count(percent),
             plural(gpu.sm_count, "SM")
         )
     } else {
-        format!("Multi-Process Service: a cap on the SMs that {who} may use.")
+        format!("Multi-Process Service (Linux only): a cap on the SMs that {who} may use.")
     };
     html! {
         <>

@@ -22,7 +22,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
     let mut console = Console::new(&args.gpu.spec())?;
     if io::stdin().is_terminal() {
         output::aside(format!(
-            "{}. Try nvidia-cuda-mps-control -d, a control command, or ./a.out. Ctrl-D ends.",
+            "{}, on Linux. Try nvidia-cuda-mps-control -d, a control command, or ./a.out. Ctrl-D ends.",
             console.gpu().name
         ));
     }

@@ -63,10 +63,11 @@ pub(super) fn check_processes(
 }
 
 fn check_count(processes: usize, gpu: &Gpu, sharing: Sharing) -> Result<(), ScenarioError> {
-    let clients = gpu.mps_client_limit();
+    let clients = gpu.mps_client_limit_of_newer_drivers();
     if sharing == Sharing::Mps && processes > clients as usize {
         let message = format!(
-            "MPS serves at most {clients} clients on this GPU, and the scenario has {processes}."
+            "{}, and the scenario has {processes}.",
+            gpu.mps_client_rule()
         );
         return Err(ScenarioError::new("processes", message));
     }

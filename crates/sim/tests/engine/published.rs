@@ -234,6 +234,26 @@ fn slices_and_switches_have_their_published_lengths() {
 }
 
 #[test]
+fn mps_says_which_gpus_and_drivers_it_needs() {
+    let clients = |preset: &str, count: u32| {
+        let kernel = json!({"blocks": 1, "threads": 32, "block_us": 100});
+        let one = scenario(json!({"gpu": {"preset": preset}, "kernels": [kernel]}));
+        let mut several = tasks::with_copies(&one, count as _);
+        several.sharing = Some(blockwave_sim::scenario::Sharing::Mps);
+        simulate(&several)
+    };
+    let notes = |preset, count| {
+        let notes = blockwave_sim::explain::notes(&clients(preset, count).expect("a run"));
+        notes.iter().map(ToString::to_string).collect::<String>()
+    };
+    assert!(notes("jetson-tx2", 2).contains("take turns instead"));
+    assert!(!notes("v100", 48).contains("newer driver"));
+    assert!(notes("v100", 60).contains("newer driver"));
+    assert!(clients("v100", 61).is_err());
+    assert!(clients("maxwell-5sm", 17).is_err());
+}
+
+#[test]
 fn each_generation_switches_at_its_own_points() {
     let first_turn_us = |preset: &str, wave: u64| {
         let trace = two_processes(

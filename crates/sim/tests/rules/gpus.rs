@@ -62,6 +62,8 @@ fn features_follow_the_generation() {
     assert_eq!(features("1.3"), (Scheduler::Batch, 0, false));
     assert_eq!(features("3.0"), (Scheduler::Dynamic, 0, false));
     assert_eq!(features("3.5"), (Scheduler::Dynamic, 16, false));
+    assert_eq!(features("6.1"), (Scheduler::Dynamic, 16, false));
+    assert_eq!(features("6.2"), (Scheduler::Dynamic, 0, false));
     assert_eq!(features("7.0"), (Scheduler::Dynamic, 48, true));
 }
 

@@ -1,16 +1,19 @@
 //! The sample program, `./a.out`, and the limits that it and its contexts get.
 
 use blockwave_base::text::{Sentence, plural};
-use blockwave_gpu::{Gpu, Grade};
+use blockwave_gpu::{Gpu, GpuSpec, Grade};
 use blockwave_scenario::Process;
 
-use super::shell::{ContextRequest, Environment, Launch};
+use super::environment::{Environment, PARTITION_VARIABLE};
+use super::shell::{ContextRequest, Launch};
 use super::{
     Console, PER_CONTEXT_VARIABLE, PERCENT_VARIABLE, Reply, Server, in_words, valid_percent,
 };
 
 /// Keeps programs that run without MPS within what a scenario may hold.
 const MOST_RUNNING: usize = 64;
+/// The preset on which clients were recorded.
+const RECORDED_GPU: &str = "h100-sxm";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Client {
@@ -39,7 +42,7 @@ pub enum LimitKind {
 }
 
 impl Console {
-    pub(super) fn launch(&mut self, launch: &Launch) -> Reply {
+    pub(super) fn launch(&mut self, launch: &Launch, environment: &Environment) -> Reply {
         if let Some(refusal) = self.refusal_of_another_client() {
             return refusal;
         }
@@ -48,9 +51,9 @@ impl Console {
         let (limit, why) = match &server {
             Some(server) => {
                 let opening = self.server_story(server, had_server);
-                uniform_limit(&self.gpu, server, &launch.environment, opening)
+                uniform_limit(&self.gpu, server, environment, opening)
             }
-            None => unlimited(&self.gpu, &launch.environment),
+            None => unlimited(&self.gpu, environment, self.missed_daemon()),
         };
         let mut client = Client {
             pid: self.new_pid(),
@@ -59,18 +62,26 @@ impl Console {
             limit,
             contexts: Vec::new(),
         };
-        let grade = match launch.contexts[..] {
-            [] if self.gpu.has_mps_percent() => Grade::Measured,
-            _ => Grade::Reported,
-        };
-        let mut reply =
-            Reply::new(grade, why).printing(format!("multiProcessorCount: {}", limit.sm_count));
-        if let Some(name) = &launch.environment.misspelt {
-            let why = reply.explanation.text(" Nothing reads ").code(name);
-            reply.explanation = why.text(": check its spelling.");
+        let mut reply = Reply::new(self.grade_of(&limit), why)
+            .printing(format!("multiProcessorCount: {}", limit.sm_count))
+            .noting_variables(environment);
+        if environment.has_partition {
+            reply.explanation = (reply.explanation.text(" ").code(PARTITION_VARIABLE)).text(
+                " chooses a static partition, which does reserve SMs. That needs CUDA 13.1 and a \
+                 daemon started with ",
+            ).code("-S").text(", so it does nothing here.");
+        }
+        if let Some(program) = &launch.stands_in_for {
+            let why = reply
+                .explanation
+                .text(" This console doesn't simulate ")
+                .code(program);
+            reply.explanation = why.text(", so its sample program ran instead.");
+            reply = reply.at_best(Grade::Assumed);
         }
         for request in &launch.contexts {
-            reply = client.make_context(&self.gpu, request, launch.environment.per_context, reply);
+            reply = client.make_context(&self.gpu, request, environment.per_context, reply);
+            reply = reply.at_best(Grade::Reported);
         }
         self.clients.retain(|client| client.is_running);
         self.clients.push(client);
@@ -94,14 +105,41 @@ impl Console {
         }))
     }
 
+    /// What the SM count that a client prints rests on.
+    fn grade_of(&self, limit: &Context) -> Grade {
+        let share = limit.percent * f64::from(self.gpu.sm_count) / 100.0;
+        if self.is_recorded_gpu() {
+            Grade::Measured
+        } else if share < f64::from(limit.sm_count) - 1e-6 {
+            // The fewest SMs that a client gets.
+            Grade::Assumed
+        } else {
+            Grade::Reported
+        }
+    }
+
+    fn is_recorded_gpu(&self) -> bool {
+        let recorded = GpuSpec {
+            preset: Some(RECORDED_GPU.to_owned()),
+            ..GpuSpec::default()
+        };
+        Gpu::from_spec(&recorded).is_ok_and(|gpu| gpu == self.gpu)
+    }
+
     fn refusal_of_another_client(&self) -> Option<Reply> {
         let running = self.clients.iter().filter(|client| client.is_running);
-        let connected = running.clone().filter(|client| client.server_pid.is_some());
-        let limit = self.gpu.mps_client_limit();
-        if self.daemon.is_some() && connected.count() >= limit as usize {
-            let why = format!("On this GPU a server takes at most {limit} clients at once.");
-            let reply = Reply::new(Grade::Reported, Sentence::new(why));
-            return Some(reply.printing("cudaErrorMpsMaxConnectionsReached"));
+        let server_pid = self.server().map(|server| server.pid);
+        let connected = running
+            .clone()
+            .filter(|client| client.server_pid == server_pid);
+        if server_pid.is_some() && connected.count() >= self.gpu.mps_client_limit() as usize {
+            let grade = match self.is_recorded_gpu() {
+                true => Grade::Measured,
+                false => Grade::Assumed,
+            };
+            let why = format!("{}, so this one can't start.", self.gpu.mps_client_rule());
+            let reply = Reply::new(grade, Sentence::new(why));
+            return Some(reply.printing("cudaErrorDevicesUnavailable"));
         }
         (running.count() >= MOST_RUNNING).then(|| {
             let why = format!("This console keeps at most {MOST_RUNNING} programs running. Use ");
@@ -131,10 +169,16 @@ impl Console {
     }
 }
 
-fn unlimited(gpu: &Gpu, environment: &Environment) -> (Context, Sentence) {
-    let mut why = Sentence::new("No daemon is running, so the program runs without MPS and sees ")
-        .strong(plural(gpu.sm_count, "SM"))
-        .text(".");
+fn unlimited(
+    gpu: &Gpu,
+    environment: &Environment,
+    missed_daemon: Option<Sentence>,
+) -> (Context, Sentence) {
+    let opening = match missed_daemon {
+        Some(missed) => missed.text(" The program runs without MPS and sees "),
+        None => Sentence::new("No daemon is running, so the program runs without MPS and sees "),
+    };
+    let mut why = opening.strong(plural(gpu.sm_count, "SM")).text(".");
     if environment.percent.is_some() {
         why = (why.text(" ").code(PERCENT_VARIABLE)).text(" does nothing without the daemon.");
     }

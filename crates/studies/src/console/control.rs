@@ -1,63 +1,31 @@
 //! The daemon's start, and the commands of `nvidia-cuda-mps-control`.
 
 use blockwave_base::text::{Sentence, plural};
-use blockwave_gpu::Grade::{Assumed, Measured, Reported};
+use blockwave_gpu::Grade::{self, Assumed, Measured, Reported};
 
-use super::shell::Environment;
-use super::{Console, Daemon, PERCENT_VARIABLE, Reply, Server, in_words, valid_percent};
+use super::environment::Environment;
+use super::{
+    Console, Daemon, PERCENT_VARIABLE, Reply, Server, in_words, shell, valid_percent, vocabulary,
+};
 
 const NO_DAEMON: &str = "Cannot find MPS control daemon process";
 const RANGE_RULE: &str = "A percentage must be above 0 and at most 100. Anything else is ignored \
                           without an error, and the reply is the value that still holds.";
 
-/// Each command with its arguments.
-const COMMANDS: [&str; 9] = [
-    "get_default_active_thread_percentage",
-    "set_default_active_thread_percentage PERCENT",
-    "get_active_thread_percentage SERVER_PID",
-    "set_active_thread_percentage SERVER_PID PERCENT",
-    "get_server_list",
-    "get_client_list SERVER_PID",
-    "start_server -uid UID",
-    "shutdown_server SERVER_PID",
-    "quit",
-];
-
-/// Real commands that have no bearing on which SMs a client may use, or that need newer drivers.
-const NOT_MODELLED: [&str; 13] = [
-    "device_query",
-    "get_default_client_priority",
-    "get_default_device_pinned_mem_limit",
-    "get_device_client_list",
-    "get_device_pinned_mem_limit",
-    "get_server_status",
-    "lspart",
-    "ps",
-    "set_default_client_priority",
-    "set_default_device_pinned_mem_limit",
-    "set_device_pinned_mem_limit",
-    "sm_partition",
-    "terminate_client",
-];
-
 impl Console {
     pub(super) fn start_daemon(&mut self, environment: &Environment) -> Reply {
-        if !self.gpu.has_mps() {
-            let capability = self.gpu.capability;
-            let why = format!(
-                "MPS needs compute capability 3.5 and this GPU has {capability}, so its processes \
-                 can only take turns."
-            );
+        if let Some(lack) = self.gpu.why_no_mps() {
+            let why = format!("{lack}, so its processes can only take turns.");
             return Reply::new(Reported, Sentence::new(why));
         }
-        if self.daemon.is_some() {
+        if self.daemon().is_some() {
             let why = Sentence::new("The first daemon keeps its settings. End it with ");
-            return Reply::new(Reported, why.code("quit").text("."))
+            return Reply::new(Measured, why.code("quit").text("."))
                 .printing("An instance of this daemon is already running");
         }
         let inherited = environment.percent.as_deref().and_then(valid_percent);
         let default_percent = inherited.unwrap_or(100.0);
-        self.daemon = Some(Daemon {
+        self.set_daemon(Daemon {
             default_percent,
             server: None,
         });
@@ -67,16 +35,57 @@ impl Console {
             why = why.text(" taken from ").code(PERCENT_VARIABLE);
         }
         let why = why.text(". There is no server yet: the first client will start one.");
+        Reply::new(Measured, why).noting_variables(environment)
+    }
+
+    /// NVIDIA's manual gives `-q` as a way to quit, but that holds only for a newer protocol.
+    pub(super) fn ready_devices(&self) -> Reply {
+        if self.daemon().is_none() {
+            return self.no_daemon();
+        }
+        let why = Sentence::new("The daemon is still running. With CUDA 13.0, ")
+            .code("-q")
+            .text(" only tells a new daemon to look at the GPUs. It means “quit” only in version 3 of MPS, which newer drivers offer. To end this daemon, use ")
+            .code("quit")
+            .text(".");
         Reply::new(Measured, why)
     }
 
     pub(super) fn control(&mut self, words: &[String]) -> Reply {
-        let Some(daemon) = self.daemon.clone() else {
-            let why = Sentence::new("Control commands go to the daemon. Start it with ");
-            return Reply::new(Measured, why.code("nvidia-cuda-mps-control -d").text("."))
-                .printing(NO_DAEMON);
+        let Some(daemon) = self.daemon().cloned() else {
+            return self.no_daemon();
         };
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let reply = self.obey(daemon, &words);
+        match vocabulary::is_complete(&words) {
+            true => reply,
+            false => reply.at_best(Assumed),
+        }
+    }
+
+    /// Shows what the daemon would say, with no grade, since a shell would say something else.
+    pub(super) fn unknown_word(&self, word: &str) -> Reply {
+        if self.daemon().is_none() {
+            return Reply::of_shell(shell::not_simulated_words(word));
+        }
+        let reply = vocabulary::not_understood(word);
+        Reply {
+            explanation: (reply.explanation).text(" It doesn't simulate any other program."),
+            grade: None,
+            ..reply
+        }
+    }
+
+    fn no_daemon(&self) -> Reply {
+        let why = self.missed_daemon().unwrap_or_else(|| {
+            Sentence::new("Control commands go to the daemon. Start it with ")
+                .code("nvidia-cuda-mps-control -d")
+                .text(".")
+        });
+        Reply::new(Measured, why).printing(NO_DAEMON)
+    }
+
+    fn obey(&mut self, daemon: Daemon, words: &[&str]) -> Reply {
         match words[..] {
             ["get_default_active_thread_percentage", ..] => get_default(&daemon),
             ["set_default_active_thread_percentage", percent, ..] => {
@@ -95,19 +104,20 @@ impl Console {
             ["start_server", "-uid", _, ..] => self.start_server(),
             ["shutdown_server", pid, ..] => self.with_server(pid, |console, _| {
                 let default = in_words(daemon.default_percent);
-                let why = (console.end_server()).text(
+                let (grade, opening) = console.end_server();
+                let why = opening.text(
                     "The server is gone. The next client starts a new one, at the default of ",
                 );
-                Reply::new(Measured, why.strong(default).text("."))
+                Reply::new(grade, why.strong(default).text("."))
             }),
             ["quit", ..] => {
-                let why = self.end_server();
-                self.daemon = None;
+                let (grade, why) = self.end_server();
+                self.daemons.remove(&self.pipe_directory);
                 let why =
                     why.text("The daemon and its server are gone, with all of their settings.");
-                Reply::new(Reported, why)
+                Reply::new(grade, why)
             }
-            _ => not_understood(words.first().unwrap_or(&"")),
+            _ => vocabulary::not_understood(words.first().unwrap_or(&"")),
         }
     }
 
@@ -134,16 +144,16 @@ impl Console {
         };
         daemon.default_percent = valid_percent(written).unwrap_or(daemon.default_percent);
         let reply = Reply::new(Measured, why).printing(printed(daemon.default_percent));
-        self.daemon = Some(daemon);
+        self.set_daemon(daemon);
         self.doubted_without_percentages(reply)
     }
 
     fn set_server(&mut self, server: Server, written: &str) -> Reply {
         let Some(percent) = valid_percent(written) else {
-            return Reply::new(Assumed, Sentence::new(RANGE_RULE))
+            return Reply::new(Measured, Sentence::new(RANGE_RULE))
                 .printing(printed(server.percent));
         };
-        if let Some(daemon) = &mut self.daemon {
+        if let Some(daemon) = self.daemon_mut() {
             daemon.server = Some(Server { percent, ..server });
         }
         let why = Sentence::new("Clients that start from now on get at most ")
@@ -186,21 +196,29 @@ impl Console {
         })
     }
 
-    /// Gives the opening of an explanation, if clients had to be waited for.
-    fn end_server(&mut self) -> Sentence {
+    /// Gives a grade, and the opening of an explanation if clients had to be waited for.
+    fn end_server(&mut self) -> (Grade, Sentence) {
+        let Some(pid) = self.server().map(|server| server.pid) else {
+            return (Measured, Sentence::default());
+        };
         let mut waited_for = 0u32;
-        for client in self.clients.iter_mut().filter(|c| c.server_pid.is_some()) {
+        for client in self
+            .clients
+            .iter_mut()
+            .filter(|c| c.server_pid == Some(pid))
+        {
             waited_for += u32::from(std::mem::take(&mut client.is_running));
         }
-        if let Some(daemon) = &mut self.daemon {
+        if let Some(daemon) = self.daemon_mut() {
             daemon.server = None;
         }
         match waited_for {
-            0 => Sentence::default(),
-            count => Sentence::new(format!(
-                "The server first waited for {} to finish. ",
-                plural(count, "running client")
-            )),
+            0 => (Measured, Sentence::default()),
+            count => {
+                let clients = plural(count, "running client");
+                let opening = format!("The server first waited for {clients} to finish. ");
+                (Reported, Sentence::new(opening))
+            }
         }
     }
 
@@ -210,7 +228,8 @@ impl Console {
             Some(server) => format!("The running server's process id is {}.", server.pid),
             None => "No server is running. The first client starts one.".to_owned(),
         };
-        Reply::new(Measured, Sentence::new(why)).printing(format!("Server {pid} not found"))
+        let grade = pid.parse::<u32>().map_or(Assumed, |_| Measured);
+        Reply::new(grade, Sentence::new(why)).printing(format!("Server {pid} not found"))
     }
 }
 
@@ -236,36 +255,6 @@ fn list_servers(daemon: &Daemon) -> Reply {
         Some(server) => reply("This is the server's process id. A server outlives its clients.")
             .printing(server.pid.to_string()),
     }
-}
-
-fn not_understood(name: &str) -> Reply {
-    let name_of = |usage: &'static str| usage.split(' ').next().unwrap_or(usage);
-    if let Some(usage) = COMMANDS.into_iter().find(|usage| name_of(usage) == name) {
-        return Reply::of_shell(Sentence::new("Write it as ").code(usage).text("."));
-    }
-    if NOT_MODELLED.contains(&name) {
-        return Reply::of_shell(Sentence::new(
-            "This is a real command, but this console doesn't model it.",
-        ));
-    }
-    let typed: String = name.to_lowercase().chars().take(64).collect();
-    let closest = (COMMANDS.into_iter())
-        .map(|usage| (strsim::damerau_levenshtein(&typed, name_of(usage)), usage))
-        .min()
-        .filter(|(slips, _)| *slips <= typed.len() / 4);
-    let why = match closest {
-        Some((_, usage)) => Sentence::new("Did you mean ").code(usage).text("?"),
-        None => {
-            let opening = Sentence::new("The daemon has no such command. This console takes ");
-            let listed = (COMMANDS.into_iter())
-                .fold(opening, |sentence, usage| sentence.code(usage).text(", "));
-            listed
-                .text("and ")
-                .code("./a.out")
-                .text(" to run a client.")
-        }
-    };
-    Reply::new(Measured, why).printing(format!("Unknown command \"{name}\""))
 }
 
 fn printed(percent: f64) -> String {

@@ -5,9 +5,13 @@
 
 mod client;
 mod control;
+mod environment;
 mod shell;
 #[cfg(test)]
 mod tests;
+mod vocabulary;
+
+use std::collections::BTreeMap;
 
 pub use self::client::{Client, Context, LimitKind};
 use blockwave_base::ScenarioError;
@@ -15,7 +19,8 @@ use blockwave_base::text::{Sentence, decimal};
 use blockwave_gpu::{Gpu, GpuSpec, Grade, Sharing};
 use blockwave_scenario::{Kernel, Process, Scenario};
 
-use self::shell::{Command, Environment};
+use self::environment::{Environment, PIPE_VARIABLE};
+use self::shell::Command;
 
 pub const PERCENT_VARIABLE: &str = "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE";
 pub const PER_CONTEXT_VARIABLE: &str = "CUDA_MPS_ENABLE_PER_CTX_DEVICE_MULTIPROCESSOR_PARTITIONING";
@@ -27,7 +32,10 @@ pub struct Console {
     spec: GpuSpec,
     gpu: Gpu,
     exported: Environment,
-    daemon: Option<Daemon>,
+    /// By pipe directory.
+    daemons: BTreeMap<String, Daemon>,
+    /// That of the line being run, and between lines the shell's own.
+    pipe_directory: String,
     clients: Vec<Client>,
     next_pid: u32,
 }
@@ -51,7 +59,7 @@ pub struct Reply {
     /// What a real terminal would show.
     pub lines: Vec<String>,
     pub explanation: Sentence,
-    /// What the behaviour rests on. `None` for the shell's own commands.
+    /// What the behaviour rests on. `None` for the shell's own commands, and for what isn't simulated.
     pub grade: Option<Grade>,
     /// Whether a client started, so that [`Console::scenario`] has changed.
     pub launched: bool,
@@ -64,7 +72,8 @@ impl Console {
             spec: spec.clone(),
             gpu: Gpu::from_spec(spec)?,
             exported: Environment::default(),
-            daemon: None,
+            daemons: BTreeMap::new(),
+            pipe_directory: Environment::default().pipe_directory().to_owned(),
             clients: Vec::new(),
             next_pid: FIRST_PID,
         })
@@ -72,29 +81,36 @@ impl Console {
 
     /// Takes one line: a shell command, or a command for `nvidia-cuda-mps-control`.
     pub fn run(&mut self, line: &str) -> Reply {
-        match shell::parse(line, &self.exported) {
+        let (command, environment) = shell::parse(line, &self.exported);
+        self.pipe_directory = environment.pipe_directory().to_owned();
+        let reply = match command {
             Command::Nothing => Reply::of_shell(Sentence::default()),
             Command::Unsupported(advice) => Reply::of_shell(advice),
-            Command::Export(environment) => {
+            Command::Export => {
                 self.exported = environment;
                 Reply::of_shell(Sentence::new(
                     "Programs started from now on see the change. Those already running, the \
                      daemon included, keep the environment that they started with.",
                 ))
             }
-            Command::StartDaemon(environment) => self.start_daemon(&environment),
+            Command::StartDaemon => self.start_daemon(&environment),
+            Command::ReadyDevices => self.ready_devices(),
+            Command::UnknownWord(word) => self.unknown_word(&word),
             Command::Control(words) => self.control(&words),
-            Command::Launch(launch) => self.launch(&launch),
+            Command::Launch(launch) => self.launch(&launch, &environment),
             Command::Stop(pid) => self.stop_clients(pid),
-        }
+        };
+        self.pipe_directory = self.exported.pipe_directory().to_owned();
+        reply
     }
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
 
+    /// The one that the shell's pipe directory leads to.
     pub fn daemon(&self) -> Option<&Daemon> {
-        self.daemon.as_ref()
+        self.daemons.get(&self.pipe_directory)
     }
 
     /// The last client launched, after those that were still running then.
@@ -102,12 +118,12 @@ impl Console {
         &self.clients
     }
 
-    /// The run in which each of [`Self::clients`] launches `kernel`, from each context that it
-    /// made. `None` before the first client.
+    /// The run in which the last of [`Self::clients`], and the others of its server, launch
+    /// `kernel` from each context that they made. `None` before the first client.
     pub fn scenario(&self, kernel: &Kernel) -> Option<Scenario> {
-        let uses_mps = self.clients.last()?.server_pid.is_some();
+        let server_pid = self.clients.last()?.server_pid;
         let processes: Vec<Process> = (self.clients.iter())
-            .filter(|client| client.server_pid.is_some() == uses_mps)
+            .filter(|client| client.server_pid == server_pid)
             .flat_map(Client::processes)
             .collect();
         let kernels = processes.iter().map(|process| Kernel {
@@ -117,7 +133,7 @@ impl Console {
         });
         Some(Scenario {
             gpu: self.spec.clone(),
-            sharing: uses_mps.then_some(Sharing::Mps),
+            sharing: server_pid.map(|_| Sharing::Mps),
             kernels: kernels.collect(),
             processes,
             ..Scenario::default()
@@ -129,15 +145,34 @@ impl Console {
         self.next_pid - 1
     }
 
+    fn daemon_mut(&mut self) -> Option<&mut Daemon> {
+        self.daemons.get_mut(&self.pipe_directory)
+    }
+
+    fn set_daemon(&mut self, daemon: Daemon) {
+        self.daemons.insert(self.pipe_directory.clone(), daemon);
+    }
+
+    /// For a line that found no daemon, although one runs.
+    fn missed_daemon(&self) -> Option<Sentence> {
+        let words = Sentence::new("A daemon is running in the pipe directory ")
+            .code(self.daemons.keys().next()?)
+            .text(", but this program looked in ")
+            .code(&self.pipe_directory)
+            .text(". Give both the same ")
+            .code(PIPE_VARIABLE);
+        Some(words.text("."))
+    }
+
     fn server(&self) -> Option<&Server> {
-        self.daemon.as_ref()?.server.as_ref()
+        self.daemon()?.server.as_ref()
     }
 
     /// The running server, started first if need be. `None` without a daemon.
     fn ensure_server(&mut self) -> Option<Server> {
-        if self.daemon.as_ref()?.server.is_none() {
+        if self.daemon()?.server.is_none() {
             let pid = self.new_pid();
-            let daemon = self.daemon.as_mut()?;
+            let daemon = self.daemon_mut()?;
             let percent = daemon.default_percent;
             daemon.server = Some(Server { pid, percent });
         }
@@ -160,6 +195,31 @@ impl Reply {
             grade: None,
             launched: false,
         }
+    }
+
+    /// Lowers the grade to `grade`, if it is better.
+    fn at_best(mut self, grade: Grade) -> Self {
+        if self.grade.is_some_and(|own| own != Grade::Assumed) && grade != Grade::Measured {
+            self.grade = Some(grade);
+        }
+        self
+    }
+
+    /// Says which variables were set to no effect.
+    fn noting_variables(mut self, environment: &Environment) -> Self {
+        if let Some(name) = &environment.misspelt {
+            let why = self.explanation.text(" This console knows no ").code(name);
+            self.explanation = why.text(": check its spelling.");
+        }
+        if let Some(name) = &environment.not_simulated {
+            let why = self
+                .explanation
+                .text(" This console doesn't simulate ")
+                .code(name);
+            self.explanation = why.text(", which can change what happens.");
+            return self.at_best(Grade::Assumed);
+        }
+        self
     }
 
     fn printing(mut self, line: impl Into<String>) -> Self {

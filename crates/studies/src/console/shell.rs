@@ -2,35 +2,38 @@
 
 use blockwave_base::text::Sentence;
 
-use super::{PER_CONTEXT_VARIABLE, PERCENT_VARIABLE};
+use super::environment::{Environment, PARTITION_VARIABLE};
+use super::vocabulary;
 
 const CONTROL_PROGRAM: &str = "nvidia-cuda-mps-control";
+const SAMPLE_PROGRAM: &str = "a.out";
 const MOST_CONTEXTS: usize = 8;
+
+/// Programs that people run around MPS. A line of one other word is taken as a control command.
+const OTHER_PROGRAMS: &str = "bash cat cd clear deviceQuery docker echo exit gcc grep htop ipython \
+    jupyter kill ls make man mkdir mpiexec mpirun ncu nsys nvcc nvidia-cuda-mps-server nvidia-smi \
+    nvprof nvtop printenv pwd python python3 sbatch sh sleep srun top torchrun watch whoami";
 
 pub(super) enum Command {
     Nothing,
     /// Something that this shell lacks, with advice.
     Unsupported(Sentence),
-    /// The shell's environment after `export` or `unset`.
-    Export(Environment),
-    StartDaemon(Environment),
+    /// `export` or `unset`: the environment is the shell's own from now on.
+    Export,
+    StartDaemon,
+    /// The control program with `-q` alone.
+    ReadyDevices,
     Control(Vec<String>),
+    /// A word that may be meant for the daemon or for the shell.
+    UnknownWord(String),
     Launch(Launch),
     /// `kill PID`, or `wait` for every client.
     Stop(Option<u32>),
 }
 
-/// The variables that MPS reads.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Environment {
-    pub percent: Option<String>,
-    pub per_context: bool,
-    /// A variable that nothing reads, but that looks meant for MPS.
-    pub misspelt: Option<String>,
-}
-
 pub(super) struct Launch {
-    pub environment: Environment,
+    /// The program that was asked for, if the sample program runs in its place.
+    pub stands_in_for: Option<String>,
     pub contexts: Vec<ContextRequest>,
     pub in_background: bool,
 }
@@ -41,58 +44,141 @@ pub(super) enum ContextRequest {
     AskForSms(u32),
 }
 
-pub(super) fn parse(line: &str, exported: &Environment) -> Command {
-    let line = line.trim_start_matches(['$', '>', ' ', '\t', '\u{feff}']);
-    let line = (line.split('#').next().unwrap_or_default())
+/// The command, and the environment that it runs in.
+pub(super) fn parse(line: &str, exported: &Environment) -> (Command, Environment) {
+    let typed = line.trim_start_matches(['$', '>', ' ', '\t', '\u{feff}']);
+    let has_control_prompt = line[..line.len() - typed.len()].contains('>');
+    let line = (typed.split('#').next().unwrap_or_default())
         .replace(['"', '\'', '“', '”', '‘', '’'], "")
         .replace(['–', '−'], "-")
         .replace('|', " | ");
     let bare = line.trim_end().trim_end_matches(['&', ';']);
-    let in_background = line.trim_end().ends_with('&');
     if bare.contains(['&', ';']) {
-        return Command::Unsupported(Sentence::new("Give one command on each line."));
+        let advice = Sentence::new("Give one command on each line.");
+        return (Command::Unsupported(advice), exported.clone());
     }
     let is_filler = |word: &&str| matches!(*word, "sudo" | "-E" | "env" | "nohup");
     let words: Vec<&str> = bare.split_whitespace().filter(|w| !is_filler(w)).collect();
-    let assigned = words.iter().take_while(|word| word.contains('=')).count();
-    let (assignments, words) = words.split_at(assigned);
-    let environment = exported.with(assignments);
-    let control = |words: &[&str]| Command::Control(words.iter().map(|&w| w.into()).collect());
-    match words {
-        [] if assigned == 0 => Command::Nothing,
+    let (assignments, words) = split_assignments(&words);
+    let command = match words {
+        [] if assignments.is_empty() => Command::Nothing,
         [] => Command::Unsupported(
             Sentence::new("A variable set on a line of its own reaches no program. Put ")
                 .code("export")
                 .text(" before it, or a command after it."),
         ),
-        ["export", assignments @ ..] => Command::Export(exported.with(assignments)),
-        ["unset", names @ ..] => Command::Export(exported.without(names)),
+        ["export", assignments @ ..] => return (Command::Export, exported.with(assignments)),
+        ["unset", names @ ..] => return (Command::Export, exported.without(names)),
         ["wait"] => Command::Stop(None),
         ["kill", .., pid] => Command::Stop(Some(pid.parse().unwrap_or(0))),
-        ["echo", command @ .., "|", program] | [program, "<<<", command @ ..]
-            if program.ends_with(CONTROL_PROGRAM) =>
-        {
-            control(command)
+        ["echo", rest @ ..] => return piped(rest, exported),
+        [program, "<<<", command @ ..] if file_name(program) == CONTROL_PROGRAM => control(command),
+        [program, options @ ..] if file_name(program) == CONTROL_PROGRAM => {
+            control_program(options)
         }
-        [program, "-d" | "-f"] if program.ends_with(CONTROL_PROGRAM) => {
-            Command::StartDaemon(environment)
+        [program, ..] if words.contains(&"|") || is_other_program(program) => {
+            not_simulated(&words.join(" "))
         }
-        [program, ..] if program.ends_with(CONTROL_PROGRAM) => Command::Unsupported(
+        [program, options @ ..] if program.contains('/') || *program == SAMPLE_PROGRAM => {
+            launch(program, options, line.trim_end().ends_with('&'))
+        }
+        [name, ..] if has_control_prompt || vocabulary::looks_like_a_command(name) => {
+            control(words)
+        }
+        [word] if assignments.is_empty() => Command::UnknownWord((*word).to_owned()),
+        _ => not_simulated(&words.join(" ")),
+    };
+    (command, exported.with(assignments))
+}
+
+fn split_assignments<'a>(words: &'a [&'a str]) -> (&'a [&'a str], &'a [&'a str]) {
+    words.split_at(words.iter().take_while(|word| word.contains('=')).count())
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn is_other_program(path: &str) -> bool {
+    OTHER_PROGRAMS
+        .split(' ')
+        .any(|name| name == file_name(path))
+}
+
+fn control(words: &[&str]) -> Command {
+    Command::Control(words.iter().map(|&word| word.into()).collect())
+}
+
+/// What follows `echo`. Only the variables set after the `|` reach the control program.
+fn piped(words: &[&str], exported: &Environment) -> (Command, Environment) {
+    let stages: Vec<&[&str]> = words.split(|word| *word == "|").collect();
+    if let [command @ [_, ..], reader] = stages[..]
+        && let (assignments, [program]) = split_assignments(reader)
+        && file_name(program) == CONTROL_PROGRAM
+    {
+        return (control(command), exported.with(assignments));
+    }
+    let line = format!("echo {}", words.join(" "));
+    (not_simulated(line.trim_end()), exported.clone())
+}
+
+fn control_program(options: &[&str]) -> Command {
+    let starts = |option: &&str| matches!(*option, "-d" | "--daemon" | "-f");
+    let readies = |option: &&str| matches!(*option, "-q" | "--ready-devices");
+    let partitions = |option: &&str| matches!(*option, "-S" | "--static-partitioning");
+    if options.iter().any(partitions) {
+        return Command::Unsupported(
+            Sentence::new("From CUDA 13.1, ")
+                .code("-S")
+                .text(" starts the daemon with static partitions, which do reserve SMs. Each client names its partition in ")
+                .code(PARTITION_VARIABLE)
+                .text(". This console doesn't simulate them, so no daemon has started. Leave out ")
+                .code("-S")
+                .text(" to try percentages."),
+        );
+    }
+    match options
+        .iter()
+        .find(|option| !starts(option) && !readies(option))
+    {
+        Some(other) => Command::Unsupported(
+            Sentence::new("This console doesn't simulate ")
+                .code(format!("{CONTROL_PROGRAM} {other}"))
+                .text(", so nothing has changed. Type control commands on a line of their own."),
+        ),
+        None if options.iter().any(starts) => Command::StartDaemon,
+        None if options.is_empty() => Command::Unsupported(
             Sentence::new("Add ")
                 .code("-d")
                 .text(" to start the daemon. Control commands can be typed here directly."),
         ),
-        [program, options @ ..] if program.contains('/') || *program == "a.out" => {
-            context_requests(options).map_or_else(usage, |contexts| {
-                Command::Launch(Launch {
-                    environment,
-                    contexts,
-                    in_background,
-                })
-            })
-        }
-        _ => control(words),
+        None => Command::ReadyDevices,
     }
+}
+
+fn launch(program: &str, options: &[&str], in_background: bool) -> Command {
+    let stands_in_for = (file_name(program) != SAMPLE_PROGRAM).then(|| program.to_owned());
+    match context_requests(options) {
+        Some(contexts) => Command::Launch(Launch {
+            stands_in_for,
+            contexts,
+            in_background,
+        }),
+        None if stands_in_for.is_some() => not_simulated(program),
+        None => usage(),
+    }
+}
+
+fn not_simulated(line: &str) -> Command {
+    Command::Unsupported(not_simulated_words(line))
+}
+
+pub(super) fn not_simulated_words(line: &str) -> Sentence {
+    Sentence::new("This console doesn't simulate ")
+        .code(line)
+        .text(", so nothing has changed. It takes the commands of MPS, and ")
+        .code("./a.out")
+        .text(", which stands for any CUDA program.")
 }
 
 fn context_requests(options: &[&str]) -> Option<Vec<ContextRequest>> {
@@ -121,31 +207,4 @@ fn usage() -> Command {
         .code("--context-sms 10")
         .text(". It takes nothing else."),
     )
-}
-
-impl Environment {
-    fn with(&self, assignments: &[&str]) -> Self {
-        let mut environment = self.clone();
-        for (name, value) in assignments.iter().filter_map(|word| word.split_once('=')) {
-            let upper = name.to_ascii_uppercase();
-            match name {
-                PERCENT_VARIABLE => environment.percent = Some(value.to_owned()),
-                PER_CONTEXT_VARIABLE => environment.per_context = !matches!(value, "" | "0"),
-                _ if upper.contains("PERCENT") || upper.contains("PARTITION") => {
-                    environment.misspelt = Some(name.to_owned());
-                }
-                _ => {}
-            }
-        }
-        environment
-    }
-
-    fn without(&self, names: &[&str]) -> Self {
-        let stays = |name: &str| !names.contains(&name);
-        Self {
-            percent: self.percent.clone().filter(|_| stays(PERCENT_VARIABLE)),
-            per_context: self.per_context && stays(PER_CONTEXT_VARIABLE),
-            misspelt: self.misspelt.clone().filter(|name| stays(name)),
-        }
-    }
 }

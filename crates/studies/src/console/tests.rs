@@ -38,6 +38,7 @@ fn replays_the_h100_recording() {
         let pid = console.server().map_or(0, |server| server.pid).to_string();
         let reply = console.run(&line.replace(RECORDED_SERVER, &pid));
         assert!(!reply.explanation.0.is_empty(), "{line} is not explained");
+        assert_eq!(reply.grade, Some(Grade::Measured), "{line}");
         for printed in &reply.lines {
             replayed += if *printed == pid {
                 RECORDED_SERVER
@@ -139,7 +140,7 @@ fn older_gpus_say_what_they_lack() {
     assert!(after(&mut maxwell, &["./a.out &"; 15]).launched);
     assert_eq!(
         maxwell.run("./a.out").lines,
-        ["cudaErrorMpsMaxConnectionsReached"]
+        ["cudaErrorDevicesUnavailable"]
     );
 }
 
@@ -159,6 +160,102 @@ fn slips_get_advice() {
         let explanation = v100.run(line).explanation.to_string();
         assert!(explanation.contains(advice), "{line}: {explanation}");
     }
+}
+
+#[test]
+fn other_programs_get_no_made_up_reply() {
+    for has_daemon in [false, true] {
+        let mut h100 = console("h100-sxm");
+        if has_daemon {
+            h100.run(START);
+        }
+        let before = h100.clone();
+        for line in [
+            "nvidia-smi",
+            "sudo /usr/bin/nvidia-smi -i 0 -c EXCLUSIVE_PROCESS",
+            "python",
+            "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE=25 python train.py",
+            "mpirun -np 4 ./a.out",
+            "julia run.jl",
+            "./train.sh --epochs 3",
+            "ps -ef | grep mps",
+            "echo $CUDA_MPS_PIPE_DIRECTORY",
+            "nvidia-cuda-mps-control -d -S",
+            "nvidia-cuda-mps-control --static-partitioning -d",
+            "nvidia-cuda-mps-control -d -p 3",
+            "nvidia-cuda-mps-control -v",
+        ] {
+            let reply = h100.run(line);
+            assert_eq!((&reply.lines, reply.grade), (&vec![], None), "{line}");
+            assert!(
+                reply.explanation.to_string().contains("doesn't simulate"),
+                "{line}"
+            );
+            assert_eq!(h100, before, "{line}");
+        }
+    }
+}
+
+#[test]
+fn only_what_was_recorded_is_graded_measured() {
+    let least = format!("{PERCENT_VARIABLE}=1 ./a.out");
+    for (preset, line, grade) in [
+        ("h100-sxm", least.as_str(), Some(Grade::Measured)),
+        ("v100", "./a.out", Some(Grade::Reported)),
+        ("v100", &least, Some(Grade::Assumed)),
+        ("h100-sxm", "./a.out --context-sms 8", Some(Grade::Reported)),
+        ("h100-sxm", "./train", Some(Grade::Assumed)),
+        (
+            "h100-sxm",
+            "CUDA_VISIBLE_DEVICES=1 ./a.out",
+            Some(Grade::Assumed),
+        ),
+        ("h100-sxm", "get_server_list now", Some(Grade::Assumed)),
+        ("h100-sxm", "shutdown_server all", Some(Grade::Assumed)),
+        ("h100-sxm", "julia", None),
+    ] {
+        let reply = after(&mut console(preset), &[START, line]);
+        assert_eq!(reply.grade, grade, "{line} on {preset}");
+    }
+}
+
+#[test]
+fn a_program_finds_only_the_daemon_in_its_pipe_directory() {
+    let mut v100 = console("v100");
+    let start = format!("CUDA_MPS_PIPE_DIRECTORY=/tmp/mine {PERCENT_VARIABLE}=25 {START}");
+    let reply = after(&mut v100, &[&start, "./a.out"]);
+    assert_eq!(reply.lines, ["multiProcessorCount: 80"]);
+    assert!(reply.explanation.to_string().contains("/tmp/mine"));
+    let export = "export CUDA_MPS_PIPE_DIRECTORY=/tmp/mine/";
+    let reply = after(&mut v100, &[export, "./a.out &"]);
+    assert_eq!(reply.lines, ["multiProcessorCount: 20"]);
+    let another = ["unset CUDA_MPS_PIPE_DIRECTORY", START, "./a.out", "quit"];
+    after(&mut v100, &another);
+    assert!(v100.clients()[0].is_running);
+}
+
+#[test]
+fn a_static_partition_is_no_misspelling() {
+    let lines = [START, "CUDA_MPS_SM_PARTITION=GPU-1/a ./a.out"];
+    let words = after(&mut console("v100"), &lines).explanation.to_string();
+    assert!(words.contains("does reserve SMs") && !words.contains("spelling"));
+}
+
+#[test]
+fn the_h100_took_48_clients() {
+    let mut h100 = console("h100-sxm");
+    h100.run(START);
+    assert!(after(&mut h100, &["./a.out &"; 48]).launched);
+    let reply = h100.run("./a.out");
+    assert_eq!(reply.lines, ["cudaErrorDevicesUnavailable"]);
+    assert!(reply.explanation.to_string().contains("60 with"));
+}
+
+#[test]
+fn the_tx2_starts_no_daemon() {
+    let mut tx2 = console("jetson-tx2");
+    assert!(tx2.run(START).explanation.to_string().contains("Jetson"));
+    assert_eq!(tx2.daemon(), None);
 }
 
 fn any_line() -> impl Strategy<Value = String> {

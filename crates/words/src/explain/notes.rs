@@ -65,8 +65,17 @@ fn sharing(trace: &Trace) -> Option<String> {
     let has = format!("and this GPU has {}", gpu.capability);
     match scenario.wanted_sharing() {
         Sharing::Mps if !gpu.has_mps() && is_several => Some(format!(
-            "MPS needs compute capability 3.5 {has}, so the processes take turns instead."
+            "{}, so the processes take turns instead.",
+            gpu.why_no_mps()?
         )),
+        Sharing::Mps
+            if is_several && scenario.processes.len() > gpu.mps_client_limit() as usize =>
+        {
+            Some(format!(
+                "{}, so this run needs a newer driver.",
+                gpu.mps_client_rule()
+            ))
+        }
         Sharing::Mps if !gpu.has_mps_percent() && has_cap => Some(format!(
             "MPS percentages need compute capability 7.0 {has}, so no SMs are held back."
         )),
