@@ -103,37 +103,43 @@ impl TimeAxis {
     }
 
     pub(crate) fn draw(&self, scene: &mut Scene) {
+        /// The least distance between ticks, and between their labels.
+        const TICK_ROOM: f64 = 64.0;
+        const LABEL_GAP: f64 = 16.0;
+        let step_for = |room: f64| (nice_step(self.ps_per_pixel() * room) as Ps).max(1);
+        // Deep zoom needs many digits, and so more room for each tick.
+        let closest = self.ticks(step_for(TICK_ROOM));
+        let widest = closest.iter().map(Label::width).fold(0.0, f64::max);
+        let y = self.plot.bottom();
+        // A label at the picture's edge moves in by up to half of its width.
+        for label in self.ticks(step_for(TICK_ROOM.max(1.5 * widest + LABEL_GAP))) {
+            let [from, to] = [2.0, 6.0].map(|below| Point::new(label.at.x, y + below));
+            scene.line(from, to, Ink::Muted, 1.0);
+            scene.place(label);
+        }
+    }
+
+    /// The first has the unit.
+    fn ticks(&self, step_ps: Ps) -> Vec<Label> {
         let (unit_ps, unit) = match self.window.to_ps / PS_PER_US {
             0..10_000 => (PS_PER_US, "µs"),
             10_000..10_000_000 => (PS_PER_US * 1000, "ms"),
             _ => (PS_PER_US * 1_000_000, "s"),
         };
-        // Deep zoom needs many digits, and so more room for each tick.
-        let digits = (self.window.to_ps as f64 / self.window.span_ps() as f64).log10();
-        let step_ps = (nice_step(self.ps_per_pixel() * (64.0 + 9.0 * digits)) as Ps).max(1);
+        // A step longer than the window could leave it with no tick at all.
+        let step_ps = step_ps
+            .min(nice_step(self.window.span_ps() as f64 / 2.5) as Ps)
+            .max(1);
         let places = (unit_ps as f64 / step_ps as f64).log10().ceil().max(0.0) as usize;
         let first = self.window.from_ps.div_ceil(step_ps);
-        let y = self.plot.bottom();
-        for tick in first..=self.window.to_ps / step_ps {
+        let label = |tick: Ps| {
+            let mut words = text::decimal((tick * step_ps) as f64 / unit_ps as f64, places);
+            if tick == first {
+                words += &format!(" {unit}");
+            }
             let x = self.screen_from_time(tick * step_ps);
-            let number = text::decimal((tick * step_ps) as f64 / unit_ps as f64, places);
-            let words = if tick == first {
-                format!("{number} {unit}")
-            } else {
-                number
-            };
-            let label = Label::new(words, x, y + 14.0).anchor(Anchor::Middle);
-            let overhang = (x + label.width() / 2.0 - scene.size.width).max(0.0);
-            scene.line(
-                Point::new(x, y + 2.0),
-                Point::new(x, y + 6.0),
-                Ink::Muted,
-                1.0,
-            );
-            scene.label(Label {
-                at: Point::new(x - overhang, label.at.y),
-                ..label
-            });
-        }
+            Label::new(words, x, self.plot.bottom() + 14.0).anchor(Anchor::Middle)
+        };
+        (first..=self.window.to_ps / step_ps).map(label).collect()
     }
 }

@@ -8,6 +8,7 @@ use crate::{Anchor, Ink, Label, Point, Rect, Scene, Size, Tone, kernel_ink};
 const COLUMN_WIDTH: f64 = 1.0;
 const LEAST_ROW_HEIGHT: f64 = 34.0;
 const GUTTER: f64 = 44.0;
+const AXIS: f64 = 24.0;
 
 /// Two traces of one scenario.
 #[derive(Clone, Copy, Debug)]
@@ -20,16 +21,11 @@ impl Differences<'_> {
     pub fn draw(self, size: Size) -> Scene {
         let mut scene = Scene::new(size);
         let axis = self.axis(size);
-        let kernels = self.measured.kernels().len();
-        let shown = kernels
-            .min((axis.plot.height / LEAST_ROW_HEIGHT) as usize)
-            .max(1);
-        let mut key =
-            "Resident blocks. Filled: measured. Line: simulated. Orange: the gap.".to_owned();
-        if shown < kernels {
-            key = format!("The first {shown} of {kernels} kernels. {key}");
+        let (shown, key) = self.key(size);
+        for line in key {
+            scene.place(line);
         }
-        scene.label(Label::new(key, 0.0, 8.0).within(size.width));
+        axis.draw(&mut scene);
         for kernel in 0..shown {
             let share = |row: usize| row as f64 / shown as f64;
             self.draw_row(
@@ -39,7 +35,6 @@ impl Differences<'_> {
                 kernel,
             );
         }
-        axis.draw(&mut scene);
         scene
     }
 
@@ -56,10 +51,32 @@ impl Differences<'_> {
         scene
     }
 
+    /// How many kernels have room, and the lines of the key.
+    fn key(self, size: Size) -> (usize, Vec<Label>) {
+        const KEY: &str = "Resident blocks. Filled: measured. Line: simulated. Orange: the gap.";
+        let kernels = self.measured.kernels().len();
+        let lines = |words: &str| Label::new(words, 0.0, 8.0).wrapped(size.width);
+        let rows_below = |key: &[Label]| {
+            (((size.height - plot_top(key) - AXIS) / LEAST_ROW_HEIGHT) as usize).max(1)
+        };
+        if rows_below(&lines(KEY)) >= kernels {
+            return (kernels, lines(KEY));
+        }
+        let partial = |shown| lines(&format!("The first {shown} of {kernels} kernels. {KEY}"));
+        let shown = rows_below(&partial(kernels));
+        (shown, partial(shown))
+    }
+
     fn axis(self, size: Size) -> TimeAxis {
+        let top = plot_top(&self.key(size).1);
         TimeAxis {
             window: Window::up_to(self.measured.end_ps().max(self.simulated.end_ps())),
-            plot: Rect::new(GUTTER, 20.0, size.width - GUTTER - 6.0, size.height - 44.0),
+            plot: Rect::new(
+                GUTTER,
+                top,
+                size.width - GUTTER - 6.0,
+                size.height - top - AXIS,
+            ),
         }
     }
 
@@ -101,19 +118,23 @@ impl Differences<'_> {
         }
         outline.push([pen, Point::new(pen.x, y_of(0))]);
         scene.lines(outline, Ink::Text, 1.2, false);
-        scene.label(
+        scene.place(
             Label::new(text::count(most), row.x - 6.0, top)
                 .size(11.5)
                 .anchor(Anchor::End),
         );
         let name = explain::kernel_label(self.measured, kernel);
-        scene.label(
+        scene.place(
             Label::new(name, row.x, row.y + 9.0)
                 .ink(Ink::Text)
                 .strong()
                 .within(row.width),
         );
     }
+}
+
+fn plot_top(key: &[Label]) -> f64 {
+    key.last().map_or(0.0, |line| line.at.y) + 12.0
 }
 
 /// The median of three, since one instant may fall in the moment between two waves.

@@ -53,6 +53,14 @@ impl Rect {
         (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
     }
 
+    /// Boxes that only touch don't overlap.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
+    }
+
     pub fn inset(self, by: f64) -> Self {
         Self::new(
             self.x + by,

@@ -6,6 +6,7 @@ pub mod chip;
 pub mod differences;
 mod geometry;
 mod ink;
+mod label;
 pub mod per_sm;
 mod shape;
 pub mod sm_detail;
@@ -17,7 +18,8 @@ use blockwave_sim::{BlockId, Ps, Trace};
 
 pub use geometry::{Point, Rect, Size};
 pub use ink::{Ink, Tone};
-pub use shape::{Anchor, Label, Scene, Shape, Target};
+pub use label::{Anchor, Label};
+pub use shape::{Scene, Shape, Target};
 
 /// The instant that a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -91,7 +91,7 @@ impl Tally {
         let gutter = Label::unplaced(text::count(most)).width() + 20.0;
         let plot = Rect::new(gutter, 34.0, size.width - gutter - 4.0, size.height - 56.0);
         let y_of = |count: u64| plot.bottom() - plot.height * count as f64 / most as f64;
-        scene.label(Label::new(self.describe(), 0.0, 8.0).ink(Ink::Text));
+        scene.place(Label::new(self.describe(), 0.0, 8.0).ink(Ink::Text));
         let step = nice_step(most as f64 * 26.0 / plot.height.max(1.0)).max(1.0) as usize;
         for count in (0..=most).step_by(step) {
             scene.line(
@@ -100,7 +100,7 @@ impl Tally {
                 Ink::Spent,
                 1.0,
             );
-            scene.label(
+            scene.place(
                 Label::new(text::count(count), plot.x - 6.0, y_of(count)).anchor(Anchor::End),
             );
         }
@@ -124,12 +124,12 @@ impl Tally {
                 below += counts[sm];
             }
             let above = Rect::new(column.x, y_of(*total) - 16.0, column.width, 16.0);
-            scene.label_inside(
+            scene.place_inside(
                 above,
                 Label::unplaced(text::count(*total)).size(11.0).strong(),
             );
             if sm % named_every == 0 {
-                scene.label(
+                scene.place(
                     Label::new(format!("SM {sm}"), column.centre().x, plot.bottom() + 13.0)
                         .size(11.5)
                         .anchor(Anchor::Middle),

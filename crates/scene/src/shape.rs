@@ -2,7 +2,7 @@
 
 use blockwave_sim::BlockId;
 
-use crate::{Ink, Point, Rect, Size};
+use crate::{Ink, Label, Point, Rect, Size};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
@@ -10,6 +10,8 @@ pub struct Scene {
     /// Back to front.
     pub shapes: Vec<Shape>,
     targets: Vec<(Rect, Target)>,
+    /// The boxes of the labels that were placed.
+    taken: Vec<Rect>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,24 +34,6 @@ pub enum Shape {
         dashed: bool,
     },
     Text(Label),
-}
-
-/// One line of text, centred vertically on its point.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Label {
-    pub text: String,
-    pub at: Point,
-    pub size: f64,
-    pub ink: Ink,
-    pub anchor: Anchor,
-    pub bold: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Anchor {
-    Start,
-    Middle,
-    End,
 }
 
 /// What a click picks.
@@ -145,21 +129,58 @@ impl Scene {
         self.lines(segments.collect(), ink, 1.0, false);
     }
 
+    /// Draws a label just where it says, whatever else is there.
     pub fn label(&mut self, label: Label) {
         self.shapes.push(Shape::Text(label));
     }
 
+    /// The rule for a plot's labels, which says whether this one was drawn. A label that would
+    /// leave the picture is moved in, and cut short if it must be. One that would then touch a
+    /// label placed earlier is left out, so place the most important first.
+    pub(crate) fn place(&mut self, label: Label) -> bool {
+        /// Less than this between two labels on a line reads as one word.
+        const SPACE: f64 = 3.0;
+        let mut label = label.within(self.size.width);
+        let wanted = label.bounds();
+        let x = wanted.x.min(self.size.width - wanted.width);
+        let y = wanted.y.min(self.size.height - wanted.height);
+        label.at.x += x.max(0.0) - wanted.x;
+        label.at.y += y.max(0.0) - wanted.y;
+        let rect = label.bounds();
+        let spaced = Rect::new(
+            rect.x - SPACE,
+            rect.y,
+            rect.width + 2.0 * SPACE,
+            rect.height,
+        );
+        let has_room = rect.width <= self.size.width
+            && rect.height <= self.size.height
+            && !self.taken.iter().any(|other| other.overlaps(spaced));
+        if has_room {
+            self.taken.push(rect);
+            self.label(label);
+        }
+        has_room
+    }
+
+    /// Keeps labels that are placed from now on out of a box, which another layer writes in.
+    pub(crate) fn reserve(&mut self, rect: Rect) {
+        self.taken.push(rect);
+    }
+
+    /// [`Self::label_inside`], under the rule of [`Self::place`].
+    pub(crate) fn place_inside(&mut self, rect: Rect, label: Label) -> bool {
+        label
+            .centred_in(rect)
+            .is_some_and(|label| self.place(label))
+    }
+
     /// Centres the label in the box if it fits there, and says whether it did.
     pub fn label_inside(&mut self, rect: Rect, label: Label) -> bool {
-        let fits = label.width() + 2.0 <= rect.width && label.size <= rect.height;
-        if fits {
-            self.label(Label {
-                at: rect.centre(),
-                anchor: Anchor::Middle,
-                ..label
-            });
-        }
-        fits
+        label
+            .centred_in(rect)
+            .map(|label| self.label(label))
+            .is_some()
     }
 
     /// Reorders the shapes from `first` on so that equal inks are adjacent, because changing
@@ -170,71 +191,5 @@ impl Scene {
             Shape::Outline { ink, .. } | Shape::Lines { ink, .. } => (1, *ink, 0),
             Shape::Text(label) => (2, label.ink, (label.size * 2.0) as u8),
         });
-    }
-}
-
-impl Label {
-    /// Small, muted and starting at its point.
-    pub fn new(text: impl Into<String>, x: f64, y: f64) -> Self {
-        Self {
-            text: text.into(),
-            at: Point::new(x, y),
-            size: 12.0,
-            ink: Ink::Muted,
-            anchor: Anchor::Start,
-            bold: false,
-        }
-    }
-
-    /// For [`Scene::label_inside`], which places it.
-    pub fn unplaced(text: impl Into<String>) -> Self {
-        Self::new(text, 0.0, 0.0)
-    }
-
-    pub fn size(self, size: f64) -> Self {
-        Self { size, ..self }
-    }
-
-    pub fn ink(self, ink: Ink) -> Self {
-        Self { ink, ..self }
-    }
-
-    pub fn anchor(self, anchor: Anchor) -> Self {
-        Self { anchor, ..self }
-    }
-
-    pub fn strong(self) -> Self {
-        Self {
-            bold: true,
-            ink: Ink::Text,
-            ..self
-        }
-    }
-
-    pub fn baseline(&self) -> f64 {
-        self.at.y + self.size * 0.36
-    }
-
-    /// As CSS counts it.
-    pub fn weight(&self) -> u32 {
-        if self.bold { 600 } else { 400 }
-    }
-
-    /// An estimate, since layout knows no fonts.
-    pub fn width(&self) -> f64 {
-        self.text.chars().count() as f64 * self.character_width()
-    }
-
-    /// Cuts the text short with an ellipsis where it would be wider than this.
-    pub fn within(mut self, width: f64) -> Self {
-        if self.width() > width {
-            let kept = ((width / self.character_width()) as usize).saturating_sub(1);
-            self.text = self.text.chars().take(kept).chain(['…']).collect();
-        }
-        self
-    }
-
-    fn character_width(&self) -> f64 {
-        self.size * if self.bold { 0.62 } else { 0.56 }
     }
 }

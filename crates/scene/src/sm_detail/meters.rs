@@ -58,8 +58,8 @@ impl Meter {
             row.width - NAME_WIDTH - READING_WIDTH,
             row.height - 8.0,
         );
-        scene.label(Label::new(self.name, 1.0, y).ink(Ink::Text));
-        scene.label(
+        scene.place(Label::new(self.name, 1.0, y).ink(Ink::Text));
+        scene.place(
             Label::new(self.reading(trace, blocks), row.right() - 2.0, y)
                 .size(11.5)
                 .anchor(Anchor::End),

@@ -32,7 +32,7 @@ pub fn draw(trace: &Trace, size: Size, sm: u32, time_ps: Ps, selected: Option<Bl
     let mut scene = Scene::new(size);
     let blocks = present(trace, sm, time_ps);
     let title = format!("SM {sm}: {}", holdings(trace, &blocks));
-    scene.label(
+    scene.place(
         Label::new(title, 1.0, 10.0)
             .size(13.5)
             .strong()
@@ -145,7 +145,7 @@ fn draw_warps(
     }
     for seat in seats {
         scene.outline(seat, 2.0, Ink::Line, 1.0);
-        scene.label_inside(seat, Label::unplaced("free").size(10.0));
+        scene.place_inside(seat, Label::unplaced("free").size(10.0));
     }
     scene.group_by_ink(first_shape);
 }
@@ -202,7 +202,7 @@ fn draw_warp(
     let name = Label::unplaced(format!("{} w{warp}", block_label(trace, run.id)))
         .size(seat.height.clamp(8.0, 10.0).floor())
         .ink(Ink::Text);
-    let is_named = scene.label_inside(
+    let is_named = scene.place_inside(
         Rect {
             width: name_width,
             ..seat
@@ -257,7 +257,7 @@ fn draw_key(scene: &mut Scene, y: f64) {
         );
         let label = Label::new(name, x + 9.0, y).size(11.0);
         x += label.width() + 22.0;
-        scene.label(label);
+        scene.place(label);
     }
     let note = Label::new(
         "Each bar is a warp of 32 lanes: block, then warp number",
@@ -266,6 +266,6 @@ fn draw_key(scene: &mut Scene, y: f64) {
     )
     .size(11.0);
     if x + note.width() < scene.size.width {
-        scene.label(note.anchor(Anchor::End));
+        scene.place(note.anchor(Anchor::End));
     }
 }

@@ -88,7 +88,7 @@ impl Turns {
             let x = area.x + 2.0 + column * area.width / f64::from(columns);
             let y = area.y + (line + 0.5) * area.height / f64::from(lines);
             draw_mark(scene, state, Point::new(x + KEY_MARK / 2.0, y), KEY_MARK);
-            scene.label(
+            scene.place(
                 Label::new(reading, x + KEY_MARK + 4.0, y)
                     .size(11.0)
                     .ink(Ink::Text),

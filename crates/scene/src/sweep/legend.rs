@@ -23,7 +23,7 @@ pub(super) enum Mark {
 /// Flows the key along the top after `title`, and returns the height that it took.
 pub(super) fn draw(scene: &mut Scene, marks: &[Mark], title: Label) -> f64 {
     let mut at = Point::new(title.width() + 12.0, title.at.y);
-    scene.label(title);
+    scene.place(title);
     for mark in marks {
         let label = Label::unplaced(mark.meaning());
         let width = MARK_SIZE + 4.0 + label.width();
@@ -31,7 +31,7 @@ pub(super) fn draw(scene: &mut Scene, marks: &[Mark], title: Label) -> f64 {
             at = Point::new(0.0, at.y + ROW_HEIGHT);
         }
         mark.draw_at(scene, Point::new(at.x + MARK_SIZE / 2.0, at.y));
-        scene.label(Label {
+        scene.place(Label {
             at: Point::new(at.x + MARK_SIZE + 4.0, at.y),
             ..label
         });

@@ -99,7 +99,7 @@ impl Plot<'_> {
                 Ink::Spent,
                 1.0,
             );
-            scene.label(
+            scene.place(
                 Label::new(tick_label(self.metric, tick), area.x - 6.0, y).anchor(Anchor::End),
             );
         }
@@ -126,24 +126,20 @@ impl Plot<'_> {
         for tick in self.x.ticks(area.width / room, unit) {
             let x = self.screen_from_knob(tick);
             let label = Label::new(words(tick), x, bottom + 14.0).anchor(Anchor::Middle);
-            let overhang = (x + label.width() / 2.0 - scene.size.width).max(0.0);
             scene.line(
                 Point::new(x, bottom),
                 Point::new(x, bottom + 5.0),
                 Ink::Muted,
                 1.0,
             );
-            scene.label(Label {
-                at: Point::new(x - overhang, label.at.y),
-                ..label
-            });
+            scene.place(label);
         }
         let title = Label::new(
             axis_title(knob.label(), self.x),
             area.centre().x,
             bottom + 30.0,
         );
-        scene.label(title.anchor(Anchor::Middle).strong());
+        scene.place(title.anchor(Anchor::Middle).strong());
     }
 
     fn plateau(&self, scene: &mut Scene) {
@@ -216,23 +212,32 @@ impl Plot<'_> {
         };
         let (at, area) = (self.marker(point), self.area);
         let words = self.sweep.describe_point(point, self.metric);
-        let label = Label::unplaced(words)
-            .ink(Ink::Text)
-            .within(area.width - 12.0);
-        let (width, height) = (label.width() + 12.0, 22.0);
+        let label = Label::unplaced(words).ink(Ink::Text);
+        let line_height = label.line_height();
+        let lines = label.wrapped(area.width - 12.0);
+        let width = lines.iter().map(Label::width).fold(0.0, f64::max) + 12.0;
+        let height = lines.len() as f64 * line_height + 7.0;
+        if height > area.height || width > area.width {
+            return;
+        }
         let x = (at.x - width / 2.0).min(area.right() - width).max(area.x);
         // Far enough off to clear the curve beside the point.
         let gap = area.height * 0.3;
         let (y, edge) = if at.y > area.centre().y {
-            (at.y - gap - height, at.y - gap)
+            let y = (at.y - gap - height).max(area.y);
+            (y, y + height)
         } else {
-            (at.y + gap, at.y + gap)
+            let y = (at.y + gap).min(area.bottom() - height);
+            (y, y)
         };
         let frame = Rect::new(x, y, width, height);
         scene.line(at, Point::new(at.x, edge), Ink::Text, 1.0);
         scene.fill(frame, 5.0, Ink::Panel);
         scene.outline(frame, 5.0, Ink::Muted, 1.0);
-        scene.label_inside(frame, label);
+        for line in lines {
+            let at = Point::new(frame.centre().x, y + 3.5 + line_height / 2.0 + line.at.y);
+            scene.place(Label { at, ..line }.anchor(Anchor::Middle));
+        }
     }
 
     /// Reaches halfway to each neighbour.

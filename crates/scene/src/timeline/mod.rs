@@ -12,9 +12,13 @@ pub use self::layout::Timeline;
 use crate::axis::nice_step;
 use crate::{Ink, Label, Point, Rect, Scene, is_over_mps_limit};
 
+/// The overlay writes along the top.
+const CAPTION_HEIGHT: f64 = 14.0;
+
 impl Timeline<'_> {
     pub fn backdrop(&self) -> Scene {
         let mut scene = Scene::new(self.size);
+        scene.reserve(Rect::new(0.0, 0.0, self.size.width, CAPTION_HEIGHT));
         self.draw_tail(&mut scene);
         self.draw_mps_limit(&mut scene);
         let first_track_shape = scene.shapes.len();
@@ -22,8 +26,8 @@ impl Timeline<'_> {
         scene.group_by_ink(first_track_shape);
         self.draw_batch_ends(&mut scene);
         processes::draw(&mut scene, self);
-        self.draw_sm_names(&mut scene);
         self.axis.draw(&mut scene);
+        self.draw_sm_names(&mut scene);
         scene
     }
 
@@ -123,7 +127,7 @@ impl Timeline<'_> {
         let step = nice_step(17.0 / self.row_height().max(0.001)).max(1.0) as usize;
         for sm in (0..self.trace.gpu().sm_count).step_by(step) {
             let y = self.sm_rows(sm..sm + 1).centre().y.max(self.rows.y + 5.0);
-            scene.label(Label::new(format!("SM {sm}"), 0.0, y).size(11.5));
+            scene.place(Label::new(format!("SM {sm}"), 0.0, y).size(11.5));
         }
     }
 
@@ -131,7 +135,7 @@ impl Timeline<'_> {
     fn draw_captions(&self, scene: &mut Scene) {
         let (trace, plot) = (self.trace, self.axis.plot);
         for rows in self.barred_rows() {
-            scene.label_inside(rows, Label::unplaced("over the MPS limit"));
+            scene.place_inside(rows, Label::unplaced("over the MPS limit"));
         }
         let mark = match trace.deadlock() {
             Some(deadlock) => Some((deadlock.at_ps, "deadlock")),
@@ -142,7 +146,7 @@ impl Timeline<'_> {
             let label = Label::unplaced(name).strong().ink(Ink::Warn);
             let x =
                 (self.axis.screen_from_time(at_ps) + 9.0).min(plot.right() - label.width() - 8.0);
-            scene.label(Label {
+            scene.place(Label {
                 at: Point::new(x, 7.0),
                 ..label
             });
@@ -157,7 +161,7 @@ impl Timeline<'_> {
         };
         let key = Label::new(key, plot.x, 7.0).size(11.5);
         if key.width() < room {
-            scene.label(key);
+            scene.place(key);
         }
     }
 }

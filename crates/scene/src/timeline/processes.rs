@@ -27,7 +27,7 @@ pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
     for (index, process) in trace.processes().iter().enumerate() {
         let row = area.down(index as f64 * share, (index as f64 + 0.88) * share);
         if row.height >= 9.0 {
-            scene.label(
+            scene.place(
                 Label::new(&process.name, 0.0, row.centre().y)
                     .size(11.0)
                     .strong()
@@ -82,7 +82,7 @@ fn draw_spans(scene: &mut Scene, spans: impl Iterator<Item = Rect>, ink: Ink, na
                 2.0,
                 ink,
             );
-            scene.label_inside(span, Label::unplaced(name).size(10.0).ink(Ink::Text));
+            scene.place_inside(span, Label::unplaced(name).size(10.0).ink(Ink::Text));
         }
     }
 }

@@ -171,7 +171,7 @@ fn draw_bar(scene: &mut Scene, timeline: &Timeline, run: &BlockRun, track: Rect)
         None => {
             scene.fill(bar, if is_thick { 1.5 } else { 0.0 }, ink);
             if track.height >= 11.0 {
-                scene.label_inside(
+                scene.place_inside(
                     bar,
                     Label::unplaced(block_label(trace, run.id))
                         .size(10.5)

@@ -2,6 +2,7 @@
 
 mod chip;
 mod export;
+mod labels;
 mod timeline;
 
 use blockwave_scene::{Scene, Shape, Size};
