@@ -13,6 +13,7 @@ use crate::lessons::LessonsTab;
 use crate::playground::PlaygroundTab;
 use crate::present::{PresentMenu, Presentation};
 use crate::route::{Route, Router, use_route};
+use crate::ui::blocked::WayAround;
 use crate::ui::{Icon, Notice, Pictures, Theme, ThemeSwitch, use_theme};
 
 #[component]
@@ -23,6 +24,7 @@ pub fn App() -> Html {
         <ContextProvider<Theme> context={theme}>
         <ContextProvider<Pictures> context={(*pictures).clone()}>
             <Router><Page /></Router>
+            <WayAround />
         </ContextProvider<Pictures>>
         </ContextProvider<Theme>>
     }

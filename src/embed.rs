@@ -29,7 +29,7 @@ pub fn Embedded() -> Html {
             <Playground {playing} />
             <footer>
                 <button type="button" class="link" onclick={route.does(Action::EndTrial)}>{"Reset"}</button>
-                <a href={address::of(&whole)} target="_blank" rel="noopener">{Icon::Logo}{"Open in Blockwave"}</a>
+                <a href={address::of(&whole)} target="_blank" rel="noopener" onclick={crate::ui::blocked::opens_tab(address::of(&whole))}>{Icon::Logo}{"Open in Blockwave"}</a>
             </footer>
         </div>
     }

@@ -78,6 +78,13 @@ need_firefox() {
     install_system firefox-esr "Firefox (or its path in \$FIREFOX)"
 }
 
+need_webkit() {
+  node tests/support/find-browser.mjs webkit ||
+    install_system webkit2gtk-driver "WebKitGTK's WebKitWebDriver (or its path in \$WEBKIT)"
+  has xvfb-run || install_system xvfb "xvfb-run"
+  has xauth || install_system xauth "xauth"
+}
+
 # Puts the cached environment $1 on PATH, first making it from conda-forge's packages $2...
 from_conda() {
   local prefix=$CACHE/$1 conda

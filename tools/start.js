@@ -31,7 +31,7 @@
     const advice =
       wasmUrl && location.protocol === "file:"
         ? "This edition needs a web server. From a disk, open blockwave.html instead."
-        : "It needs a browser from 2025 or later with WebAssembly switched on, and all of its files.";
+        : "It needs Safari 16.4, Chrome 111, Firefox 121 or later, with WebAssembly switched on, and all of its files.";
     const message = document.createElement("p");
     message.setAttribute("role", "alert");
     message.textContent = `Blockwave could not start. ${advice} The browser said: ${error}`;
@@ -44,5 +44,10 @@
     await __wbg_init({ module_or_path: await response.arrayBuffer() });
   };
 
-  start().catch(explainFailure);
+  // A frame that is sandboxed without allow-same-origin can't fetch the site's own files.
+  if (wasmUrl && window.origin === "null" && location.protocol !== "file:") {
+    location.replace(`./blockwave.html${location.hash}`);
+  } else {
+    start().catch(explainFailure);
+  }
 }

@@ -45,6 +45,12 @@ fn key(event: &KeyboardEvent) -> Option<Key> {
     if event.default_prevented() || event.ctrl_key() || event.alt_key() || event.meta_key() {
         return None;
     }
+    if matches!(
+        gloo::utils::document().query_selector("dialog[open]"),
+        Ok(Some(_))
+    ) {
+        return None;
+    }
     let is_editing = (event.target_dyn_into::<Element>())
         .is_some_and(|target| matches!(target.closest("input, select, textarea"), Ok(Some(_))));
     let command = match (event.key().to_lowercase().as_str(), event.shift_key()) {

@@ -19,6 +19,7 @@ use self::keys::{Key, use_keys};
 pub use self::menu::PresentMenu;
 use self::slide::SlideView;
 use crate::route::{Route, use_route, use_scratch};
+use crate::ui::blocked::Blocked;
 use crate::ui::{Icon, Notice, ThemeSwitch};
 
 #[derive(Properties, PartialEq)]
@@ -62,6 +63,7 @@ fn Walk(props: &WalkProps) -> Html {
     let slides = sequence.slides.len();
     let on_key = Callback::from(move |key| match key {
         Key::Desk(command) => route.act(Action::Press { command, slides }),
+        Key::FullScreen if !document().fullscreen_enabled() => Blocked::FullScreen.explain(),
         Key::FullScreen => set_full_screen(document().fullscreen_element().is_none()),
         Key::Exit => route.act(Action::Visit(Tab::default())),
     });
@@ -88,7 +90,7 @@ fn Walk(props: &WalkProps) -> Html {
                     <button type="button" title="C" onclick={does(Command::Flip)}>{if shows_chip { "Chart" } else { "Chip" }}</button>
                 }
                 <ThemeSwitch />
-                <span class="hint">if slides > 1 { {format!("{}  {} of {slides}", sequence.title, index + 1)} }</span>
+                <span class="hint">if slides > 1 { <span class="sequence-title">{&sequence.title}</span>{format!("  {} of {slides}", index + 1)} }</span>
                 {Icon::Left.button("Back", does(Command::Back))}
                 <button type="button" class="primary next" title="Page Down or Right" aria-disabled={is_over.to_string()} onclick={does(Command::Next)}>{next}{Icon::Right}</button>
             </footer>

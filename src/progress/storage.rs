@@ -47,7 +47,11 @@ impl Place {
     /// Gives what the student should know, if anything is amiss.
     pub fn save(self, progress: &Progress) -> Option<String> {
         let Some(storage) = self.storage else {
-            return Some(format!("This browser blocks the page's storage. {ADVICE}"));
+            let blocker = match crate::ui::blocked::is_framed() {
+                true => "The site around Blockwave, or this browser,",
+                false => "This browser",
+            };
+            return Some(format!("{blocker} blocks the page's storage. {ADVICE}"));
         };
         let unreadable = self.unreadable.map(|cause| {
             format!("Progress stored earlier can't be read, and is left untouched. {cause}")

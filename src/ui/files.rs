@@ -9,6 +9,8 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{FileList, HtmlAnchorElement, HtmlInputElement};
 use yew::prelude::*;
 
+use super::blocked::{Blocked, is_framed};
+
 /// A file that the user picked or dropped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opened {
@@ -123,8 +125,11 @@ pub fn name(title: &str, extension: &str) -> String {
 pub fn save(name: &str, media_type: &str, contents: &[u8]) {
     /// Some browsers fetch the address only after the user has picked a folder.
     const KEEP_MS: u32 = 300_000;
+    /// More than this is slow to show and to copy.
+    const MOST_COPIED_BYTES: usize = 1 << 18;
     let address = ObjectUrl::from(Blob::new_with_options(contents, Some(media_type)));
-    download(name, &address);
+    let text = (contents.len() <= MOST_COPIED_BYTES).then(|| str::from_utf8(contents).ok());
+    download(name, &address, text.flatten());
     Timeout::new(KEEP_MS, move || drop(address)).forget();
 }
 
@@ -143,11 +148,16 @@ pub async fn one_file_edition() -> Result<String, String> {
     })
 }
 
-pub(super) fn download(name: &str, address: &str) {
+/// `text` is the file's, for copying by hand where downloads are blocked.
+pub(super) fn download(name: &str, address: &str, text: Option<&str>) {
     if let Ok(anchor) = gloo::utils::document().create_element("a") {
         let anchor: HtmlAnchorElement = anchor.unchecked_into();
         anchor.set_href(address);
         anchor.set_download(name);
         anchor.click();
+    }
+    if is_framed() {
+        let (name, text) = (name.to_owned(), text.map(|text| text.to_owned().into()));
+        Blocked::Download { name, text }.explain();
     }
 }

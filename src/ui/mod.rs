@@ -1,5 +1,6 @@
 //! Widgets and browser services that every tab shares.
 
+pub mod blocked;
 mod canvas;
 mod copy_field;
 mod easel;

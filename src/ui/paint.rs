@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use blockwave_scene::svg::{DASH, FONT_FAMILY};
 use blockwave_scene::{Anchor, Ink, Label, Point, Rect, Scene, Shape};
-use gloo::utils::{document, window};
+use gloo::utils::{document_element, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 /// The present theme's colours, looked up once each.
 #[derive(Default)]
@@ -23,20 +23,10 @@ impl Palette {
     }
 }
 
-/// Only a real property turns `light-dark(…)` into one colour, so an unseen element lends its own.
 fn resolve(ink: Ink) -> Option<String> {
-    let probe: HtmlElement = document().query_selector("title").ok()??.dyn_into().ok()?;
-    probe
-        .style()
-        .set_property("color", &format!("var({})", ink.css_property()))
-        .ok()?;
-    let colour = window()
-        .get_computed_style(&probe)
-        .ok()??
-        .get_property_value("color")
-        .ok();
-    probe.remove_attribute("style").ok()?;
-    colour
+    let style = window().get_computed_style(&document_element()).ok()??;
+    let colour = style.get_property_value(&ink.css_property()).ok()?;
+    Some(colour.trim().to_owned())
 }
 
 /// `zoom` is the number of the canvas's pixels for each of the scene's.
@@ -157,8 +147,13 @@ impl Brush<'_> {
                 Anchor::End => "right",
             });
         }
-        self.context
-            .fill_text(&label.text, label.at.x, label.baseline())
+        // A wide font is narrowed, so that the text stays in the room that the layout gave it.
+        self.context.fill_text_with_max_width(
+            &label.text,
+            label.at.x,
+            label.baseline(),
+            label.width(),
+        )
     }
 
     fn fill_with(&mut self, ink: Ink) {

@@ -95,7 +95,7 @@ fn save_png(listing: &Listing) {
         canvas.to_data_url()
     };
     match address() {
-        Ok(address) => files::download(&files::name(&listing.name, "png"), &address),
+        Ok(address) => files::download(&files::name(&listing.name, "png"), &address, None),
         Err(error) => web_sys::console::error_1(&error),
     }
 }

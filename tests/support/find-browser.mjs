@@ -12,11 +12,12 @@ const PROGRAMS = {
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   ],
   firefox: ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
+  webkit: ["WebKitWebDriver"],
 };
 
 /**
- * @param {"chromium" | "firefox"} browser
- * @returns {string | undefined} The path in $CHROMIUM or $FIREFOX, or else the first on PATH.
+ * @param {"chromium" | "firefox" | "webkit"} browser
+ * @returns {string | undefined} The path in $CHROMIUM, $FIREFOX or $WEBKIT, or else the first on PATH.
  */
 export function findBrowser(browser) {
   const folders = process.env.PATH.split(delimiter);

@@ -35,24 +35,27 @@ after(async () => {
  * @param {"site" | "file"} [options.edition] The site under a sub-path, or the one file, offline.
  * @param {string} [options.fragment] Without the "#".
  * @param {string} [options.url] A file: address to open in place of the one file.
+ * @param {string} [options.host] A page to open instead, which shows the site in a frame.
  * @param {() => void} [options.initScript] Runs in each page before the app does.
  * @param {RegExp} [options.allowErrors] Errors that this test causes on purpose.
  * @returns {Promise<Page>}
  */
 export async function openPage(t, options = {}) {
-  const { edition = "file", fragment, url, initScript, allowErrors, ...contextOptions } = options;
+  const { edition = "file", fragment, url, host, initScript, allowErrors, ...rest } = options;
   const address = url ?? (edition === "site" ? await siteUrl() : ONE_FILE_URL);
   browser ??= IS_FIREFOX ? launchFirefox() : launchChromium();
   const context = await (
     await browser
-  ).newContext({ viewport: { width: 1440, height: 900 }, ...contextOptions });
+  ).newContext({ viewport: { width: 1440, height: 900 }, ...rest });
   context.setDefaultTimeout(TIMEOUT_MS);
 
   const problems = [];
   context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   context.on("weberror", (error) => problems.push(String(error.error())));
   const isOutside = ({ href, protocol }) =>
-    /^(http|ws)/.test(protocol) && !(edition === "site" && href.startsWith(address));
+    /^(http|ws)/.test(protocol) &&
+    href !== host &&
+    !(edition === "site" && href.startsWith(address));
   await context.route(isOutside, (route) => {
     problems.push(`Asked the network for ${route.request().url()}`);
     return route.abort();
@@ -65,8 +68,8 @@ export async function openPage(t, options = {}) {
 
   if (initScript) await context.addInitScript(initScript);
   const page = await context.newPage();
-  await page.goto(fragment ? `${address}#${fragment}` : address);
-  await waitForApp(page);
+  await page.goto(host ?? (fragment ? `${address}#${fragment}` : address));
+  await waitForApp(host ? page.frameLocator("iframe") : page);
   return page;
 }
 

@@ -29,7 +29,11 @@ pub fn HandIn(props: &HandInProps) -> Html {
     let state = match progress.typed(&saved_field) {
         "" => "No answer file is saved yet.".to_owned(),
         saved if saved == contents(&file) => {
-            format!("Saved. Hand in that file. {}", loose_ends(pack, &file))
+            let next = match crate::ui::blocked::is_framed() {
+                true => "Check that the file arrived, and hand it in.",
+                false => "Saved. Hand in that file.",
+            };
+            format!("{next} {}", loose_ends(pack, &file))
         }
         _ => "Your answers have changed since you saved. Save again before you hand in.".to_owned(),
     };

@@ -42,7 +42,7 @@ pub(super) fn Print(props: &PackProps) -> Html {
                 }
                 <Switch label="Keys, with worked solutions" is_on={*is_key} on_switch={stores(&is_key)} />
                 <div class="actions">
-                    <button type="button" class="primary" onclick={|_| drop(gloo::utils::window().print())}>{format!("Print {what}")}</button>
+                    <button type="button" class="primary" onclick={|_| crate::ui::blocked::print()}>{format!("Print {what}")}</button>
                 </div>
             </section>
             for student in students { {sheet(&props.pack, student, *is_key)} }
