@@ -92,7 +92,7 @@ test("Watch it run shows the client on screen, whatever happened in between", as
   await click("Watch it run");
   await expectStatus(page, /20 SMs that MPS allows/);
   await page.goBack();
-  await choose(page, "GPU", "Tesla T4");
+  await choose(page, "GPU model", "Tesla T4");
   await button(page, "Open the MPS console").click();
   await expectText(region("Clients"), /10 of 40 SMs/);
   await click("Watch it run");
