@@ -249,8 +249,6 @@ fn mps_says_which_gpus_and_drivers_it_needs() {
     assert!(notes("jetson-tx2", 2).contains("take turns instead"));
     assert!(!notes("v100", 48).contains("newer driver"));
     assert!(notes("v100", 60).contains("newer driver"));
-    assert!(clients("v100", 61).is_err());
-    assert!(clients("maxwell-5sm", 17).is_err());
 }
 
 #[test]
@@ -316,8 +314,11 @@ fn mps_runs_clients_side_by_side_and_a_cap_hides_from_nvidia_smi() {
 }
 
 #[test]
-fn mps_serves_16_clients_before_volta_and_48_from_it() {
-    for (preset, limit) in [("maxwell-5sm", 16), ("v100", 48)] {
+fn mps_serves_16_clients_before_volta_and_up_to_60_from_it() {
+    for (preset, limit, words) in [
+        ("maxwell-5sm", 16, "at most 16 clients"),
+        ("v100", 60, "at most 48 clients on this GPU (60 with"),
+    ] {
         let one = scenario(
             json!({"gpu": {"preset": preset}, "sharing": "mps", "kernels": [
                 {"blocks": 1, "threads": 32, "block_us": 10},
@@ -325,10 +326,6 @@ fn mps_serves_16_clients_before_volta_and_48_from_it() {
         );
         assert!(simulate(&tasks::with_copies(&one, limit)).is_ok());
         let refusal = simulate(&tasks::with_copies(&one, limit + 1)).unwrap_err();
-        assert!(
-            refusal
-                .to_string()
-                .contains(&format!("at most {limit} clients"))
-        );
+        assert!(refusal.to_string().contains(words));
     }
 }
