@@ -3,6 +3,7 @@
 import { stat } from "node:fs/promises";
 
 import { launchChromium, ONE_FILE_URL, waitForApp } from "../tests/support/chromium.mjs";
+import { measureLongTasks } from "./long-tasks.mjs";
 
 const REPEATS = 9;
 const PLAY_MS = 4000;
@@ -157,5 +158,7 @@ for (const lesson of ["blocks-and-sms", "unequal-shares", "time-slicing"]) {
     await frames(`Lesson ${lesson}, throttled ${THROTTLE} times`, page);
   });
 }
+
+await measureLongTasks(withPage);
 
 await browser.close();

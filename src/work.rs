@@ -6,6 +6,8 @@ use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use yew::prelude::*;
 
+use crate::ui::{UnderWay, sets};
+
 /// The job for `key`, if `start` gives any work for it. The component renders again after each
 /// slice. A new key, or the component's end, cancels the job. `start` is also shown the last work,
 /// to take over what is still right.
@@ -13,6 +15,48 @@ use yew::prelude::*;
 pub fn use_job<K, W>(
     key: K,
     start: impl FnOnce(&K, Option<&W>) -> Option<W>,
+) -> Option<Shared<Job<W>>>
+where
+    K: PartialEq + 'static,
+    W: Work + 'static,
+{
+    use_slices(key, start, None)
+}
+
+/// The same for work that the user waits for. It comes with a view of its progress, where the user
+/// can stop it and carry on. `label` says what is being done.
+#[hook]
+pub fn use_stoppable_job<K, W>(
+    label: &'static str,
+    key: K,
+    start: impl FnOnce(&K, Option<&W>) -> Option<W>,
+) -> (Option<Shared<Job<W>>>, Html)
+where
+    K: PartialEq + 'static,
+    W: Work + 'static,
+{
+    let stopped = use_state(|| None);
+    let job = use_slices(key, start, (*stopped).clone());
+    let view = match job.as_ref().and_then(|job| job.progress()) {
+        None => Html::default(),
+        Some(_) if *stopped == job => html! {
+            <div class="under-way">
+                <span>{label}{" is stopped."}</span>
+                <button type="button" onclick={sets(&stopped, None)}>{"Carry on"}</button>
+            </div>
+        },
+        Some(progress) => {
+            html!(<UnderWay {label} {progress} on_stop={sets(&stopped, job.clone())} />)
+        }
+    };
+    (job, view)
+}
+
+#[hook]
+fn use_slices<K, W>(
+    key: K,
+    start: impl FnOnce(&K, Option<&W>) -> Option<W>,
+    stopped: Option<Shared<Job<W>>>,
 ) -> Option<Shared<Job<W>>>
 where
     K: PartialEq + 'static,
@@ -29,6 +73,7 @@ where
     });
     // Each render books one more slice, so that what is known is painted first.
     let under_way = (*job).clone().filter(|job| job.progress().is_some());
+    let under_way = under_way.filter(|job| Some(job) != stopped.as_ref());
     use_effect(move || {
         let slice = under_way.map(|job| {
             Timeout::new(0, move || {

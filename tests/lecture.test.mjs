@@ -1,7 +1,7 @@
 // Present mode, a lecturer's own sequence, and embedding.
 
 import assert from "node:assert/strict";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -173,4 +173,173 @@ test("the Share dialog's snippet embeds a live run in course notes", async (t) =
   assert.doesNotMatch(whole, /embed/);
   await button(frame, "Reset").click();
   await expectText(frame.getByRole("status"), /300 µs/);
+});
+
+/** The keys in the manual's table, row by row, as Playwright names them. */
+async function keysInTheManual() {
+  const manual = await readFile(new URL("../docs/teaching.md", import.meta.url), "utf8");
+  const rows = manual.split("| Key | Does |\n")[1].split("\n\n")[0].split("\n").slice(1);
+  return rows.map((row) => {
+    const [, names, does] = row.split("|").map((cell) => cell.trim());
+    const shift = names.startsWith("Shift with ") ? "Shift+" : "";
+    const keys = names
+      .replace("Shift with ", "")
+      .split(", ")
+      .map((name) => name.replace(/^(Left|Right|Up|Down)$/, "Arrow$1").replace("full stop", "."))
+      .map((name) => shift + name.replace(" ", "").replace(/^[A-Z]$/, (it) => it.toLowerCase()));
+    return { keys, does };
+  });
+}
+
+test("each key in the manual does what it says, after a click too", async (t) => {
+  const page = await openPage(t, { viewport: PROJECTOR, reducedMotion: "reduce" });
+  const press = (key) => page.keyboard.press(key);
+  const isAt = (slide, next) =>
+    expectText(page.locator(".present > footer"), new RegExp(` ${slide} of 12[^]*${next}`));
+  const isFullScreen = (wanted) =>
+    eventually(async () =>
+      assert.equal(await page.evaluate(() => !!document.fullscreenElement), wanted),
+    );
+  const checks = {
+    "The next stage": () => isAt(8, "Next question"),
+    "The stage before": () => isAt(8, "Run it"),
+    "The next question": () => isAt(9, "Run it"),
+    "The question before": () => isAt(7, "Run it"),
+    "The first question": () => isAt(1, "Run it"),
+    "Pause or play": async (key) => {
+      await button(page, "Pause").waitFor();
+      await press(key);
+      await button(page, "Pause").waitFor({ state: "detached" });
+      await isAt(8, "Show results");
+    },
+    "Show or hide the knobs": async (key) => {
+      await page.getByRole("slider").first().focus();
+      await press(key);
+      await page.getByLabel("SM count", { exact: true }).waitFor({ state: "hidden" });
+    },
+    "Hide the run": () => isAt(8, "Run it"),
+    "Swap the chart and the chip": async (key) => {
+      await press("PageDown");
+      await page.locator(".chips").waitFor({ state: "hidden" });
+      await press(key);
+      await page.locator(".chips").waitFor();
+    },
+    "Blank the screen, until the next key": async (key) => {
+      for (const next of ["x", "Space", "Escape", "PageDown"]) {
+        await question(page).waitFor({ state: "hidden" });
+        await press(next);
+        await question(page).waitFor();
+        await isAt(8, "Show results");
+        await press(key);
+      }
+    },
+    "Enter or leave full screen": async (key) => {
+      await isFullScreen(true);
+      await press(key);
+      await isFullScreen(false);
+    },
+    "Leave full screen, then present mode": async (key) => {
+      await choose(page, "Present this run");
+      await isFullScreen(true);
+      await press(key);
+      await isFullScreen(false);
+      await question(page).waitFor();
+      await press(key);
+      await button(page, "Present").waitFor();
+    },
+  };
+  const rows = await keysInTheManual();
+  assert.equal(rows.length, Object.keys(checks).length);
+  for (const { keys, does } of rows) {
+    const [, check] = Object.entries(checks).find(([words]) => does.startsWith(words));
+    for (const key of keys) {
+      await page.evaluate(() => (location.hash = "v=1"));
+      await button(page, "Present").waitFor();
+      await page.evaluate(() => (location.hash = "present=lecture-1&slide=8"));
+      await button(page, "Run it").click();
+      await isAt(8, "Show results");
+      await press(key);
+      await check(key);
+    }
+  }
+});
+
+test("a sequence comes back after several replacements, and so do later changes", async (t) => {
+  const page = await openPage(t);
+  const slides = page.locator(".builder li");
+  const hasSlides = (count) => eventually(async () => assert.equal(await slides.count(), count));
+  await choose(page, "Add this run");
+  await page.getByLabel("Question").pressSequentially("Mine");
+  for (const number of [1, 1, 2]) await button(page, `Start from lecture ${number}`).click();
+  await button(page, "Remove slide 12").click();
+  await hasSlides(11);
+  await page.getByLabel("Title").fill("Later");
+  await button(page, "Undo").click();
+  await hasSlides(12);
+  await expectText(page.getByRole("alert"), /also took back the changes/);
+  await button(page, "Undo").click();
+  await hasSlides(11);
+  await button(page, "Undo").click();
+  await eventually(async () => assert.match(await page.getByLabel("Title").inputValue(), /^Blocks/));
+  await button(page, "Undo").click();
+  await button(page, "Undo").click();
+  await hasSlides(1);
+  assert.equal(await page.getByLabel("Question").inputValue(), "Mine");
+});
+
+test("a slide keeps its sweep, and an answer with a mistake in it", async (t) => {
+  const page = await openPage(t, { viewport: PROJECTOR });
+  await button(page, "Sweep").click();
+  await page.getByLabel("against", { exact: true }).selectOption("SM count");
+  await page.getByLabel("Plot", { exact: true }).selectOption("Slot use");
+  await choose(page, "Add this run");
+  await page.getByLabel("End on").selectOption("Sweep");
+  await page.getByLabel("Answer", { exact: true }).pressSequentially("It takes {time}");
+  await page.reload();
+  await choose(page, "Edit, open or present it");
+  assert.equal(await page.getByLabel("Answer", { exact: true }).inputValue(), "It takes {time}");
+  await expectText(page.getByRole("alert"), /no figure called "time"/);
+  await button(page, "Present it").click();
+  await button(page, "Run it").click();
+  await button(page, "Show results").click();
+  await page.getByText(/^Slot use against SM count/).waitFor({ state: "attached" });
+  await expectText(page.locator(".answer"), /doesn't fit its run/);
+});
+
+test("the warning of full storage is in sight at the end of a long sequence", async (t) => {
+  const page = await openPage(t, { viewport: PROJECTOR });
+  await choose(page, "Edit, open or present it");
+  await button(page, "Start from lecture 1").click();
+  await page.evaluate(() => {
+    for (let size = 1 << 22, key = 0; size >= 1; key++) {
+      try {
+        localStorage.setItem(`${key}`, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  });
+  await page.getByLabel("Question").last().pressSequentially("And what happens then? ");
+  await expectText(page.getByRole("alert"), /storage is full/);
+  assert.ok((await page.getByRole("alert").boundingBox()).y >= 0);
+});
+
+test("a long sequence opens at once, and the check of its answers can be stopped", async (t) => {
+  const slide = (index) => ({
+    answer: "{total}",
+    scenario: { kernels: [{ blocks: 1e6 + index, threads: 256, block_us: { min: 50, max: 150 } }] },
+  });
+  const slides = Array.from({ length: 200 }, (_, index) => slide(index));
+  const buffer = Buffer.from(JSON.stringify({ version: 1, slides }));
+  const page = await openPage(t);
+  await choose(page, "Edit, open or present it");
+  await page
+    .getByLabel("Open a sequence")
+    .setInputFiles({ name: "long.json", mimeType: "text/plain", buffer });
+  const footer = page.locator(".builder > footer");
+  await button(footer, "Stop").click();
+  await expectText(footer, /Checking the answers is stopped/);
+  await page.locator(".builder li").nth(199).waitFor();
+  await button(footer, "Present it").click();
+  await expectText(page.locator(".present > footer"), /1 of 200/);
 });

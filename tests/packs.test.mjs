@@ -11,6 +11,7 @@ import { blockwave, button, card, fillIn, link } from "./support/exercises.mjs";
 import {
   download,
   EDITIONS,
+  eventually,
   expectAccessible,
   expectText,
   openPage,
@@ -153,7 +154,7 @@ test("a TOML pack travels as a link and a file, and answers outlive a change of 
   await link(teacher, "2. Hand it out").click();
   await teacher.getByLabel("Or paste a pack's link").fill(url);
   await expectText(teacher.getByRole("main"), /Homework 1/);
-  await button(teacher, "Bring back the pack before").click();
+  await button(teacher, "Undo").click();
   await expectText(teacher.getByRole("main"), /Homework: blocks/);
 
   const cutShort = await openPage(t, { url: url.replace(/pack=(.{40})[^&]*/, "pack=$1") });
@@ -196,15 +197,148 @@ test("worksheets print without answers or controls, and keys with answers", asyn
   const page = await openPage(t, { fragment: "v=1&tab=exercises&teach=print" });
   await page.getByLabel("Open a pack").setInputFiles(PACK);
   await page.getByLabel("Student ids").fill("s1234567\nb2\n");
-  await button(page, "Print 2 worksheets").waitFor();
+  await button(page, "Print 2 worksheets").click({ trial: true });
   const printed = () => printedText(page);
   assert.match(await printed(), /^Homework 1[^]*Student id s1234567[^]*Student id b2/);
   assert.doesNotMatch(await printed(), /Answer:|Playground|Print /);
   await expectAccessible(page);
   await page.getByLabel("Keys, with worked solutions").check();
-  await button(page, "Print 2 keys").waitFor();
+  await button(page, "Print 2 keys").click({ trial: true });
   const key = await printed();
   const problems = variantOf(PACK, "b2");
   assert.equal(problems.length, 7);
   for (const { answer } of problems) assert.ok(key.includes(answer), answer);
+});
+
+async function openAsStudent(t, id) {
+  const page = await openPage(t, { fragment: "v=1&tab=exercises" });
+  await page.getByLabel("Open a pack").setInputFiles(PACK);
+  await signIn(page, id);
+  return page;
+}
+
+const firstAnswer = (page) => card(page).getByRole("textbox").first();
+const expectValue = (field, text) =>
+  eventually(async () => assert.equal(await field.inputValue(), text));
+
+test("a draft outlives grading, replacing, removing, other tabs and a reload", async (t) => {
+  const page = await openPage(t, { fragment: TEACH });
+  const main = page.getByRole("main");
+  await buildPack(page);
+  await link(page, "4. Grade answer files").click();
+  await page.getByLabel("Open a pack").setInputFiles(PACK);
+  await expectText(main, /Grading against “Homework 1/);
+  await page.getByLabel("Choose answer files").setInputFiles(fixture("answers-v1.json"));
+  await expectText(main, /Graded 1 student/);
+  await link(page, "1. Build a pack").click();
+  await page.reload();
+  await expectText(main, /3 problems, 7 points/);
+
+  await button(page, "Remove").last().click();
+  await page.getByLabel("Open a pack").setInputFiles(PACK);
+  await expectText(main, /7 problems/);
+  await button(page, "New pack").click();
+  await link(page, "Playground").click();
+  await page.getByRole("status").waitFor();
+  await link(page, "Exercises").click();
+  for (const standing of [/7 problems/, /2 problems/, /3 problems, 7 points/]) {
+    await button(page, "Undo").click();
+    await expectText(main, standing);
+  }
+});
+
+test("answers come back after an older answer file or an import replaces them", async (t) => {
+  const page = await openAsStudent(t, "s1234567");
+  await firstAnswer(page).pressSequentially("77");
+  await page.getByLabel("Carry on from").setInputFiles(fixture("answers-v1.json"));
+  await expectText(page.getByRole("alert"), /answers-v1.json replaced some answers/);
+  await expectAccessible(page);
+  await button(page, "Undo").click();
+  await expectValue(firstAnswer(page), "77");
+
+  const elsewhere = await openAsStudent(t, "s1234567");
+  await firstAnswer(elsewhere).pressSequentially("5");
+  await button(elsewhere, "Progress").click();
+  const exported = await download(button(elsewhere, "Export"));
+  await button(page, "Progress").click();
+  await page.getByLabel("Import").setInputFiles(exported);
+  await expectValue(firstAnswer(page), "5");
+  await button(page, "Undo").click();
+  await expectValue(firstAnswer(page), "77");
+});
+
+test("each tab keeps its own student id", async (t) => {
+  const one = await openAsStudent(t, "ada");
+  const other = await one.context().newPage();
+  await other.goto(one.url());
+  await expectText(other.getByRole("main"), /Student id ada/);
+  await button(other, "Change id").click();
+  await signIn(other, "bob");
+  await firstAnswer(one).pressSequentially("12");
+  await one.reload();
+  await expectText(one.getByRole("main"), /Student id ada/);
+  await expectValue(firstAnswer(one), "12");
+  await expectValue(firstAnswer(other), "");
+  await button(other, "Progress").click();
+  await button(other, "Clear…").click();
+  await button(other, "Clear everything").click();
+  await expectText(one.getByRole("main"), /Who are you/);
+});
+
+test("an id's accents may be decomposed, and work begun that way is kept", async (t) => {
+  const statements = (page) => page.locator(".statement").allTextContents();
+  const [joined, apart] = [await openAsStudent(t, "Zoë"), await openAsStudent(t, "Zoe\u0308")];
+  assert.deepEqual(await statements(apart), await statements(joined));
+  await apart.getByLabel("Carry on from").setInputFiles(fixture("answers-v1-decomposed-id.json"));
+  await expectText(apart.getByRole("main"), /7 of 7 answered/);
+  await button(apart, "Change id").click();
+  await signIn(apart, "Zoe\u0308");
+  const saved = await keep(t, await download(button(apart, "Save answer file")));
+  assert.equal(JSON.parse(blockwave("grade", PACK, saved, "--json")).students[0].score, 16);
+});
+
+test("many worksheets are made in steps, one for each line", async (t) => {
+  const page = await openPage(t, { fragment: "v=1&tab=exercises&teach=print" });
+  await page.getByLabel("Open a pack").setInputFiles(PACK);
+  const ids = Array.from({ length: 200 }, (_, index) => `Doe, Jane ${index}`);
+  await page.getByLabel("Student ids").fill(ids.join("\n"));
+  await button(page, "Stop").click();
+  assert.ok(await button(page, "Print 200 worksheets").isDisabled());
+  await button(page, "Carry on").click();
+  await button(page, "Print 200 worksheets").click({ trial: true });
+  assert.deepEqual(await page.locator(".paper-stack header strong").allTextContents(), ids);
+  await page.reload();
+  await expectValue(page.getByLabel("Student ids"), ids.join("\n"));
+});
+
+test("a large class is shown a page at a time, and saved whole", async (t) => {
+  const page = await openPage(t, { fragment: "v=1&tab=exercises&teach=grade" });
+  await page.getByLabel("Open a pack").setInputFiles(PACK);
+  const text = await readFile(fixture("answers-v1.json"), "utf8");
+  const files = Array.from({ length: 250 }, (_, index) =>
+    asFile(`${index}.json`, text.replace("s1234567", `s${1000 + index}`)),
+  );
+  await expectText(page.getByRole("main"), /Grading against/);
+  await drop(page.locator(".drop-zone"), files);
+  await button(page, "Next page").click();
+  await expectText(page.locator("tbody"), /^s1200[^]*s1249/);
+  const csv = (await download(button(page, "Save grades as CSV"))).buffer.toString();
+  assert.equal(csv.match(/^s1\d{3},/gm).length, 250);
+});
+
+test("a pack works in a frame that may not submit forms", async (t) => {
+  const page = await openPage(t, { fragment: "v=1&tab=exercises" });
+  const practice = (await readFile(PACK, "utf8")).replace('"graded"', '"practice"');
+  await page.getByLabel("Open a pack").setInputFiles(asFile("pack.toml", practice));
+  await button(page, "Start").waitFor();
+  const html = `<!doctype html><title>Course</title><iframe sandbox="allow-scripts" width="1300" height="800" src="${page.url()}"></iframe>`;
+  await page.goto(pathToFileURL(await keep(t, asFile("course.html", html))).href);
+  const frame = page.frameLocator("iframe");
+  await frame.getByLabel("Student id").pressSequentially("a\n");
+  await button(frame, "Change id").click();
+  await signIn(frame, "b");
+  await card(frame, 5).getByRole("textbox").pressSequentially("0.3 ms\n");
+  await card(frame, 6).getByRole("radio", { name: "No" }).check();
+  await button(card(frame, 6), "Check").click();
+  await expectText(frame.getByRole("main"), /2 of 7 solved/);
 });

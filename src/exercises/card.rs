@@ -8,7 +8,7 @@ use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::statement::{solution, statement, with_code};
-use super::{figures, remember};
+use super::{figures, on_enter, remember};
 use crate::progress;
 use crate::ui::{sets, use_id};
 
@@ -44,11 +44,10 @@ pub fn Card(props: &CardProps) -> Html {
     let checked = use_state(|| None::<Vec<String>>);
     let (shows_hint, shows_solution) = (use_state(|| false), use_state(|| false));
     let watch_link = use_focus_on_return(props.is_watched);
-    let onsubmit = {
+    let check = {
         let (problem, typed, slot) = (problem.clone(), props.typed.clone(), props.slot.clone());
         let (checked, is_graded) = (checked.clone(), props.is_graded);
-        move |event: SubmitEvent| {
-            event.prevent_default();
+        Callback::from(move |()| {
             if is_graded {
                 return;
             }
@@ -56,7 +55,7 @@ pub fn Card(props: &CardProps) -> Html {
                 progress::change(|progress| progress.solve(&slot.set, slot.number));
             }
             checked.set(Some(typed.clone()));
-        }
+        })
     };
     let field = |index: usize| {
         let (part, text) = (&problem.parts[index], &props.typed[index]);
@@ -77,7 +76,7 @@ pub fn Card(props: &CardProps) -> Html {
     let outcome = (checked.as_ref()).filter(|texts| **texts == props.typed);
     let toggle = |name: &str, state: &UseStateHandle<bool>| html!(<button type="button" aria-expanded={state.to_string()} onclick={sets(state, !**state)}>{name}</button>);
     html! {
-        <form class="card exercise" aria-labelledby={&id} {onsubmit}>
+        <form class="card exercise" aria-labelledby={&id} onkeydown={on_enter(&check)}>
             <header>
                 <h2 id={&id} tabindex="-1">{&props.heading}</h2>
                 <span class="hint">{&props.detail}</span>
@@ -87,7 +86,7 @@ pub fn Card(props: &CardProps) -> Html {
             for index in usize::from(has_chip)..problem.parts.len() { {field(index).view()} }
             if !props.is_graded {
                 <div class="actions">
-                    <button type="submit" class="primary">{"Check"}</button>
+                    <button type="button" class="primary" onclick={check.reform(|_| ())}>{"Check"}</button>
                     if !problem.hint.is_empty() { {toggle("Hint", &shows_hint)} }
                     {toggle("Solution", &shows_solution)}
                     if problem.scenario.is_some() {
@@ -146,10 +145,10 @@ impl Answer<'_> {
         }
         let field = self.field.clone();
         let oninput = move |event: InputEvent| {
-            remember(&[(
-                field.clone(),
-                event.target_unchecked_into::<HtmlInputElement>().value(),
-            )]);
+            remember(
+                &field,
+                &event.target_unchecked_into::<HtmlInputElement>().value(),
+            );
         };
         html! {
             <div class="part typed">
@@ -165,12 +164,12 @@ impl Answer<'_> {
     /// With a chip, its SMs are the first of the choices.
     fn choices(&self, chip: Option<&Chip>) -> Html {
         let choice = |(index, option): (usize, &String)| {
-            let chosen = [(self.field.clone(), option.clone())];
+            let (field, chosen) = (self.field.clone(), option.clone());
             let sm = chip.filter(|chip| index < chip.sms.len());
             html! {
                 <label class={if sm.is_some() { "sm" } else { "option" }}>
                     <input type="radio" name={self.id.clone()} value={option.clone()} checked={option == self.text}
-                        onchange={move |_| remember(&chosen)} />
+                        onchange={move |_| remember(&field, &chosen)} />
                     {sm.map_or_else(|| html!(<span>{with_code(option)}</span>), |chip| figures::sm(chip, index))}
                 </label>
             }

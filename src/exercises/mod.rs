@@ -14,6 +14,7 @@ use blockwave_course::pack::{ELEMENT_ID, Pack};
 use blockwave_state::place::{Exercises, Tab, TeacherStep};
 use blockwave_state::{Action, Place, Step};
 use gloo::utils::document;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use self::pack::PackView;
@@ -125,14 +126,22 @@ fn read_pack(files: &[Opened]) -> Result<Pack, String> {
     files::read_one(files, "pack", Pack::read)
 }
 
-/// Keeps the text of several fields in the student's progress.
-fn remember(fields: &[(String, String)]) {
-    let now_ms = js_sys::Date::now() as u64;
-    progress::change(|progress| {
-        for (field, text) in fields {
-            progress.type_in(field, text, now_ms);
+/// Keeps a field's text in the student's progress.
+fn remember(field: &str, text: &str) {
+    progress::change(|progress| progress::type_in(progress, field, text));
+}
+
+/// A form's `onkeydown`. A sandboxed frame may not submit forms, so none of ours is submitted.
+fn on_enter(act: &Callback<()>) -> Callback<KeyboardEvent> {
+    let act = act.clone();
+    Callback::from(move |event: KeyboardEvent| {
+        let input = event.target_dyn_into::<HtmlInputElement>();
+        let is_in_field = input.is_some_and(|input| input.type_() != "file");
+        if is_in_field && event.key() == "Enter" && !event.is_composing() {
+            event.prevent_default();
+            act.emit(());
         }
-    });
+    })
 }
 
 /// `1 point`, `2.5 points`.

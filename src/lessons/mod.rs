@@ -3,6 +3,7 @@
 mod ending;
 mod glossary;
 mod list;
+mod opening;
 mod player;
 mod prediction;
 mod prose;
@@ -13,22 +14,20 @@ mod transcript;
 
 use std::rc::Rc;
 
-use blockwave_course::lesson::{Lesson, Listing, catalog};
-use blockwave_formats::link;
-use blockwave_state::Action;
+use blockwave_course::lesson::{Lesson, Listing};
 use blockwave_state::place::{LessonSource, Lessons, Tab};
 use yew::prelude::*;
 
+use self::opening::{use_lesson_file, use_script};
 use self::player::Player;
 pub use self::prose::prose;
 use crate::progress::{ProgressMenu, use_progress};
 use crate::route::{Route, use_route};
-use crate::ui::files::{self, FileButton, Opened};
-use crate::ui::{Notice, sets};
+use crate::ui::files::{self, FileButton};
 
 /// A lesson that is open. Two are equal if they came from the same file.
 pub struct Script {
-    lesson: Lesson,
+    lesson: Rc<Lesson>,
     /// `None` for a teacher's own.
     listing: Option<&'static Listing>,
     source: Vec<u8>,
@@ -48,26 +47,13 @@ pub struct LessonsTabProps {
 #[component]
 pub fn LessonsTab(LessonsTabProps { at }: &LessonsTabProps) -> Html {
     let (route, store) = (use_route(), use_progress());
-    let opened = use_memo(at.lesson.clone(), |source| {
-        source.as_ref().map(open).transpose()
-    });
+    let (script, opening) = use_script(&at.lesson);
     use_effect_with((at.lesson.clone(), at.shows_glossary), |_| {
         gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0);
     });
-    let file_problem = use_state_eq(|| None::<String>);
-    let on_open = {
-        let (route, file_problem) = (route.clone(), file_problem.clone());
-        Callback::from(move |files: Vec<Opened>| file_problem.set(open_file(&route, &files).err()))
-    };
+    let (on_open, checking) = use_lesson_file();
     let (ondragover, ondrop) = files::drop_handlers(&on_open);
-    let script = opened.as_ref().clone().unwrap_or_default();
-    let notices = html! {
-        <>
-            if let Some(message) = &*file_problem { <Notice on_dismiss={sets(&file_problem, None)}>{message}</Notice> }
-            if let Err(message) = &*opened { <Notice><strong>{"This lesson can't be opened. "}</strong>{message}</Notice> }
-            {store.notice()}
-        </>
-    };
+    let notices = html!(<>{checking}{opening}{store.notice()}</>);
     html! {
         <div class="contents" {ondragover} {ondrop}>
             <section class="toolbar" aria-label="Lessons">
@@ -85,31 +71,6 @@ pub fn LessonsTab(LessonsTabProps { at }: &LessonsTabProps) -> Html {
             }
         </div>
     }
-}
-
-fn open(source: &LessonSource) -> Result<Rc<Script>, String> {
-    let (listing, source) = match source {
-        LessonSource::Own(packed) => (None, link::unpack(packed).map_err(|it| it.to_string())?),
-        LessonSource::Shipped(id) => {
-            let listing = catalog().iter().find(|listing| listing.id == id);
-            let listing = listing.ok_or_else(|| format!("There is no lesson called “{id}”."))?;
-            (Some(listing), listing.source.into())
-        }
-    };
-    let lesson = Lesson::open(&source).map_err(|error| error.to_string())?;
-    Ok(Rc::new(Script {
-        lesson,
-        listing,
-        source,
-    }))
-}
-
-fn open_file(route: &Route, files: &[Opened]) -> Result<(), String> {
-    let packed = files::read_one(files, "lesson", |bytes| {
-        Lesson::open(bytes).map(|_| link::pack(bytes))
-    })?;
-    route.act(Action::OpenOwnLesson(packed));
-    Ok(())
 }
 
 fn saves(script: &Rc<Script>) -> Callback<MouseEvent> {

@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::editor::{Editor, EditorProps};
 use crate::route::{use_route, use_scratch};
 use crate::run::View;
-use crate::ui::{Canvas, Choice, Entry, Gesture, Picture, Pointer, Select, Setter, files, sets};
+use crate::ui::{Canvas, Gesture, Picture, Pointer, files, select_one, sets};
 use crate::work::use_job;
 
 const KEYS: &str = "Left and Right pick a point, and Enter loads it.";
@@ -63,8 +63,8 @@ fn SweepView(EditorProps { editor }: &EditorProps) -> Html {
     html! {
         <div class="sweep" data-control="sweep" aria-busy={(!sweep.is_done()).to_string()}>
             <div class="sweep-bar">
-                {select("Plot", &Metric::ALL, Metric::label, metric, route.acts(Action::PlotMetric))}
-                {select("against", &Knob::ALL, Knob::label, knob, route.acts(Action::SweepKnob))}
+                {select_one("Plot", &Metric::ALL, Metric::label, metric, route.acts(Action::PlotMetric))}
+                {select_one("against", &Knob::ALL, Knob::label, knob, route.acts(Action::SweepKnob))}
                 if sweep.is_done() {
                     <button type="button" class="link" onclick={save}>{"Save as CSV"}</button>
                 } else {
@@ -149,24 +149,4 @@ fn description(sweep: &Sweep, metric: Metric) -> String {
         sweep.knob().label(),
         points.join("; ")
     )
-}
-
-fn select<T: Copy + 'static>(
-    label: &'static str,
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-    chosen: T,
-    on_choose: Callback<T>,
-) -> Html {
-    let choices: Vec<Choice> = all
-        .iter()
-        .map(|&option| Choice::new(name(option), name(option)))
-        .collect();
-    let set = Setter::from(move |entry: Entry| {
-        if let Some(&option) = all.iter().find(|&&option| name(option) == entry.text) {
-            on_choose.emit(option);
-        }
-        Ok(())
-    });
-    html!(<Select {label} {choices} value={name(chosen)} {set} />)
 }

@@ -8,48 +8,58 @@ use gloo::events::EventListener;
 use gloo::utils::window;
 use yew::prelude::*;
 
+use crate::ui::{Notice, Replacements};
+
 const STORAGE_KEY: &str = "blockwave.sequence";
-const NOT_KEPT: &str =
-    "This browser won't keep the sequence. Save it as a file before you close the page.";
+const NOT_KEPT: &str = "This browser's storage is full or blocked, so it won't keep the sequence. \
+                        Save it as a file before you close the page.";
 
 thread_local! {
     /// Outlives the toolbar, so that without storage the draft still lasts until the page closes.
-    static LATEST: RefCell<Option<State>> = const { RefCell::new(None) };
+    static CURRENT: RefCell<Option<State>> = const { RefCell::new(None) };
+    static REPLACED: Replacements<Rc<Sequence>> = Replacements::default();
 }
 
+/// The way to change the draft. It stays equal to itself, so that an edit renders only its slide.
 #[derive(Clone, PartialEq)]
-pub struct Draft(UseStateHandle<State>);
+pub struct Draft {
+    redraw: Callback<()>,
+}
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 struct State {
     sequence: Rc<Sequence>,
-    /// As it was before the last change, if that one threw something away.
-    before: Option<Rc<Sequence>>,
     trouble: Option<String>,
 }
 
+/// Re-renders the component whenever the draft changes, in this tab or another.
 #[hook]
 pub fn use_draft() -> Draft {
-    let state = use_state(load);
-    use_effect_with(state.setter(), |state| {
-        let state = state.clone();
-        let listener = EventListener::new(&window(), "storage", move |_| state.set(load()));
-        || drop(listener)
+    let redraw = use_force_update();
+    let held = use_memo((), |()| {
+        expire();
+        let redraw = Callback::from(move |()| redraw.force_update());
+        let on_storage = redraw.reform(|()| expire());
+        let listener = EventListener::new(&window(), "storage", move |_| on_storage.emit(()));
+        (Draft { redraw }, listener)
     });
-    Draft(state)
+    held.0.clone()
 }
 
 impl Draft {
-    pub fn sequence(&self) -> &Sequence {
-        &self.0.sequence
+    pub fn sequence(&self) -> Rc<Sequence> {
+        current().sequence
     }
 
-    pub fn trouble(&self) -> Option<&str> {
-        self.0.trouble.as_deref()
-    }
-
-    pub fn can_undo(&self) -> bool {
-        self.0.before.is_some()
+    /// Says so if the draft is not being kept, and offers back what was replaced.
+    pub fn notices(&self) -> Html {
+        let swap = |sequence: &Rc<Sequence>| store(sequence.clone());
+        html! {
+            <>
+                if let Some(trouble) = current().trouble { <Notice>{trouble}</Notice> }
+                {REPLACED.with(|replaced| replaced.notice(swap, self.redraw.clone()))}
+            </>
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -58,58 +68,63 @@ impl Draft {
 
     pub fn add(&self, slide: Slide) {
         if !self.is_full() {
-            self.edit(&|sequence| sequence.slides.push(slide.clone()));
+            self.edit(|sequence| sequence.slides.push(slide));
         }
     }
 
-    pub fn edit(&self, change: &dyn Fn(&mut Sequence)) {
-        self.store(change, None);
-    }
-
-    /// A change that throws something away, and so can be undone.
-    pub fn discard(&self, change: &dyn Fn(&mut Sequence)) {
-        self.store(change, Some(self.0.sequence.clone()));
-    }
-
-    pub fn undo(&self) {
-        if let Some(before) = &self.0.before {
-            self.edit(&|sequence| sequence.clone_from(before));
-        }
-    }
-
-    fn store(&self, change: &dyn Fn(&mut Sequence), before: Option<Rc<Sequence>>) {
-        let mut sequence = self.sequence().clone();
+    pub fn edit(&self, change: impl FnOnce(&mut Sequence)) {
+        let mut sequence = (*self.sequence()).clone();
         change(&mut sequence);
-        // What can't be read, as a newer release's draft can't, is left as it is.
-        let written = stored().and_then(|_| {
-            let storage = window().local_storage().ok().flatten().ok_or(NOT_KEPT)?;
-            (storage.set_item(STORAGE_KEY, &sequence.to_toml())).map_err(|_| NOT_KEPT.to_owned())
+        store(Rc::new(sequence));
+        self.redraw.emit(());
+    }
+
+    pub fn edit_slide(&self, index: usize, change: impl FnOnce(&mut Slide)) {
+        self.edit(|sequence| {
+            if let Some(slide) = sequence.slides.get_mut(index) {
+                change(slide);
+            }
         });
-        let state = State {
-            sequence: Rc::new(sequence),
-            before,
-            trouble: written.err(),
-        };
-        LATEST.set(Some(state.clone()));
-        self.0.set(state);
+    }
+
+    /// A change that throws something away. The builder then shows `message` and offers it back.
+    pub fn discard(&self, message: &str, change: impl FnOnce(&mut Sequence)) {
+        let before = self.sequence();
+        self.edit(change);
+        if !before.slides.is_empty() {
+            REPLACED.with(|replaced| replaced.note(message, before, self.sequence()));
+        }
     }
 }
 
-fn load() -> State {
-    let unsaved = LATEST.with_borrow(|latest| latest.clone().filter(|it| it.trouble.is_some()));
-    unsaved.unwrap_or_else(|| {
+/// Gives the sequence that was there before.
+fn store(sequence: Rc<Sequence>) -> Rc<Sequence> {
+    let before = current().sequence;
+    // What can't be read, as a newer release's draft can't, is left as it is.
+    let written = stored().and_then(|_| {
+        let storage = window().local_storage().ok().flatten().ok_or(NOT_KEPT)?;
+        (storage.set_item(STORAGE_KEY, &sequence.to_toml())).map_err(|_| NOT_KEPT.to_owned())
+    });
+    let trouble = written.err();
+    CURRENT.set(Some(State { sequence, trouble }));
+    before
+}
+
+fn current() -> State {
+    (CURRENT.with_borrow(Option::clone)).unwrap_or_else(|| {
         let stored = stored();
-        State {
+        let state = State {
             trouble: stored.as_ref().err().cloned(),
-            sequence: Rc::new(
-                stored
-                    .ok()
-                    .flatten()
-                    .unwrap_or_else(|| Sequence::of(Vec::new())),
-            ),
-            before: None,
-        }
+            sequence: Rc::new((stored.ok().flatten()).unwrap_or_else(|| Sequence::of(Vec::new()))),
+        };
+        CURRENT.set(Some(state.clone()));
+        state
     })
+}
+
+/// Has the draft read from storage again, unless this page holds the only copy.
+fn expire() {
+    CURRENT.with_borrow_mut(|state| state.take_if(|state| state.trouble.is_none()));
 }
 
 fn stored() -> Result<Option<Sequence>, String> {
@@ -117,5 +132,5 @@ fn stored() -> Result<Option<Sequence>, String> {
     let text = storage.get_item(STORAGE_KEY).map_err(|_| NOT_KEPT)?;
     let read = text.map(|text| Sequence::read_draft(text.as_bytes()));
     (read.transpose())
-        .map_err(|error| format!("The stored sequence can't be read. {error} {NOT_KEPT}"))
+        .map_err(|error| format!("The stored sequence can't be read, and is left untouched. {error} Save yours as a file before you close the page."))
 }

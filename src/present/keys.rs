@@ -3,21 +3,23 @@
 use blockwave_state::Command;
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Desk(Command),
     FullScreen,
+    /// Leaves full screen or, outside it, present mode.
+    Escape,
     Exit,
 }
 
 /// Listens on the document, and so comes before playback's own use of the arrows.
 #[hook]
-pub fn use_keys(on_key: Callback<Key>) {
-    let latest = use_mut_ref(Callback::noop);
-    latest.replace(on_key);
+pub fn use_keys(on_key: Callback<Key>, is_blank: bool) {
+    let latest = use_mut_ref(|| (Callback::noop(), false));
+    latest.replace((on_key, is_blank));
     use_memo((), move |()| {
         let options = EventListenerOptions::enable_prevent_default();
         EventListener::new_with_options(
@@ -28,11 +30,11 @@ pub fn use_keys(on_key: Callback<Key>) {
                 let Some(event) = event.dyn_ref::<KeyboardEvent>() else {
                     return;
                 };
-                if let Some(key) = key(event) {
+                let (on_key, is_blank) = latest.borrow().clone();
+                if let Some(key) = key(event, is_blank) {
                     event.prevent_default();
                     // A key held a moment too long must not give the answer away.
                     if !event.repeat() {
-                        let on_key = latest.borrow().clone();
                         on_key.emit(key);
                     }
                 }
@@ -41,7 +43,16 @@ pub fn use_keys(on_key: Callback<Key>) {
     });
 }
 
-fn key(event: &KeyboardEvent) -> Option<Key> {
+/// A clicked button would keep the focus, and Space would then press it again and not pause.
+pub fn free_the_space_bar(event: MouseEvent) {
+    let is_by_pointer = event.detail() > 0;
+    let focused = gloo::utils::document().active_element();
+    if let Some(button) = focused.filter(|it| is_by_pointer && it.tag_name() == "BUTTON") {
+        let _ = button.unchecked_into::<HtmlElement>().blur();
+    }
+}
+
+fn key(event: &KeyboardEvent, is_blank: bool) -> Option<Key> {
     if event.default_prevented() || event.ctrl_key() || event.alt_key() || event.meta_key() {
         return None;
     }
@@ -51,23 +62,32 @@ fn key(event: &KeyboardEvent) -> Option<Key> {
     ) {
         return None;
     }
-    let is_editing = (event.target_dyn_into::<Element>())
-        .is_some_and(|target| matches!(target.closest("input, select, textarea"), Ok(Some(_))));
+    let is_in = |selector| {
+        (event.target_dyn_into::<Element>())
+            .is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+    };
     let command = match (event.key().to_lowercase().as_str(), event.shift_key()) {
+        ("shift", _) => return None,
+        _ if is_blank => Command::Blank,
         ("pagedown", false) => Command::Next,
         ("pageup", false) => Command::Back,
-        _ if is_editing => return None,
+        ("pagedown", true) => Command::NextSlide,
+        ("pageup", true) => Command::PreviousSlide,
+        _ if is_in("input[type=text], select, textarea") => return None,
+        ("arrowright" | "arrowdown" | "arrowleft" | "arrowup" | "home", _) if is_in("input") => {
+            return None;
+        }
         ("arrowright" | "arrowdown", false) => Command::Next,
         ("arrowleft" | "arrowup", false) => Command::Back,
-        ("arrowright" | "pagedown", true) => Command::NextSlide,
-        ("arrowleft" | "pageup", true) => Command::PreviousSlide,
+        ("arrowright" | "arrowdown", true) => Command::NextSlide,
+        ("arrowleft" | "arrowup", true) => Command::PreviousSlide,
         ("home", _) => Command::First,
         ("h", _) => Command::Hide,
         ("c", _) => Command::Flip,
         ("k", _) => Command::Knobs,
         ("b" | ".", _) => Command::Blank,
         ("f", _) => return Some(Key::FullScreen),
-        ("escape", _) => return Some(Key::Exit),
+        ("escape", _) => return Some(Key::Escape),
         _ => return None,
     };
     Some(Key::Desk(command))

@@ -1,22 +1,27 @@
 //! The toolbar's way into present mode.
 
+use std::rc::Rc;
+
 use blockwave_course::sequence::{READY, Slide};
 use blockwave_state::place::Show;
 use yew::prelude::*;
 
 use super::builder::Builder;
 use super::draft::use_draft;
-use super::start;
-use crate::route::use_route;
+use super::{start, sweep};
+use crate::route::{use_route, use_scratch};
 use crate::ui::{Dialog, Menu, sets};
 
 #[component]
 pub fn PresentMenu() -> Html {
     let (route, draft) = (use_route(), use_draft());
     let is_open = use_state_eq(|| false);
+    let bench = use_scratch().bench;
+    let scenario = route.place.scenario.as_deref().cloned().unwrap_or_default();
     let current = Slide {
-        scenario: route.place.scenario.as_deref().cloned().unwrap_or_default(),
         pinned: route.place.pinned.as_deref().cloned(),
+        sweep: sweep::of(&bench, scenario.kernels.len()),
+        scenario,
         ..Slide::default()
     };
     let presents = |show: Show| {
@@ -37,7 +42,7 @@ pub fn PresentMenu() -> Html {
                 <button type="button" onclick={sets(&is_open, true)}>{"Edit, open or present it"}</button>
             </Menu>
             <Dialog title="Your sequence" class="builder" is_open={*is_open} on_close={sets(&is_open, false)}>
-                if *is_open { <Builder {draft} {current} on_close={sets(&is_open, false)} /> }
+                if *is_open { <Builder sequence={draft.sequence()} notices={draft.notices()} {draft} current={Rc::new(current)} on_close={sets(&is_open, false)} /> }
             </Dialog>
         </>
     }

@@ -4,7 +4,9 @@ mod builder;
 mod draft;
 mod keys;
 mod menu;
+mod row;
 mod slide;
+mod sweep;
 
 use std::rc::Rc;
 
@@ -15,7 +17,7 @@ use blockwave_state::{Action, Command, Phase, Prepared};
 use gloo::utils::{document, document_element};
 use yew::prelude::*;
 
-use self::keys::{Key, use_keys};
+use self::keys::{Key, free_the_space_bar, use_keys};
 pub use self::menu::PresentMenu;
 use self::slide::SlideView;
 use crate::route::{Route, use_route, use_scratch};
@@ -65,9 +67,10 @@ fn Walk(props: &WalkProps) -> Html {
         Key::Desk(command) => route.act(Action::Press { command, slides }),
         Key::FullScreen if !document().fullscreen_enabled() => Blocked::FullScreen.explain(),
         Key::FullScreen => set_full_screen(document().fullscreen_element().is_none()),
-        Key::Exit => route.act(Action::Visit(Tab::default())),
+        Key::Escape if document().fullscreen_element().is_some() => set_full_screen(false),
+        Key::Escape | Key::Exit => route.act(Action::Visit(Tab::default())),
     });
-    use_keys(on_key.clone());
+    use_keys(on_key.clone(), desk.is_blank);
     let presses = |key: Key| on_key.reform(move |_: MouseEvent| key);
     let does = |command| presses(Key::Desk(command));
     let is_over = desk.after(Command::Next, index, slides) == (index, desk);
@@ -80,7 +83,7 @@ fn Walk(props: &WalkProps) -> Html {
     let shows_chip = desk.phase != Phase::Results
         || (sequence.slides[index].view() == "Chip") != desk.is_flipped;
     html! {
-        <div class={classes!("present", desk.has_knobs.then_some("with-knobs"), desk.is_blank.then_some("blank"))}>
+        <div class={classes!("present", desk.has_knobs.then_some("with-knobs"), desk.is_blank.then_some("blank"))} onclick={free_the_space_bar}>
             <SlideView key={index} slide={sequence.slides[index].clone()} phase={desk.phase} {shows_chip} />
             <footer key="footer">
                 <button type="button" title="Escape" onclick={presses(Key::Exit)}>{"Exit"}</button>
@@ -110,7 +113,8 @@ fn open(show: &Show, [scenario, pinned]: &[Option<Prepared>; 2]) -> Result<Seque
         Show::Ready(index) => Ok(READY[*index].2.as_bytes().to_vec()),
         Show::Packed(packed) => link::unpack(packed),
     };
-    (source.and_then(|bytes| Sequence::read(&bytes))).map_err(|error| error.to_string())
+    (source.and_then(|bytes| Sequence::read_without_runs(&bytes)))
+        .map_err(|error| error.to_string())
 }
 
 /// Browsers grant full screen only during a click or a key press, so this is called from one.

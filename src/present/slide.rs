@@ -6,8 +6,10 @@ use blockwave_sim::{BlockId, Ps, Trace};
 use blockwave_state::{Phase, Prepared};
 use yew::prelude::*;
 
+use super::sweep;
 use crate::lessons::prose;
 use crate::playground::{Playground, use_playing};
+use crate::route::use_route;
 use crate::run::{Clock, Reveal};
 use crate::ui::prefers_reduced_motion;
 
@@ -29,6 +31,8 @@ pub(super) fn SlideView(props: &SlideProps) -> Html {
     let original = use_memo(slide.scenario.clone(), |it| Prepared::from(it.clone()));
     let pinned = use_memo(slide.pinned.clone(), |it| it.clone().map(Prepared::from));
     let playing = use_playing((*original).clone(), (*pinned).clone(), reveal);
+    let route = use_route();
+    use_effect_with(slide.sweep, move |it| sweep::show(*it, &route));
     let scenario = &playing.scenario;
     use_effect_with(
         (phase, props.shows_chip, playing.shown()),
@@ -42,8 +46,9 @@ pub(super) fn SlideView(props: &SlideProps) -> Html {
     let (is_own, has_results) = (*scenario == *original, phase == Phase::Results);
     let trace = playing.outcome.current().map(|run| &**run);
     let answer = (is_own && has_results && !slide.answer.trim().is_empty())
-        .then(|| slide.answer_for(Subject { scenario, trace }).ok())
-        .flatten();
+        .then(|| slide.answer_for(Subject { scenario, trace }));
+    let is_unfit = matches!(answer, Some(Err(_))) && playing.outcome.progress.is_none();
+    let answer = answer.and_then(Result::ok);
     let question = match &scenario.title {
         _ if is_own && !slide.question.trim().is_empty() => &slide.question,
         Some(title) if is_own && has_results => title,
@@ -58,7 +63,12 @@ pub(super) fn SlideView(props: &SlideProps) -> Html {
             "on-chart"
         },
     );
-    let notice = html!(<div class="answer" aria-live="polite">if let Some(answer) = &answer { {prose(answer)} }</div>);
+    let notice = html! {
+        <div class="answer" aria-live="polite">
+            if let Some(answer) = &answer { {prose(answer)} }
+            if is_unfit { <p class="hint">{"This slide's answer doesn't fit its run. Open the sequence under Present to see why."}</p> }
+        </div>
+    };
     html! {
         <div class="contents">
             <header aria-live="polite">

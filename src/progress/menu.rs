@@ -3,7 +3,7 @@
 use blockwave_course::progress::Progress;
 use yew::prelude::*;
 
-use super::{change, use_progress};
+use super::{clear, replace, use_progress};
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{Dialog, sets};
 
@@ -30,15 +30,15 @@ pub fn ProgressMenu() -> Html {
     let on_open = {
         let state = state.clone();
         move |files: Vec<Opened>| {
-            files
-                .iter()
-                .for_each(|file| state.set(State::Done(import(file))))
+            files.iter().for_each(|file| {
+                state.set(import(file).unwrap_or_else(|cause| State::Done(Err(cause))))
+            })
         }
     };
-    let clear = {
+    let on_clear = {
         let state = state.clone();
         move |_| {
-            change(Progress::clear);
+            clear();
             state.set(State::Done(Ok("Your progress is cleared.".to_owned())));
         }
     };
@@ -47,7 +47,7 @@ pub fn ProgressMenu() -> Html {
             <button type="button" onclick={sets(&state, State::Open)}>{"Progress"}</button>
             <Dialog title="Your progress" class="progress-dialog" is_open={*state != State::Closed} on_close={sets(&state, State::Closed)}>
                 <p>{"Completed lessons, solved problems and your answers to packs are kept in this browser and sent nowhere. \
-                     Export them to carry on elsewhere. Importing adds to what is here."}</p>
+                     Export them to carry on elsewhere. Importing adds to what is here. Where both have an answer, the later one counts."}</p>
                 <div class="actions">
                     <button type="button" onclick={export}>{"Export"}</button>
                     <FileButton label="Import" {on_open} />
@@ -58,7 +58,7 @@ pub fn ProgressMenu() -> Html {
                         State::AskingToClear => html! {
                             <div class="actions">
                                 <p>{"This removes all of it, with any answers or draft pack that you haven't saved to a file."}</p>
-                                <button type="button" onclick={clear}>{"Clear everything"}</button>
+                                <button type="button" onclick={on_clear}>{"Clear everything"}</button>
                             </div>
                         },
                         State::Done(Ok(message)) => html!(<p>{message}</p>),
@@ -71,10 +71,17 @@ pub fn ProgressMenu() -> Html {
     }
 }
 
-fn import(file: &Opened) -> Result<String, String> {
+fn import(file: &Opened) -> Result<State, String> {
     let imported = (file.bytes.clone())
         .and_then(|bytes| Progress::read(&bytes).map_err(|error| error.to_string()))
         .map_err(|cause| format!("{} can't be imported. {cause}", file.name))?;
-    change(|progress| progress.import(imported));
-    Ok(format!("{} is added to your progress.", file.name))
+    let added = format!("{} is added to your progress.", file.name);
+    let message = format!("{added} Its newer answers or draft replaced some of yours.");
+    Ok(
+        match replace(&message, |progress| progress.import(imported)) {
+            // The offer to undo is behind the dialog.
+            true => State::Closed,
+            false => State::Done(Ok(added)),
+        },
+    )
 }

@@ -4,6 +4,7 @@ mod menu;
 mod storage;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use blockwave_course::progress::Progress;
@@ -11,12 +12,16 @@ use gloo::events::EventListener;
 use yew::prelude::*;
 
 pub use self::menu::ProgressMenu;
-use crate::ui::Notice;
+use crate::ui::{Notice, Replacements};
+
+/// Texts by their field.
+type Texts = BTreeMap<String, String>;
 
 thread_local! {
     /// Outlives the components, so that without storage progress still lasts until the tab closes.
     static CURRENT: RefCell<Store> = RefCell::default();
     static READERS: RefCell<Vec<Callback<()>>> = RefCell::default();
+    static REPLACED: Replacements<Texts> = Replacements::default();
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -51,9 +56,55 @@ pub fn use_progress() -> Store {
 pub fn change(change: impl FnOnce(&mut Progress)) {
     let store = updated(change);
     if CURRENT.replace(store.clone()) != store {
-        for reader in READERS.with_borrow(Vec::clone) {
-            reader.emit(());
+        redraw_readers();
+    }
+}
+
+/// A change that may overwrite typed text. If it does, which it then says, the page shows `message`
+/// and offers that text back.
+pub fn replace(message: &str, replace: impl FnOnce(&mut Progress)) -> bool {
+    let mut has_replaced = false;
+    change(|progress| {
+        let old = progress.clone();
+        replace(progress);
+        let lost = (old.texts()).filter(|(field, text)| progress.typed(field) != *text);
+        let before: Texts = (lost.map(|(field, text)| (field.into(), text.into()))).collect();
+        let after = texts_now(progress, &before);
+        has_replaced = !before.is_empty();
+        REPLACED.with(|replaced| replaced.note(message, before, after));
+    });
+    has_replaced
+}
+
+/// Keeps a field's text as of now.
+pub fn type_in(progress: &mut Progress, field: &str, text: &str) {
+    progress.type_in(field, text, js_sys::Date::now() as u64);
+}
+
+fn clear() {
+    REPLACED.with(Replacements::forget);
+    change(Progress::clear);
+}
+
+fn swap(texts: &Texts) -> Texts {
+    let mut displaced = Texts::new();
+    change(|progress| {
+        displaced = texts_now(progress, texts);
+        for (field, text) in texts {
+            type_in(progress, field, text);
         }
+    });
+    displaced
+}
+
+fn texts_now(progress: &Progress, fields: &Texts) -> Texts {
+    let now = |field: &String| (field.clone(), progress.typed(field).to_owned());
+    fields.keys().map(now).collect()
+}
+
+fn redraw_readers() {
+    for reader in READERS.with_borrow(Vec::clone) {
+        reader.emit(());
     }
 }
 
@@ -68,9 +119,15 @@ fn updated(change: impl FnOnce(&mut Progress)) -> Store {
 }
 
 impl Store {
-    /// Says so if progress is not being kept.
+    /// Says so if progress is not being kept, and offers back what was replaced.
     pub fn notice(&self) -> Html {
-        html!(if let Some(trouble) = &self.trouble { <Notice>{trouble}</Notice> })
+        let undo = REPLACED.with(|it| it.notice(swap, Callback::from(|()| redraw_readers())));
+        html! {
+            <div class="contents progress-notices">
+                if let Some(trouble) = &self.trouble { <Notice>{trouble}</Notice> }
+                {undo}
+            </div>
+        }
     }
 }
 

@@ -107,3 +107,24 @@ pub fn Switch(props: &SwitchProps) -> Html {
         </label>
     }
 }
+
+/// A [`Select`] among fixed values.
+pub fn select_one<T: Copy + 'static>(
+    label: &'static str,
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+    chosen: T,
+    on_choose: Callback<T>,
+) -> Html {
+    let choices: Vec<Choice> = all
+        .iter()
+        .map(|&option| Choice::new(name(option), name(option)))
+        .collect();
+    let set = Setter::from(move |entry: Entry| {
+        if let Some(&option) = all.iter().find(|&&option| name(option) == entry.text) {
+            on_choose.emit(option);
+        }
+        Ok(())
+    });
+    html!(<Select {label} {choices} value={name(chosen)} {set} />)
+}

@@ -83,7 +83,6 @@ fn with_unit(text: &str, wanted: &str, names: &str) -> Result<f64, String> {
     let value = number(if digits.is_empty() { text } else { digits })?;
     let factor = match unit.to_lowercase().as_str() {
         "" => Some(1.0),
-        "k" => typed::conversion("kib", wanted),
         name => typed::conversion(name, wanted),
     };
     factor

@@ -3,6 +3,7 @@
 use blockwave_formats::FormatError;
 use blockwave_formats::document::{self, Document};
 use serde::{Deserialize, Serialize};
+use toml::value::{Date, Datetime, Offset};
 
 use crate::pack::{Pack, student_key};
 
@@ -63,6 +64,21 @@ impl AnswerFile {
         document::to_json(self)
     }
 
+    /// `saved` as seconds and nanoseconds on one clock for all time zones, if it can be read.
+    pub(crate) fn saved_at(&self) -> Option<(i64, u32)> {
+        let saved: Datetime = self.saved.trim().parse().ok()?;
+        let offset_minutes = match saved.offset {
+            Some(Offset::Custom { minutes }) => i64::from(minutes),
+            Some(Offset::Z) | None => 0,
+        };
+        let (hour, minute, second, nanosecond) = (saved.time)
+            .map(|time| (time.hour, time.minute, time.second, time.nanosecond))
+            .unwrap_or_default();
+        let hours = day_number(saved.date?) * 24 + i64::from(hour);
+        let minutes = hours * 60 + i64::from(minute) - offset_minutes;
+        Some((minutes * 60 + i64::from(second), nanosecond))
+    }
+
     fn mismatch(&self, pack: &Pack) -> Option<String> {
         if self.pack_id != pack.id() {
             let title: String = self.pack.chars().take(80).collect();
@@ -78,10 +94,18 @@ impl AnswerFile {
         if student_key(&self.student).is_empty() {
             return Some("It has no student id.".to_owned());
         }
-        let variant = pack.variant(&self.student);
+        let variant = pack.variant_as_spelled(&self.student);
         let asked = variant.iter().map(|assigned| assigned.problem.parts.len());
         (!asked.eq(self.answers.iter().map(Vec::len))).then(|| {
             "It is damaged: its answers don't line up with the pack's problems.".to_owned()
         })
     }
+}
+
+/// Years start in March here, so that a leap day is the last of its year.
+fn day_number(date: Date) -> i64 {
+    let year = i64::from(date.year) - i64::from(date.month < 3);
+    let month = (i64::from(date.month) + 9) % 12;
+    let leap_days = year / 4 - year / 100 + year / 400;
+    365 * year + leap_days + (153 * month + 2) / 5 + i64::from(date.day)
 }

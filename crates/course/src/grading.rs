@@ -7,7 +7,7 @@ use blockwave_sim::text::decimal;
 
 use crate::answers::AnswerFile;
 use crate::exercise::Verdict;
-use crate::pack::{Pack, student_key};
+use crate::pack::{Assigned, Pack, spelling_key, student_key};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grades {
@@ -36,60 +36,90 @@ pub fn grade<'a>(
     pack: &Pack,
     files: impl IntoIterator<Item = (&'a str, Result<&'a [u8], &'a str>)>,
 ) -> Grades {
-    let mut left_out = Vec::new();
-    let mut by_student = BTreeMap::<String, Vec<(&str, AnswerFile)>>::new();
+    let mut book = Gradebook::default();
     for (name, bytes) in files {
+        book.add(pack, name, bytes);
+    }
+    book.close(pack)
+}
+
+/// [`grade`], one file at a time.
+#[derive(Default)]
+pub struct Gradebook {
+    by_student: BTreeMap<String, Vec<(AnswerFile, Student)>>,
+    left_out: Vec<(String, String)>,
+}
+
+impl Gradebook {
+    pub fn add(&mut self, pack: &Pack, name: &str, bytes: Result<&[u8], &str>) {
         let read = |bytes| AnswerFile::read(bytes, pack).map_err(|error| error.to_string());
         match bytes.map_err(str::to_owned).and_then(read) {
-            Ok(file) => by_student
-                .entry(student_key(&file.student))
-                .or_default()
-                .push((name, file)),
-            Err(cause) => left_out.push((name.to_owned(), cause)),
+            Ok(file) => {
+                let (key, marks) = (student_key(&file.student), best_marks(pack, name, &file));
+                self.by_student.entry(key).or_default().push((file, marks));
+            }
+            Err(cause) => self.left_out.push((name.to_owned(), cause)),
         }
     }
-    let mut students = Vec::new();
-    for mut files in by_student.into_values() {
-        files.sort_by(|a, b| (&a.1.saved, a.0).cmp(&(&b.1.saved, b.0)));
-        let Some((name, file)) = files.pop() else {
-            continue;
-        };
-        let mut student = mark(pack, name, &file);
-        for (other_name, other) in files {
-            let cause = if other.answers == file.answers && other.name == file.name {
-                format!("It has the same student id and answers as {name}.")
-            } else {
-                let score = number(mark(pack, other_name, &other).score());
-                student.notes.push(format!(
-                    "{other_name} has the same id, and would score {score}."
-                ));
-                let when = if other.saved == file.saved {
-                    "at the same time"
-                } else {
-                    "later"
-                };
-                format!("It has the same student id as {name}, which was saved {when} and counts.")
-            };
-            left_out.push((other_name.to_owned(), cause));
+
+    pub fn close(mut self, pack: &Pack) -> Grades {
+        let students = (self.by_student.into_values())
+            .filter_map(|files| last_saved(files, &mut self.left_out))
+            .collect();
+        self.left_out.sort();
+        Grades {
+            out_of: pack.points(),
+            students,
+            left_out: self.left_out,
         }
-        students.push(student);
-    }
-    left_out.sort();
-    Grades {
-        out_of: pack.points(),
-        students,
-        left_out,
     }
 }
 
-fn mark(pack: &Pack, file_name: &str, file: &AnswerFile) -> Student {
+/// Of files saved at the same time, the best counts.
+fn last_saved(
+    mut files: Vec<(AnswerFile, Student)>,
+    left_out: &mut Vec<(String, String)>,
+) -> Option<Student> {
+    files.sort_by(|(a, a_marks), (b, b_marks)| {
+        (a.saved_at().cmp(&b.saved_at()))
+            .then(a_marks.score().total_cmp(&b_marks.score()))
+            .then(a_marks.file.cmp(&b_marks.file))
+    });
+    let (file, mut student) = files.pop()?;
+    for (other, marks) in files {
+        let name = &student.file;
+        let cause = if other.answers == file.answers && other.name == file.name {
+            format!("It has the same student id and answers as {name}.")
+        } else {
+            let (other_name, score) = (&marks.file, number(marks.score()));
+            student.notes.push(format!(
+                "{other_name} has the same id, and would score {score}."
+            ));
+            let when = if other.saved_at() == file.saved_at() {
+                "at the same time"
+            } else {
+                "later"
+            };
+            format!("It has the same student id as {name}, which was saved {when} and counts.")
+        };
+        left_out.push((marks.file, cause));
+    }
+    Some(student)
+}
+
+/// A file whose id has decomposed accents doesn't say which of its two variants it answers.
+fn best_marks(pack: &Pack, file_name: &str, file: &AnswerFile) -> Student {
+    let id = &file.student;
+    let as_spelled = mark(&pack.variant_as_spelled(id), file_name, file);
+    (spelling_key(id) != student_key(id))
+        .then(|| mark(&pack.variant(id), file_name, file))
+        .filter(|usual| usual.score() > as_spelled.score())
+        .unwrap_or(as_spelled)
+}
+
+fn mark(variant: &[Assigned], file_name: &str, file: &AnswerFile) -> Student {
     let (mut points, mut notes) = (Vec::new(), Vec::new());
-    for ((assigned, texts), position) in pack
-        .variant(&file.student)
-        .iter()
-        .zip(&file.answers)
-        .zip(1..)
-    {
+    for ((assigned, texts), position) in variant.iter().zip(&file.answers).zip(1..) {
         let (problem, mut right) = (&assigned.problem, 0);
         for (index, (part, text)) in problem.parts.iter().zip(texts).enumerate() {
             match part.check(text) {

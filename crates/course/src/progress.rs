@@ -112,6 +112,17 @@ impl Progress {
         self.typed.get(field).map_or("", |typed| &typed.text)
     }
 
+    /// Each field that holds some text, with that text.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        let all = (self.typed.iter()).map(|(field, typed)| (field.as_str(), typed.text.as_str()));
+        all.filter(|(_, text)| !text.is_empty())
+    }
+
+    /// How often it was cleared.
+    pub fn clearings(&self) -> u32 {
+        self.clearings
+    }
+
     /// The new text outranks the old even if the clock has gone back.
     pub fn type_in(&mut self, field: &str, text: &str, now_ms: u64) {
         let after_last = (self.typed.get(field)).map_or(0, |last| last.at_ms.saturating_add(1));

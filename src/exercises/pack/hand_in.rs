@@ -6,9 +6,9 @@ use blockwave_course::answers::AnswerFile;
 use blockwave_course::pack::Pack;
 use yew::prelude::*;
 
-use super::{field, tasks, work_of};
+use super::{tasks, work_of};
 use crate::exercises::remember;
-use crate::progress::use_progress;
+use crate::progress::{self, use_progress};
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{Entry, Field, section};
 
@@ -17,6 +17,7 @@ pub struct HandInProps {
     pub pack: Rc<Pack>,
     pub student: String,
     pub answers: Vec<Vec<String>>,
+    pub on_student: Callback<String>,
 }
 
 #[component]
@@ -39,7 +40,7 @@ pub fn HandIn(props: &HandInProps) -> Html {
     };
     let name = file.name.clone();
     let set_name = move |entry: Entry| {
-        remember(&[(name_field.clone(), entry.text)]);
+        remember(&name_field, &entry.text);
         Ok(())
     };
     // The id comes first, since a long title is cut short.
@@ -48,19 +49,18 @@ pub fn HandIn(props: &HandInProps) -> Html {
         let mut file = file.clone();
         file.saved = js_sys::Date::new_0().to_iso_string().into();
         files::save(&file_name, "application/json", file.to_json().as_bytes());
-        remember(&[(saved_field.clone(), contents(&file))]);
+        remember(&saved_field, &contents(&file));
     };
-    let signed_out = [(field(pack, "student"), String::new())];
     let body = html! {
         <>
             <p>
                 {"Student id "}<strong>{&props.student}</strong>{" "}
-                <button type="button" class="link" onclick={move |_| remember(&signed_out)}>{"Change id"}</button>
+                <button type="button" class="link" onclick={props.on_student.reform(|_| String::new())}>{"Change id"}</button>
             </p>
             <Field label="Your name (optional)" value={name} set={set_name} is_text=true />
             <button type="button" class="primary" onclick={save}>{"Save answer file"}</button>
             <p class="hint" aria-live="polite">{state}</p>
-            <Resume pack={pack.clone()} />
+            <Resume pack={pack.clone()} on_student={props.on_student.clone()} />
         </>
     };
     section("Hand in", body)
@@ -69,6 +69,7 @@ pub fn HandIn(props: &HandInProps) -> Html {
 #[derive(Properties, PartialEq)]
 pub struct ResumeProps {
     pub pack: Rc<Pack>,
+    pub on_student: Callback<String>,
 }
 
 #[component]
@@ -76,7 +77,14 @@ pub fn Resume(props: &ResumeProps) -> Html {
     let problem = use_state_eq(|| None::<String>);
     let on_open = {
         let (pack, problem) = (props.pack.clone(), problem.clone());
-        move |files: Vec<Opened>| problem.set(resume(&pack, &files).err())
+        let on_student = props.on_student.clone();
+        move |files: Vec<Opened>| {
+            problem.set(
+                resume(&pack, &files)
+                    .map(|student| on_student.emit(student))
+                    .err(),
+            );
+        }
     };
     html! {
         <div class="actions resume">
@@ -86,15 +94,13 @@ pub fn Resume(props: &ResumeProps) -> Html {
     }
 }
 
-fn resume(pack: &Pack, opened: &[Opened]) -> Result<(), String> {
+/// Gives the id that the file has.
+fn resume(pack: &Pack, opened: &[Opened]) -> Result<String, String> {
     let file = files::read_one(opened, "answer", |bytes| AnswerFile::read(bytes, pack))?;
-    let mut fields = vec![
-        (field(pack, "student"), file.student.clone()),
-        (
-            format!("{}/name", work_of(pack, &file.student)),
-            file.name.clone(),
-        ),
-    ];
+    let mut fields = vec![(
+        format!("{}/name", work_of(pack, &file.student)),
+        file.name.clone(),
+    )];
     for (task, texts) in tasks(pack, &file.student).iter().zip(file.answers) {
         fields.extend(
             (texts.into_iter().enumerate()).map(|(part, text)| (task.slot.field(part), text)),
@@ -102,8 +108,16 @@ fn resume(pack: &Pack, opened: &[Opened]) -> Result<(), String> {
     }
     // A blank in the file doesn't wipe an answer given since.
     fields.retain(|(_, text)| !text.is_empty());
-    remember(&fields);
-    Ok(())
+    let message = format!(
+        "{} replaced some answers that you had typed here.",
+        opened[0].name
+    );
+    progress::replace(&message, |progress| {
+        for (field, text) in &fields {
+            progress::type_in(progress, field, text);
+        }
+    });
+    Ok(file.student)
 }
 
 /// What the student chose, to tell whether the saved file is up to date.
@@ -112,7 +126,7 @@ fn contents(file: &AnswerFile) -> String {
 }
 
 fn loose_ends(pack: &Pack, file: &AnswerFile) -> String {
-    let variant = pack.variant(&file.student);
+    let variant = pack.variant_as_spelled(&file.student);
     let open = variant
         .iter()
         .zip(&file.answers)

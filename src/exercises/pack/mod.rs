@@ -2,17 +2,19 @@
 
 mod hand_in;
 mod sign_in;
+mod student;
 
 use std::rc::Rc;
 
 use blockwave_course::exercise::Problem;
-use blockwave_course::pack::{Mode, Pack, student_key};
+use blockwave_course::pack::{Mode, Pack, spelling_key};
 use blockwave_sim::text::plural;
 use blockwave_state::place::Exercises;
 use yew::prelude::*;
 
 use self::hand_in::HandIn;
 use self::sign_in::SignIn;
+use self::student::use_student;
 use super::card::{Card, Slot};
 use super::statement::with_code;
 use super::watch::Watch;
@@ -39,7 +41,7 @@ struct Task {
 #[component]
 pub fn PackView(props: &PackViewProps) -> Html {
     let (route, progress, pack) = (use_route(), use_progress(), &props.pack);
-    let student = progress.typed(&field(pack, "student")).to_owned();
+    let (student, on_student) = use_student(pack);
     let tasks = use_memo((pack.clone(), student.clone()), |(pack, student)| {
         tasks(pack, student)
     });
@@ -90,14 +92,14 @@ pub fn PackView(props: &PackViewProps) -> Html {
                         <p class="hint">{format!("{}, {}. {mode}", plural(tasks.len() as u64, "problem"), points(pack.points()))}</p>
                         if !must_sign_in { <p><strong>{standing}</strong></p> }
                     </div>
-                    if !student.is_empty() { <HandIn pack={pack.clone()} student={student.clone()} answers={answers.clone()} /> }
+                    if !student.is_empty() { <HandIn pack={pack.clone()} student={student.clone()} answers={answers.clone()} on_student={on_student.clone()} /> }
                 </section>
                 <div class="sheet">
                     {props.notice.clone()}
                     {progress.notice()}
                     if !pack.instructions.trim().is_empty() { <p class="instructions">{with_code(pack.instructions.trim())}</p> }
                     if must_sign_in {
-                        <SignIn pack={pack.clone()} />
+                        <SignIn pack={pack.clone()} {on_student} />
                     } else {
                         <>{for tasks.iter().zip(&answers).map(card)}</>
                         if is_graded { <p>{"When you have finished, choose Save answer file, and hand that file in."}</p> }
@@ -113,7 +115,7 @@ pub fn PackView(props: &PackViewProps) -> Html {
 
 fn tasks(pack: &Pack, student: &str) -> Vec<Task> {
     let set = work_of(pack, student);
-    let variant = pack.variant(student).into_iter().zip(1..);
+    let variant = pack.variant_as_spelled(student).into_iter().zip(1..);
     let tasks = variant.map(|(assigned, number)| Task {
         title: assigned.kind.map_or("Question", |kind| kind.title),
         points: assigned.points,
@@ -133,5 +135,5 @@ fn field(pack: &Pack, name: &str) -> String {
 
 /// Each id's answers are kept apart, so that changing it loses none.
 fn work_of(pack: &Pack, student: &str) -> String {
-    field(pack, &format!("by/{}", student_key(student)))
+    field(pack, &format!("by/{}", spelling_key(student)))
 }

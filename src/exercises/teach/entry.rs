@@ -7,7 +7,7 @@ use blockwave_course::pack::{Entry, Pack};
 use blockwave_formats::typed;
 use yew::prelude::*;
 
-use super::{changes, edits, text_area};
+use super::{changes, discards, edits, text_area};
 use crate::exercises::statement::on_paper;
 use crate::route::use_route;
 use crate::ui::{Choice, Field, Select, Setter, parse, sets};
@@ -36,13 +36,19 @@ pub fn EntryForm(props: &EntryFormProps) -> Html {
     let set_points =
         props.sets(|entry, text| amount(text, 1000.0).map(|points| entry.points = points));
     let points = html!(<Field label="Points each" value={shown(entry.points)} placeholder="1" set={set_points} />);
-    let attach = {
-        let scenario = (entry.scenario.is_none())
-            .then(|| route.place.scenario.as_deref().cloned().unwrap_or_default());
+    let attach = if entry.scenario.is_some() {
+        let message = format!("The run of problem {first} was detached.");
+        discards(pack, message, move |pack| {
+            pack.problems[index].scenario = None
+        })
+    } else {
+        let scenario = route.place.scenario.as_deref().cloned().unwrap_or_default();
         changes(pack, move |pack, _| {
-            pack.problems[index].scenario = scenario.clone()
+            pack.problems[index].scenario = Some(scenario.clone());
         })
     };
+    let removed = format!("You removed {}.", heading.to_lowercase());
+    let remove = discards(pack, removed, move |pack| drop(pack.problems.remove(index)));
     let fault = entry.check().err();
     html! {
         <section class="card exercise" aria-label={heading.clone()}>
@@ -51,7 +57,7 @@ pub fn EntryForm(props: &EntryFormProps) -> Html {
                 <span class="steps">
                     if index > 0 { <button type="button" onclick={swap(index - 1)}>{"Move up"}</button> }
                     if index + 1 < pack.problems.len() { <button type="button" onclick={swap(index + 1)}>{"Move down"}</button> }
-                    <button type="button" onclick={props.remove()}>{"Remove"}</button>
+                    <button type="button" onclick={remove}>{"Remove"}</button>
                 </span>
             </header>
             if let Some(id) = &entry.kind {
@@ -166,17 +172,6 @@ impl EntryFormProps {
             .iter()
             .skip(variant.len().saturating_sub(entry.count() as usize));
         html!(for assigned in own { <div class="paper-problem sample">{on_paper(&assigned.problem, true)}</div> })
-    }
-
-    fn remove(&self) -> Callback<MouseEvent> {
-        let index = self.index;
-        changes(&self.pack, move |pack, _| {
-            let is_written = !pack.problems[index].question.trim().is_empty();
-            let question = "Remove this problem, and what you wrote in it?";
-            if !is_written || gloo::utils::window().confirm_with_message(question) == Ok(true) {
-                pack.problems.remove(index);
-            }
-        })
     }
 
     fn sets(&self, change: fn(&mut Entry, &str) -> Result<(), String>) -> Setter {

@@ -19,10 +19,10 @@ use self::grade::{Grade, Pile};
 use self::hand_out::HandOut;
 use self::print::Print;
 use super::{read_pack, remember, teacher_href};
-use crate::progress::use_progress;
+use crate::progress::{self, use_progress};
 use crate::route::use_route;
 use crate::ui::files::{self, FileButton, Opened};
-use crate::ui::{Entry, Field, Notice, Setter, section, sets};
+use crate::ui::{Entry, Field, Notice, Setter, section, sets, stores};
 
 /// The pack being written lives in the progress store. Each format version has its own field.
 const DRAFT_FIELD: &str = "draft/1";
@@ -55,28 +55,38 @@ pub fn Teach(props: &TeachProps) -> Html {
         Pack::read_draft(json).unwrap_or_default()
     });
     let problem = use_state_eq(|| None::<String>);
-    let undo = use_state(|| None::<Rc<Pack>>);
-    let replace = {
-        let (pack, undo) = (pack.clone(), undo.clone());
-        Callback::from(move |new: Pack| {
-            undo.set((*pack != Pack::default() && *pack != new).then(|| pack.clone()));
-            store(&new);
-        })
-    };
-    let on_open = {
-        let (replace, problem) = (replace.clone(), problem.clone());
-        Callback::from(move |files: Vec<Opened>| {
-            problem.set(read_pack(&files).map(|pack| replace.emit(pack)).err())
-        })
-    };
     let step = props.step;
     // Kept here, so that the teacher can mend the key and come back to new marks.
-    let pile = use_state(Rc::<Pile>::default);
+    let pile = use_state(Pile::default);
+    let has_draft = *pack != Pack::default();
+    let make_draft = {
+        let (pile, title) = (pile.clone(), title(&pack).to_owned());
+        Callback::from(move |new: Pack| {
+            pile.set(pile.against(None));
+            match has_draft {
+                true => replace(&format!("Your pack “{title}” was replaced."), &new),
+                false => store(&new),
+            }
+        })
+    };
+    let open = match step {
+        TeacherStep::Grade if has_draft => {
+            let pile = pile.clone();
+            Callback::from(move |opened| pile.set(pile.against(Some(Rc::new(opened)))))
+        }
+        _ => make_draft.clone(),
+    };
+    let on_open = {
+        let (open, problem) = (open.clone(), problem.clone());
+        Callback::from(move |files: Vec<Opened>| {
+            problem.set(read_pack(&files).map(|pack| open.emit(pack)).err())
+        })
+    };
     let ready = pack.check().is_ok().then(|| pack.clone());
     let on_answers = {
         let (pile, route, wants_pack) = (pile.clone(), route.clone(), ready.is_none());
         Callback::from(move |files| {
-            pile.set(Rc::new(pile.with(files, wants_pack)));
+            pile.set(pile.with(files, wants_pack));
             route.act(Action::Teach(TeacherStep::Grade));
         })
     };
@@ -94,11 +104,11 @@ pub fn Teach(props: &TeachProps) -> Html {
             <a href={teacher_href(&route, other)} aria-current={(other == step).then_some("page")}>{name}</a>
         }
     };
-    let tools = pack_tools(&pack, &replace, on_open, (*undo).clone());
+    let tools = pack_tools(&pack, open, on_open, make_draft.reform(|_| Pack::default()));
     let body = match (step, ready) {
         (TeacherStep::Build, _) => html!(<Build {pack} />),
-        (TeacherStep::Grade, pack) => {
-            html!(<Grade {pack} pile={(*pile).clone()} on_open={on_answers} on_clear={sets(&pile, Rc::default())} />)
+        (TeacherStep::Grade, draft) => {
+            html!(<Grade {draft} pile={(*pile).clone()} on_open={on_answers} on_pile={stores(&pile)} on_edit={make_draft} />)
         }
         (_, None) => {
             html!(<p class="card exercise">{"The pack isn't ready yet. Finish building it, or open one."}</p>)
@@ -123,35 +133,43 @@ pub fn Teach(props: &TeachProps) -> Html {
 
 fn pack_tools(
     pack: &Pack,
-    replace: &Callback<Pack>,
+    open: Callback<Pack>,
     on_open: Callback<Vec<Opened>>,
-    undo: Option<Rc<Pack>>,
+    on_new: Callback<MouseEvent>,
 ) -> Html {
-    let open_link = {
-        let replace = replace.clone();
-        move |entry: Entry| match entry.text.trim() {
-            "" => Ok(()),
-            link => (Pack::read(link.as_bytes()).map(|pack| replace.emit(pack)))
-                .map_err(|error| error.to_string()),
-        }
+    let open_link = move |entry: Entry| match entry.text.trim() {
+        "" => Ok(()),
+        link => (Pack::read(link.as_bytes()).map(|pack| open.emit(pack)))
+            .map_err(|error| error.to_string()),
     };
     html! {
         <>
-            <p><strong>{if pack.title.trim().is_empty() { "Untitled" } else { &pack.title }}</strong></p>
+            <p><strong>{title(pack)}</strong></p>
             <div class="actions">
                 <FileButton label="Open a pack" {on_open} />
-                <button type="button" onclick={replace.reform(|_| Pack::default())}>{"New pack"}</button>
+                <button type="button" onclick={on_new}>{"New pack"}</button>
             </div>
             <Field label="Or paste a pack's link" value="" set={open_link} is_text=true />
-            if let Some(before) = undo {
-                <button type="button" class="link" onclick={replace.reform(move |_| (*before).clone())}>{"Bring back the pack before"}</button>
-            }
         </>
     }
 }
 
 fn store(pack: &Pack) {
-    remember(&[(DRAFT_FIELD.to_owned(), pack.to_json())]);
+    remember(DRAFT_FIELD, &pack.to_json());
+}
+
+/// Stores a pack that lacks something of the one before, which the page then offers back.
+fn replace(message: &str, pack: &Pack) {
+    progress::replace(message, |progress| {
+        progress::type_in(progress, DRAFT_FIELD, &pack.to_json());
+    });
+}
+
+fn title(pack: &Pack) -> &str {
+    match pack.title.trim() {
+        "" => "Untitled",
+        title => title,
+    }
 }
 
 /// A setter that changes the pack and stores it, unless the text can't be used.
@@ -173,6 +191,20 @@ fn changes<E: 'static>(pack: &Rc<Pack>, change: impl Fn(&mut Pack, E) + 'static)
         let mut pack = (*pack).clone();
         change(&mut pack, event);
         store(&pack);
+    })
+}
+
+/// The same for a change that throws something away.
+fn discards(
+    pack: &Rc<Pack>,
+    message: String,
+    change: impl Fn(&mut Pack) + 'static,
+) -> Callback<MouseEvent> {
+    let pack = pack.clone();
+    Callback::from(move |_| {
+        let mut pack = (*pack).clone();
+        change(&mut pack);
+        replace(&message, &pack);
     })
 }
 

@@ -2,39 +2,57 @@
 
 use blockwave_course::pack::Pack;
 use blockwave_sim::text::plural;
+use blockwave_state::work::Rendering;
+use web_sys::Node;
 use yew::prelude::*;
 
 use super::{PackProps, text_area};
-use crate::exercises::points;
 use crate::exercises::statement::{on_paper, with_code};
+use crate::exercises::{points, remember};
+use crate::progress::use_progress;
 use crate::ui::{Switch, stores};
+use crate::work::use_stoppable_job;
 
-/// More would make the page crawl.
+/// Where the class list is kept in the progress store.
+const IDS_FIELD: &str = "class-list";
+
+/// More would make the browser's print preview crawl.
 const MOST_SHEETS: usize = 200;
 
 #[component]
 pub(super) fn Print(props: &PackProps) -> Html {
-    let (ids, is_key) = (use_state(String::new), use_state(|| false));
-    let listed = ids
-        .split(['\n', ',', ';'])
-        .map(str::trim)
-        .filter(|id| !id.is_empty());
-    let mut students: Vec<&str> = listed.filter(|_| props.pack.varies()).collect();
+    let (progress, is_key) = (use_progress(), use_state(|| false));
+    let ids = progress.typed(IDS_FIELD);
+    let listed = ids.lines().map(str::trim).filter(|id| !id.is_empty());
+    let mut students: Vec<String> = (listed.filter(|_| props.pack.varies()))
+        .map(str::to_owned)
+        .collect();
     let left_over = students.len().saturating_sub(MOST_SHEETS);
     students.truncate(MOST_SHEETS);
     if students.is_empty() {
-        students.push("");
+        students.push(String::new());
     }
     let what = plural(
         students.len() as u64,
         if *is_key { "key" } else { "worksheet" },
     );
+    let key = (props.pack.clone(), students.clone(), *is_key);
+    let (job, under_way) = use_stoppable_job("Making the sheets", key, |(_, students, _), _| {
+        let parts = students.len();
+        Some(Rendering { done: 0, parts })
+    });
+    let made = job.as_ref().map_or(0, |job| job.work().done);
+    let (press, stack) = (use_node_ref(), use_node_ref());
+    use_effect_with((job, made), {
+        let (press, stack) = (press.clone(), stack.clone());
+        move |_| drop(add_copy(&press, &stack, made))
+    });
     html! {
         <>
             <section class="card exercise unprinted">
                 <h2>{"Print worksheets and keys"}</h2>
                 if props.pack.varies() {
-                    {text_area("Student ids, one on each line", &ids, stores(&ids))}
+                    {text_area("Student ids, one on each line", ids, Callback::from(|ids: String| remember(IDS_FIELD, &ids)))}
                     <p class="hint">{"Each id gets the same problems as in the page. With no ids, you get one sheet to copy for everyone."}</p>
                 }
                 if left_over > 0 {
@@ -42,12 +60,27 @@ pub(super) fn Print(props: &PackProps) -> Html {
                 }
                 <Switch label="Keys, with worked solutions" is_on={*is_key} on_switch={stores(&is_key)} />
                 <div class="actions">
-                    <button type="button" class="primary" onclick={|_| crate::ui::blocked::print()}>{format!("Print {what}")}</button>
+                    <button type="button" class="primary" disabled={made < students.len()} onclick={|_| crate::ui::blocked::print()}>{format!("Print {what}")}</button>
+                    {under_way}
                 </div>
+                if students.len() > 1 { <p class="hint">{"The first sheet is shown below."}</p> }
             </section>
-            for student in students { {sheet(&props.pack, student, *is_key)} }
+            <div class="paper-stack" ref={stack} />
+            <div hidden=true ref={press}>{sheet(&props.pack, &students[made.saturating_sub(1)], *is_key)}</div>
         </>
     }
+}
+
+/// Yew keeps only the latest sheet, and the stack holds plain copies. Hundreds of sheets would take
+/// Yew seconds to compare or remove.
+fn add_copy(press: &NodeRef, stack: &NodeRef, number: usize) -> Option<Node> {
+    let (sheet, stack) = (press.get()?.first_child()?, stack.get()?);
+    if number == 1 {
+        stack.set_text_content(None);
+    }
+    stack
+        .append_child(&sheet.clone_node_with_deep(true).ok()?)
+        .ok()
 }
 
 fn sheet(pack: &Pack, student: &str, is_key: bool) -> Html {

@@ -11,6 +11,7 @@ mod machine;
 mod part;
 mod problem;
 pub(crate) mod reading;
+mod unit;
 
 use self::dice::Dice;
 pub use self::figure::{Bar, Chip, Resident, Timeline};

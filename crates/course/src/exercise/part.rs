@@ -3,6 +3,7 @@
 use blockwave_sim::text::decimal;
 
 use super::reading::{self, plain, with_unit};
+use super::unit::Unit;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
@@ -35,7 +36,7 @@ enum Wanted {
 struct Number {
     /// In rising order. Any of them is right.
     right: Vec<f64>,
-    unit: String,
+    unit: Unit,
     is_whole: bool,
     tolerance: f64,
 }
@@ -59,7 +60,7 @@ impl Part {
             Wanted::Choice { options, .. } => chosen(options, text).map(|_| String::new()),
             Wanted::Number(number) => {
                 let reading = reading::read(text, &number.unit, number.is_whole)?;
-                let value = with_unit(plain(reading.value), &number.unit);
+                let value = with_unit(plain(reading.value), &number.unit.shown);
                 Ok(match reading.other {
                     Some((_, other)) => {
                         format!("Read as {value}. If you mean {other}, write that.")
@@ -104,7 +105,7 @@ impl Part {
 
     pub fn unit(&self) -> &str {
         match &self.wanted {
-            Wanted::Number(number) => &number.unit,
+            Wanted::Number(number) => &number.unit.shown,
             Wanted::Choice { .. } => "",
         }
     }
@@ -161,6 +162,16 @@ impl Part {
         self
     }
 
+    /// Lets an answer to a bare number carry the unit that the question's words ask for.
+    pub(crate) fn asked_by(mut self, question: &str) -> Self {
+        if let Wanted::Number(number) = &mut self.wanted
+            && number.unit.shown.is_empty()
+        {
+            number.unit = Unit::implied_by(question);
+        }
+        self
+    }
+
     /// Widens the tolerance of a measure. Counts and choices stay exact.
     pub(crate) fn allow_percent(&mut self, percent: f64) {
         if let Wanted::Number(number) = &mut self.wanted
@@ -185,7 +196,7 @@ impl Number {
     fn new(value: f64, unit: &str, tolerance: f64) -> Self {
         Self {
             right: vec![value],
-            unit: unit.to_owned(),
+            unit: Unit::new(unit),
             is_whole: false,
             tolerance,
         }
@@ -201,8 +212,11 @@ impl Number {
             _ if is_right(reading.value) => Verdict::Right,
             Some((value, other)) if is_right(value) => Verdict::Unclear(format!(
                 "Do you mean {} or {other}? Write it one of those ways.",
-                with_unit(plain(reading.value), &self.unit)
+                with_unit(plain(reading.value), &self.unit.shown)
             )),
+            _ if reading.is_abbreviated => {
+                Verdict::Unclear("Which number do you mean? Write it in full.".to_owned())
+            }
             _ => wrong(slips, |slip| self.is_near(reading.value, slip as f64)),
         }
     }
@@ -215,7 +229,7 @@ impl Number {
     /// With no more decimals than the tolerance needs, but two where there are any.
     fn written(&self, value: f64) -> String {
         let places = if self.tolerance >= 0.01 { 2 } else { 12 };
-        with_unit(decimal(value, places), &self.unit)
+        with_unit(decimal(value, places), &self.unit.shown)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod file;
+mod opening;
 mod prepare;
 mod runs;
 
@@ -9,6 +10,7 @@ use blockwave_sim::{Ps, Scenario, differences};
 
 pub use self::catalog::{Listing, catalog};
 pub use self::file::Recording;
+pub use self::opening::Opening;
 use self::runs::Runs;
 pub use self::runs::Session;
 use crate::script::{Prose, Subject};

@@ -1,30 +1,11 @@
 //! From a lesson's file to its finished text, with every way in which that can fail.
 
-use blockwave_formats::FormatError;
-use blockwave_formats::document::Document;
-
-use super::file::{LessonFile, PredictionFile, StepFile, TaskFile, VERSION};
+use super::file::{LessonFile, PredictionFile, StepFile, TaskFile};
 use super::runs::Runs;
 use super::{Activity, CONTROLS, Choice, Lesson, Prediction, Step, Task, VIEWS};
 use crate::script::{Fault, Scope, at, one_of};
 
-const MOST_STEPS: usize = 40;
-
-impl Lesson {
-    /// Reads a lesson and checks all of it, so that no step can fail in front of a student.
-    pub fn open(bytes: &[u8]) -> Result<Self, FormatError> {
-        let document = Document::parse(bytes, "lesson")?;
-        lesson(document.read(VERSION)?).map_err(|fault| fault.within(&document))
-    }
-}
-
-fn lesson(file: LessonFile) -> Result<Lesson, Fault> {
-    if !(1..=MOST_STEPS).contains(&file.steps.len()) {
-        return Err(at("steps")(format!(
-            "A lesson has 1 to {MOST_STEPS} steps."
-        )));
-    }
-    let runs = Runs::simulate(file.runs, file.consoles)?;
+pub(super) fn lesson(file: LessonFile, runs: Runs) -> Result<Lesson, Fault> {
     let mut steps = Vec::new();
     for (index, written) in file.steps.into_iter().enumerate() {
         steps.push(step(written, &runs).map_err(|fault| fault.under(&format!("steps[{index}]")))?);

@@ -6,7 +6,7 @@ use blockwave_sim::console::Console;
 use blockwave_sim::{Scenario, Trace};
 
 use super::file::ConsoleFile;
-use crate::script::{Fault, Scope, Subject, at};
+use crate::script::{Fault, Rehearsed, Scope, Subject, at};
 
 /// Names the student's own run.
 pub(super) const NOW: &str = "now";
@@ -33,7 +33,8 @@ pub struct Session {
 }
 
 impl Runs {
-    pub fn simulate(
+    /// None has a trace until [`Self::record`] gives it one.
+    pub fn list(
         scenarios: BTreeMap<String, Scenario>,
         consoles: BTreeMap<String, ConsoleFile>,
     ) -> Result<Self, Fault> {
@@ -50,6 +51,17 @@ impl Runs {
             (runs.add_console(&name, console)).map_err(at(format!("consoles.{name}")))?;
         }
         Ok(runs)
+    }
+
+    pub fn scenarios(&self) -> impl ExactSizeIterator<Item = &Scenario> {
+        self.0.iter().map(|run| &run.scenario)
+    }
+
+    pub fn record(&mut self, index: usize, result: Rehearsed) -> Result<(), Fault> {
+        let run = &mut self.0[index];
+        let table = run.session.as_ref().map_or("runs", |_| "consoles");
+        run.trace = result.map_err(at(format!("{table}.{}", run.name)))?;
+        Ok(())
     }
 
     pub fn named(&self, name: &str) -> Result<&NamedRun, String> {
@@ -100,7 +112,7 @@ impl Runs {
         }
         self.0.push(NamedRun {
             name: name.to_owned(),
-            trace: Subject::simulate(&scenario)?,
+            trace: None,
             scenario,
             session,
         });

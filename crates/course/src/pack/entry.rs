@@ -191,7 +191,7 @@ impl Entry {
                 "A student couldn't type this. Give an everyday number and a short unit.",
             );
         }
-        Ok(part)
+        Ok(part.asked_by(&self.question))
     }
 
     fn listed_choices(&self) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 mod carriers;
 mod entry;
+mod student;
 
 use blockwave_formats::FormatError;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use self::carriers::{ELEMENT_ID, LINK_KEY};
 pub use self::entry::Entry;
 use self::entry::{MOST_PROBLEMS, is_default, squeezed};
+pub use self::student::{composed, spelling_key, student_key};
 use crate::exercise::dice::hash;
 use crate::exercise::{Kind, Problem};
 
@@ -68,10 +70,16 @@ impl Pack {
 
     /// The same in every release. Entries that fail [`Self::check`] are left out.
     pub fn variant(&self, student: &str) -> Vec<Assigned> {
+        self.variant_as_spelled(&composed(student))
+    }
+
+    /// For work that was begun under an id with decomposed accents. The first release gave such an
+    /// id problems of its own.
+    pub fn variant_as_spelled(&self, student: &str) -> Vec<Assigned> {
         let student = if self.same_for_all {
             String::new()
         } else {
-            student_key(student)
+            spelling_key(student)
         };
         let (title, seed) = (squeezed(&self.title), self.seed.to_string());
         let mut variant: Vec<Assigned> = Vec::new();
@@ -175,15 +183,4 @@ impl Default for Pack {
             problems: Vec::new(),
         }
     }
-}
-
-/// An id without what differs between two typings of it: case, spaces and invisible marks.
-pub fn student_key(id: &str) -> String {
-    const FULL_WIDTH_SHIFT: u32 = '０' as u32 - '0' as u32;
-    let kept = id.chars().filter_map(|c| match c {
-        '\u{200b}'..='\u{200f}' | '\u{feff}' => None,
-        '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_SHIFT),
-        _ => (!c.is_whitespace() && !c.is_control()).then_some(c),
-    });
-    kept.flat_map(char::to_lowercase).collect()
 }

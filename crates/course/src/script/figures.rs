@@ -5,12 +5,10 @@ use blockwave_sim::launch::{self, LaunchError};
 use blockwave_sim::occupancy::{Occupancy, occupancy, suggest};
 use blockwave_sim::scenario::{Arithmetic, BlockTimes, Kernel};
 use blockwave_sim::tasks::{self, TaskRow};
-use blockwave_sim::{KernelRun, Ps, Scenario, SimError, Simulation, Trace};
+use blockwave_sim::{KernelRun, Ps, Scenario, Trace};
 
+use super::Rehearsal;
 use super::value::{Unit, Value};
-
-/// A text waits for its runs, so each must take well under a second.
-const MOST_EVENTS: u64 = 5_000_000;
 
 /// A scenario and, unless CUDA refuses its launch, its run.
 #[derive(Clone, Copy)]
@@ -93,16 +91,6 @@ impl<'a> Subject<'a> {
         Self {
             scenario: trace.scenario(),
             trace: Some(trace),
-        }
-    }
-
-    /// The run, or `None` for a launch that CUDA would refuse.
-    pub(crate) fn simulate(scenario: &Scenario) -> Result<Option<Trace>, String> {
-        match Simulation::new(scenario).and_then(|mut run| run.advance(MOST_EVENTS)) {
-            Ok(None) => Err("This run takes too long to simulate. Use fewer blocks.".to_owned()),
-            Ok(trace) => Ok(trace),
-            Err(SimError::Launch(_)) => Ok(None),
-            Err(SimError::Invalid(error)) => Err(error.to_string()),
         }
     }
 
@@ -190,8 +178,10 @@ impl Source<'_> {
     /// The throughput of several copies of the first process at once, against one after another.
     fn gain(&self, copies: u32) -> Option<Value> {
         let scenario = self.subject.scenario;
-        let alone = Subject::simulate(&tasks::alone(scenario)).ok()??;
-        let together = Subject::simulate(&tasks::with_copies(scenario, copies)).ok()??;
+        let alone = Rehearsal::new(&tasks::alone(scenario)).finish().ok()??;
+        let together = Rehearsal::new(&tasks::with_copies(scenario, copies))
+            .finish()
+            .ok()??;
         let gain = TaskRow::new(&together, alone.end_ps()).throughput;
         Some(Value::Number(gain, Unit::Plain))
     }

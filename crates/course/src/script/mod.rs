@@ -4,11 +4,13 @@ mod expression;
 mod fault;
 mod figures;
 mod markup;
+mod rehearsal;
 mod value;
 
 pub(crate) use self::fault::{Fault, at, one_of};
 pub use self::figures::Subject;
 pub use self::markup::{Passage, Piece, Prose};
+pub(crate) use self::rehearsal::{Rehearsal, Rehearsed};
 use self::value::Value;
 
 /// The runs that a text can name. A figure with no run before it is `own`'s.

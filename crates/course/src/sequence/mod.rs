@@ -1,13 +1,17 @@
 //! A sequence of scenarios that a lecturer walks through in present mode.
 
+mod answer_check;
 mod setup;
+mod sweep;
 
 use blockwave_formats::FormatError;
 use blockwave_formats::document::{self, Document};
 use blockwave_sim::{Scenario, SimError, Simulation};
 use serde::{Deserialize, Serialize};
 
+pub use self::answer_check::AnswerCheck;
 pub use self::setup::setup;
+pub use self::sweep::SlideSweep;
 use crate::script::{Fault, Prose, Scope, Subject, at, one_of};
 
 /// The newest sequence format that this release reads and the one that it writes.
@@ -52,11 +56,16 @@ pub struct Slide {
     pub answer: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub view: Option<String>,
+    /// What the Sweep view plots.
+    #[serde(default, skip_serializing_if = "SlideSweep::is_usual")]
+    pub sweep: SlideSweep,
     pub scenario: Scenario,
     /// Plays beside `scenario`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pinned: Option<Scenario>,
 }
+
+type SlideCheck = fn(&Slide) -> Result<(), Fault>;
 
 impl Sequence {
     pub fn of(slides: Vec<Slide>) -> Self {
@@ -68,10 +77,15 @@ impl Sequence {
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
-        let document = Document::parse(bytes, "sequence")?;
-        let sequence: Self = document.read(VERSION)?;
-        sequence.check().map_err(|fault| fault.within(&document))?;
-        Ok(sequence)
+        Self::read_checking(bytes, |slide| {
+            slide.check_setup()?;
+            slide.check_answer().map_err(at("answer"))
+        })
+    }
+
+    /// Simulates nothing, and so leaves each slide's answer to an [`AnswerCheck`].
+    pub fn read_without_runs(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::read_checking(bytes, Slide::check_setup)
     }
 
     /// For a draft, which may be empty or hold something that its author has yet to mend.
@@ -83,7 +97,14 @@ impl Sequence {
         document::to_toml(self)
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn read_checking(bytes: &[u8], check: SlideCheck) -> Result<Self, FormatError> {
+        let document = Document::parse(bytes, "sequence")?;
+        let sequence: Self = document.read(VERSION)?;
+        (sequence.check(check)).map_err(|fault| fault.within(&document))?;
+        Ok(sequence)
+    }
+
+    fn check(&self, check: SlideCheck) -> Result<(), Fault> {
         if !(1..=MOST_SLIDES).contains(&self.slides.len()) {
             return Err(at("slides")(format!(
                 "A sequence has 1 to {MOST_SLIDES} slides."
@@ -91,7 +112,7 @@ impl Sequence {
         }
         let mut slides = self.slides.iter().enumerate();
         slides.try_for_each(|(index, slide)| {
-            (slide.check()).map_err(|fault| fault.under(&format!("slides[{index}]")))
+            check(slide).map_err(|fault| fault.under(&format!("slides[{index}]")))
         })
     }
 }
@@ -110,15 +131,15 @@ impl Slide {
 
     /// Tries the answer out. Only one that quotes figures needs the run.
     pub fn check_answer(&self) -> Result<(), String> {
-        let trace = match self.answer.contains('{') {
-            true => Subject::simulate(&self.scenario)?,
-            false => None,
-        };
-        let (scenario, trace) = (&self.scenario, trace.as_ref());
-        self.answer_for(Subject { scenario, trace }).map(drop)
+        let mut check = AnswerCheck::new(self);
+        loop {
+            if let Some(verdict) = check.advance() {
+                return verdict;
+            }
+        }
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check_setup(&self) -> Result<(), Fault> {
         for (field, scenario) in [
             ("scenario", Some(&self.scenario)),
             ("pinned", self.pinned.as_ref()),
@@ -130,6 +151,10 @@ impl Slide {
         if let Some(name) = &self.view {
             one_of(VIEWS, name).map_err(at("view"))?;
         }
-        self.check_answer().map_err(at("answer"))
+        if self.sweep.kernel >= self.scenario.kernels.len() {
+            let message = "The scenario has no such kernel. The first is 0.";
+            return Err(at("sweep.kernel")(message.to_owned()));
+        }
+        Ok(())
     }
 }

@@ -192,3 +192,51 @@ fn the_sample_and_the_manuals_pack_open() {
         8.0
     );
 }
+
+#[test]
+fn an_accent_typed_either_way_is_one_student() {
+    let pack = homework();
+    for (joined, apart) in [
+        ("Zoë", "Zoe\u{308}"),
+        ("Việt", "Viê\u{323}t"),
+        ("한", "\u{1112}\u{1161}\u{11ab}"),
+    ] {
+        assert_eq!(pack.variant(joined), pack.variant(apart));
+        let [a, b] = [joined, apart].map(|id| perfect(&pack, id).to_json());
+        let grades = graded(&pack, &[("a", &a), ("b", &b)]);
+        assert_eq!((grades.students.len(), grades.left_out.len()), (1, 1));
+        assert_eq!(graded(&pack, &[("b", &b)]).students[0].score(), 16.0);
+    }
+}
+
+/// The first release gave that id other problems than it gets now.
+#[test]
+fn a_file_saved_under_a_decomposed_id_keeps_its_marks() {
+    let file = include_str!("../fixtures/answers-v1-decomposed-id.json");
+    assert_eq!(
+        graded(&homework(), &[("a", file)]).students[0].score(),
+        16.0
+    );
+}
+
+#[test]
+fn the_last_saved_file_counts_whatever_its_time_zone() {
+    let pack = homework();
+    for (earlier, later) in [
+        ("2026-03-01T18:00:00+05:30", "2026-03-01T14:05:00Z"),
+        ("2026-03-01T01:00:00Z", "2026-02-28T20:00:00-08:00"),
+        ("2027-01-01T08:00:00+09:00", "2026-12-31T23:30:00Z"),
+        ("2026-03-01T14:05:00Z", "2026-03-01T14:05:00.250Z"),
+        ("soon", "2026-03-01T14:05:00Z"),
+    ] {
+        let [a, b] = [later, earlier].map(|saved| {
+            let mut file = perfect(&pack, "a");
+            file.saved = saved.into();
+            file.to_json()
+        });
+        assert_eq!(
+            graded(&pack, &[("a", &a), ("b", &b)]).students[0].saved,
+            later
+        );
+    }
+}

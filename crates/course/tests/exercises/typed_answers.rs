@@ -4,8 +4,12 @@ use blockwave_course::exercise::{Kind, Part, Verdict};
 use blockwave_course::pack::{Entry, Pack};
 
 fn wanting(answer: &str) -> Part {
+    asking("?", answer)
+}
+
+fn asking(question: &str, answer: &str) -> Part {
     let entry = Entry {
-        question: "?".into(),
+        question: question.into(),
         answer: answer.into(),
         ..Entry::default()
     };
@@ -121,4 +125,114 @@ fn an_echo_says_how_text_is_read_and_not_whether_it_is_right() {
         wanting("7").echo("2,250").unwrap(),
         "Read as 2250. If you mean 2.25, write that."
     );
+}
+
+#[test]
+fn a_unit_may_be_written_shorter_or_longer_but_not_as_another() {
+    let cases: [(&str, [&[&str]; 3]); 8] = [
+        (
+            "4 blocks per SM",
+            [
+                &[
+                    "4 blocks",
+                    "4 blocks/SM",
+                    "4 thread blocks",
+                    "4 resident blocks on each SM",
+                    "4 CTAs",
+                    "4 block(s)",
+                ],
+                &["4 warps", "4 SMs", "4 blocks per warp", "4×", "4 KB"],
+                &["5 blocks"],
+            ],
+        ),
+        (
+            "4 blocks",
+            [
+                &["4 thread blocks", "4 active blocks"],
+                &["4 warps in a block"],
+                &[],
+            ],
+        ),
+        (
+            "32 KiB",
+            [
+                &["32K", "32k", "32 kilobytes", "32768 B"],
+                &["32 blocks"],
+                &["32 MB", "16K"],
+            ],
+        ),
+        (
+            "1 MB",
+            [&["1024 KB", "1 MiB", "1024K"], &["1024 ms"], &["1 KB"]],
+        ),
+        (
+            "32768 registers",
+            [
+                &["32K", "32K regs"],
+                &["32k", "31K", "32 KB", "32K threads"],
+                &[],
+            ],
+        ),
+        (
+            "2x",
+            [
+                &["2×", "2 times", "×2", "2-fold"],
+                &["2%", "2 blocks"],
+                &["3×"],
+            ],
+        ),
+        (
+            "2× faster",
+            [&["2×", "2 times faster"], &["2× slower"], &[]],
+        ),
+        (
+            "900 GB/s",
+            [
+                &["900 GB per second", "900 GB/sec"],
+                &["900 GB", "900 MB/s"],
+                &[],
+            ],
+        ),
+    ];
+    for (key, texts) in cases {
+        marks(&wanting(key), texts);
+    }
+}
+
+#[test]
+fn a_bare_key_takes_the_unit_that_its_question_asks_for() {
+    let cases: [(&str, &str, [&[&str]; 3]); 5] = [
+        (
+            "What is the speed-up?",
+            "2",
+            [&["2×", "2x", "2 times"], &["2 ms", "2%"], &["4×"]],
+        ),
+        (
+            "How many KB do 256 blocks of 4,096 bytes need?",
+            "1024",
+            [
+                &["1024 KB", "1 MiB"],
+                &["1024 ms", "1024×"],
+                &["1024 bytes"],
+            ],
+        ),
+        (
+            "How long does it take, in ms?",
+            "2",
+            [&["2 ms", "2000 µs"], &["2 KB"], &["2 µs"]],
+        ),
+        (
+            "How many tiles fit in 48 KB?",
+            "4",
+            [&["4 tiles"], &["4 KB", "4×", "4 rows"], &[]],
+        ),
+        (
+            "How many registers has an SM?",
+            "65536",
+            [&["64K"], &["64 KB"], &[]],
+        ),
+    ];
+    for (question, key, texts) in cases {
+        marks(&asking(question, key), texts);
+    }
 }

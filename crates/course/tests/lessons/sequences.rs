@@ -3,6 +3,7 @@
 use blockwave_course::script::Subject;
 use blockwave_course::sequence::{READY, Sequence, Slide, setup};
 use blockwave_sim::simulate;
+use blockwave_sim::sweep::{Knob, Metric};
 
 const FIRST_VERSION: &str = include_str!("fixtures/sequence-v1.toml");
 
@@ -53,5 +54,31 @@ fn the_lectures_read_as_they_did() {
             format!("## {}\n{setup}\n-> {}\n", slide.question, answer(slide))
         });
         insta::assert_snapshot!(id, slides.collect::<Vec<_>>().join("\n"));
+    }
+}
+
+#[test]
+fn a_slide_keeps_its_sweep() {
+    let file = include_str!("fixtures/sequence-v1-sweep.toml");
+    let sequence = Sequence::read(file.as_bytes()).unwrap();
+    let sweep = sequence.slides[0].sweep;
+    assert_eq!(
+        (sweep.knob, sweep.plot, sweep.kernel),
+        (Knob::SharedBytes, Metric::SlotUse, 1)
+    );
+    assert_eq!(
+        Sequence::read(sequence.to_toml().as_bytes()).unwrap(),
+        sequence
+    );
+    for knob in Knob::ALL {
+        let named = Sequence::read(file.replace("shared", knob.id()).as_bytes());
+        assert_eq!(named.unwrap().slides[0].sweep.knob, knob);
+    }
+    for (from, to, expected) in [
+        ("shared", "size", "sweep.knob"),
+        ("kernel = 1", "kernel = 2", "sweep.kernel"),
+    ] {
+        let error = Sequence::read(file.replace(from, to).as_bytes()).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
     }
 }

@@ -5,6 +5,7 @@ enum Measure {
     Time,
     Memory,
     Percent,
+    Ratio,
 }
 
 /// Parts a number from its unit: `0.2 ms` gives `("0.2", "ms")`, and `75%` gives `("75", "%")`.
@@ -31,9 +32,14 @@ fn size(unit: &str) -> Option<(Measure, f64)> {
         "ms" | "msec" | "millisecond" | "milliseconds" => (Measure::Time, 1e6),
         "s" | "sec" | "second" | "seconds" => (Measure::Time, 1e9),
         "b" | "byte" | "bytes" => (Measure::Memory, 1.0),
-        // CUDA's own documents write KB for 1,024 bytes.
-        "kib" | "kb" => (Measure::Memory, KIB),
-        "mib" => (Measure::Memory, KIB * KIB),
+        // CUDA's own documents write KB and K for 1,024 bytes.
+        "kib" | "kb" | "k" | "kbyte" | "kbytes" | "kilobyte" | "kilobytes" | "kibibyte"
+        | "kibibytes" => (Measure::Memory, KIB),
+        "mib" | "mb" | "mbyte" | "mbytes" | "megabyte" | "megabytes" | "mebibyte" | "mebibytes" => {
+            (Measure::Memory, KIB * KIB)
+        }
+        "gib" | "gb" | "gigabyte" | "gigabytes" => (Measure::Memory, KIB * KIB * KIB),
+        "×" | "x" | "times" | "fold" => (Measure::Ratio, 1.0),
         "%" | "％" | "percent" | "pct" => (Measure::Percent, 1.0),
         _ => return None,
     })

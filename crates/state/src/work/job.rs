@@ -11,6 +11,9 @@ pub trait Work {
     /// shows in the same frame, and so never flickers.
     const FIRST_SLICE_MS: f64 = 12.0;
 
+    /// For work whose cost is the render that follows each step.
+    const HAS_ONE_STEP_A_SLICE: bool = false;
+
     /// Does about a millisecond's worth. It is called only while there is work left.
     fn step(&mut self);
 
@@ -53,7 +56,7 @@ impl<W: Work> Job<W> {
         let mut work = self.0.borrow_mut();
         while !work.is_done() {
             work.step();
-            if now_ms() >= deadline_ms {
+            if W::HAS_ONE_STEP_A_SLICE || now_ms() >= deadline_ms {
                 break;
             }
         }

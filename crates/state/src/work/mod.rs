@@ -1,10 +1,18 @@
 //! Long work, done a slice at a time so that the page never freezes.
 
+mod answer_checks;
+mod grading;
 mod job;
+mod lesson_opening;
+mod rendering;
 mod simulating;
 mod sweeping;
 mod task_table;
 
+pub use answer_checks::AnswerChecks;
+pub use grading::{AnswerFiles, Grading};
 pub use job::{Job, Work};
+pub use lesson_opening::LessonOpening;
+pub use rendering::Rendering;
 pub use simulating::Simulating;
 pub use task_table::TaskTable;

@@ -1,5 +1,6 @@
 //! What programs see after MPS commands given in some order.
 
+use blockwave_sim::Scenario;
 use blockwave_sim::scenario::Arithmetic;
 
 use super::mps_sms::{CARDS, Card};
@@ -82,7 +83,7 @@ fn predict(dice: &mut Dice, card: Card, runs: u64) -> Problem {
             card.sms_at(percent),
         )
     };
-    let last_percent = session.runs.last().map_or(100, |run| run.1);
+    let (last_line, last_percent) = session.runs.last().copied().unwrap_or_default();
     Problem {
         statement: vec![
             opening(card),
@@ -95,7 +96,10 @@ fn predict(dice: &mut Dice, card: Card, runs: u64) -> Problem {
         solution: (session.story.iter().zip(1..))
             .map(|(step, n)| format!("Line {n}: {step}"))
             .collect(),
-        scenario: Some(card.running(&[last_percent])),
+        scenario: Some(Scenario {
+            title: Some(format!("This is the last run, on line {last_line}")),
+            ..card.running(&[last_percent])
+        }),
     }
 }
 

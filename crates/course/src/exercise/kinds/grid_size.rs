@@ -1,5 +1,6 @@
 //! How many blocks cover a problem, and what is left over.
 
+use blockwave_sim::Scenario;
 use blockwave_sim::scenario::{Arithmetic, Dim, Kernel};
 use blockwave_sim::text::count;
 
@@ -180,6 +181,12 @@ fn several_each(n: u64, threads: u64, each: u64) -> Problem {
         scenario: in_classroom(Kernel {
             elements: Some(busy),
             ..timed(blocks, threads, 100)
+        })
+        .map(|scenario| Scenario {
+            title: Some(format!(
+                "Here each element stands for one thread's group of {each}"
+            )),
+            ..scenario
         }),
     }
 }

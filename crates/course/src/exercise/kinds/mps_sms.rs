@@ -8,6 +8,7 @@ use crate::exercise::machine::{Machine, ceil_sum, on_preset, timed};
 use crate::exercise::{Dice, Part, Passage, Problem};
 
 const SMS_PER_TPC: u64 = 2;
+const AFTER_TWO_WAVES_US: f64 = 220.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Card {
@@ -46,6 +47,12 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
 
 fn two_clients(card: Card, percents: [u64; 2]) -> Problem {
     let part = |name, percent| card.part(format!("How many SMs does {name} see?"), percent);
+    // Side by side, B would find some of its SMs full of A's blocks, and seem to have fewer.
+    let mut scenario = card.running(&percents);
+    scenario.kernels[0].blocks = Some((2 * card.sms_at(percents[0])).into());
+    scenario.kernels[1].launch_us = AFTER_TWO_WAVES_US;
+    scenario.title =
+        Some("B runs after A here, so that each fills all the SMs that it sees".to_owned());
     Problem {
         statement: card.statement(&format!(
             "Client A is capped at {}% and client B at {}%.",
@@ -59,7 +66,7 @@ fn two_clients(card: Card, percents: [u64; 2]) -> Problem {
             format!("B: {}", card.working(percents[1])),
             "Each cap stands alone. It reserves nothing, and clients can share an SM.".into(),
         ],
-        scenario: Some(card.running(&percents)),
+        scenario: Some(scenario),
     }
 }
 
@@ -97,6 +104,10 @@ fn percentage_for(card: Card, wanted: u64) -> Problem {
 }
 
 fn only_a_cap(card: Card, percent: u64) -> Problem {
+    let mut scenario = card.running(&[percent, 100]);
+    scenario.kernels.remove(0);
+    scenario.processes[1].mps_percent = None;
+    scenario.title = Some("Only B runs, because A has launched nothing".to_owned());
     Problem {
         statement: card.statement(&format!(
             "Client A is capped at {percent}%. It is connected, but has launched nothing. Client B \
@@ -118,7 +129,7 @@ fn only_a_cap(card: Card, percent: u64) -> Problem {
                 card.sms
             ),
         ],
-        scenario: Some(card.running(&[percent, 100])),
+        scenario: Some(scenario),
     }
 }
 

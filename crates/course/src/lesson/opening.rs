@@ -1,0 +1,76 @@
+//! Opening a lesson a little at a time, since each of its runs must be simulated.
+
+use std::mem::take;
+
+use blockwave_formats::FormatError;
+use blockwave_formats::document::Document;
+
+use super::file::{LessonFile, VERSION};
+use super::runs::Runs;
+use super::{Lesson, prepare};
+use crate::script::{Fault, Rehearsal, at};
+
+const MOST_STEPS: usize = 40;
+
+pub struct Opening {
+    document: Document,
+    file: LessonFile,
+    runs: Runs,
+    simulated: usize,
+    under_way: Option<Rehearsal>,
+    fault: Option<Fault>,
+}
+
+impl Lesson {
+    /// Reads a lesson and checks all of it, so that no step can fail in front of a student.
+    pub fn open(bytes: &[u8]) -> Result<Self, FormatError> {
+        Opening::new(bytes)?.finish()
+    }
+}
+
+impl Opening {
+    pub fn new(bytes: &[u8]) -> Result<Self, FormatError> {
+        let document = Document::parse(bytes, "lesson")?;
+        let mut file: LessonFile = document.read(VERSION)?;
+        if !(1..=MOST_STEPS).contains(&file.steps.len()) {
+            let message = format!("A lesson has 1 to {MOST_STEPS} steps.");
+            return Err(at("steps")(message).within(&document));
+        }
+        let runs = Runs::list(take(&mut file.runs), take(&mut file.consoles));
+        Ok(Self {
+            runs: runs.map_err(|fault| fault.within(&document))?,
+            document,
+            file,
+            simulated: 0,
+            under_way: None,
+            fault: None,
+        })
+    }
+
+    /// Does about a millisecond's worth, and says whether nothing is left to simulate.
+    pub fn advance(&mut self) -> bool {
+        let next = self.runs.scenarios().nth(self.simulated);
+        let Some(scenario) = next.filter(|_| self.fault.is_none()) else {
+            return true;
+        };
+        let rehearsal = (self.under_way).get_or_insert_with(|| Rehearsal::new(scenario));
+        if let Some(result) = rehearsal.advance() {
+            self.fault = self.runs.record(self.simulated, result).err();
+            self.simulated += 1;
+            self.under_way = None;
+        }
+        false
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        self.simulated as f64 / self.runs.scenarios().len().max(1) as f64
+    }
+
+    pub fn finish(mut self) -> Result<Lesson, FormatError> {
+        while !self.advance() {}
+        (self.fault)
+            .map_or_else(|| prepare::lesson(self.file, self.runs), Err)
+            .map_err(|fault| fault.within(&self.document))
+    }
+}

@@ -1,0 +1,34 @@
+//! A slide's sweep: taking it from the playground, choosing it, and showing it.
+
+use blockwave_course::sequence::SlideSweep;
+use blockwave_sim::sweep::{Knob, Metric};
+use blockwave_state::{Action, Bench};
+use yew::prelude::*;
+
+use crate::route::Route;
+use crate::ui::select_one;
+
+pub fn of(bench: &Bench, kernels: usize) -> SlideSweep {
+    SlideSweep {
+        knob: bench.swept_knob,
+        plot: bench.plotted_metric,
+        kernel: bench.kernel.min(kernels.saturating_sub(1)),
+    }
+}
+
+pub fn show(sweep: SlideSweep, route: &Route) {
+    route.act(Action::ChooseKernel(sweep.kernel));
+    route.act(Action::SweepKnob(sweep.knob));
+    route.act(Action::PlotMetric(sweep.plot));
+}
+
+pub fn choices(sweep: SlideSweep, on_choose: &Callback<SlideSweep>) -> Html {
+    let on_plot = on_choose.reform(move |plot| SlideSweep { plot, ..sweep });
+    let on_knob = on_choose.reform(move |knob| SlideSweep { knob, ..sweep });
+    html! {
+        <div class="actions">
+            {select_one("Plot", &Metric::ALL, Metric::label, sweep.plot, on_plot)}
+            {select_one("against", &Knob::ALL, Knob::label, sweep.knob, on_knob)}
+        </div>
+    }
+}
