@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use blockwave_scene::svg::{DASH, FONT_FAMILY};
 use blockwave_scene::{Anchor, Ink, Label, Point, Rect, Scene, Shape};
-use gloo::utils::{document_element, window};
+use gloo::utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement};
 
 /// The present theme's colours, looked up once each.
 #[derive(Default)]
@@ -23,10 +23,21 @@ impl Palette {
     }
 }
 
+/// A real property turns any way of writing a colour into `rgb(…)`, which every reader of SVG knows.
+/// An unseen element lends its own.
 fn resolve(ink: Ink) -> Option<String> {
-    let style = window().get_computed_style(&document_element()).ok()??;
-    let colour = style.get_property_value(&ink.css_property()).ok()?;
-    Some(colour.trim().to_owned())
+    let probe: HtmlElement = document().query_selector("title").ok()??.dyn_into().ok()?;
+    probe
+        .style()
+        .set_property("color", &format!("var({})", ink.css_property()))
+        .ok()?;
+    let colour = window()
+        .get_computed_style(&probe)
+        .ok()??
+        .get_property_value("color")
+        .ok();
+    probe.remove_attribute("style").ok()?;
+    colour
 }
 
 /// `zoom` is the number of the canvas's pixels for each of the scene's.

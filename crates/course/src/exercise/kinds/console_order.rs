@@ -179,7 +179,7 @@ fn put_in_order(dice: &mut Dice, card: Card) -> Problem {
 
 fn opening(card: Card) -> Passage {
     Passage::Text(format!(
-        "A machine has {} with {} SMs. MPS (Multi-Process Service) is not running yet. `./a.out` \
+        "A Linux machine has {} with {} SMs. MPS (Multi-Process Service) is not running yet. `./a.out` \
          prints how many SMs it sees, and exits.",
         card.name, card.sms
     ))

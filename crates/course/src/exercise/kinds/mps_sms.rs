@@ -220,7 +220,7 @@ impl Card {
     fn statement(self, situation: &str) -> Vec<Passage> {
         vec![
             Passage::Text(format!(
-                "MPS (Multi-Process Service) runs on {} with {} SMs. {situation}",
+                "MPS (Multi-Process Service) runs under Linux, on {} with {} SMs. {situation}",
                 self.name, self.sms
             )),
             Passage::Rules(vec![self.rule()]),
