@@ -108,6 +108,20 @@ const JOBS = {
     });
   },
 
+  async "v=1&blocks=72"(page) {
+    const entry = (index) =>
+      `ptxas info    : Compiling entry function '_Z4stepILi${index}EEvPKfPfi' for 'sm_75'\n` +
+      `ptxas info    : Function properties for _Z4stepILi${index}EEvPKfPfi\n` +
+      "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n" +
+      "ptxas info    : Used 37 registers, used 1 barriers, 4096 bytes smem, 372 bytes cmem[0]\n";
+    await button(page, "Paste from your CUDA tools").click();
+    await page.locator(".paste textarea").focus();
+    await measure("Pasting 9,000 kernels", page, async () => {
+      await page.keyboard.insertText(range(9000).map(entry).join(""));
+      await page.locator(".paste select").waitFor();
+    });
+  },
+
   async "v=1&tab=lessons"(page) {
     const runs = Object.fromEntries(range(40).map((index) => [`run${index}`, heavyRun(index)]));
     const steps = [{ title: "One", text: "{total}", run: "run0" }];

@@ -75,6 +75,7 @@ pub(super) fn error(recording: &Recording, comparison: &Comparison, runs: &[Run;
                     {". The error is the largest such gap, as a share of the measured total."}
                 </p>
                 {table(&["When", "Measured", "Simulated"], rows)}
+                for note in explain::notes(&runs[0]).into_iter().chain(comparison.nearest_repeat(recording)) { <p class="aside-note">{note}</p> }
                 <p>{placement(runs)}</p>
                 if let Some(repeats) = repeats { <p class="hint">{repeats}</p> }
             </>

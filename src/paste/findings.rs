@@ -1,62 +1,48 @@
 //! What one paste holds, with a choice wherever it has several GPUs or kernels.
 
-use std::rc::Rc;
-
-use blockwave_formats::paste::{Field, Paste, Setup, Tool};
-use blockwave_sim::text::count;
+use blockwave_formats::paste::Tool;
+use blockwave_sim::gpu::Capability;
+use blockwave_sim::text::{count, plural};
+use blockwave_state::Shared;
+use blockwave_state::work::Pasted;
 use yew::prelude::*;
 
-use crate::ui::{Choice, Entry, Select, section};
+use super::draft::Change;
+use crate::ui::{Choice, Entry, Field, Select, section};
 
 const MOST_NOTES: usize = 8;
+/// A longer list is slow to build, and nobody reads it.
+const MOST_LISTED: usize = 100;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct FindingsProps {
-    pub paste: Rc<Paste>,
-    pub setup: Setup,
-    pub on_setup: Callback<Setup>,
+    pub pasted: Shared<Pasted>,
+    pub gpu: Option<Capability>,
+    pub on_change: Callback<Change>,
 }
 
 /// The paste's GPUs, or the kernels that one tool printed.
 struct Group {
     /// `None` for GPUs.
     tool: Option<Tool>,
-    /// Each with its position in the paste.
+    /// Those that are listed, each with its position in the paste.
     labels: Vec<(usize, String)>,
+    /// With those that are too many to list.
+    matching: usize,
     needs_choice: bool,
 }
 
 #[component]
 pub(super) fn Findings(props: &FindingsProps) -> Html {
-    let gpu = props.setup.get(Field::Capability).text.parse().ok();
-    // Demangling thousands of names is too slow for every key that is typed.
-    let groups = use_memo((props.paste.clone(), gpu), |(paste, gpu)| {
-        let devices = Group {
-            tool: None,
-            labels: paste
-                .devices
-                .iter()
-                .map(|it| it.label())
-                .enumerate()
-                .collect(),
-            needs_choice: paste.undisputed_devices().count() < paste.devices.len(),
-        };
-        let kernels = Tool::ALL.map(|tool| {
-            let printed = paste
-                .kernels
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.tool == tool);
-            let labels: Vec<_> = printed.map(|(at, it)| (at, it.label(*gpu))).collect();
-            Group {
-                tool: Some(tool),
-                needs_choice: labels.len() > 1,
-                labels,
-            }
-        });
-        std::iter::once(devices).chain(kernels).collect::<Vec<_>>()
-    });
-    let picks = use_memo(props.paste.clone(), |_| {
+    let search = use_state_eq(String::new);
+    let paste = &props.pasted.reading.paste;
+    let is_long = paste.kernels.len() > MOST_LISTED;
+    let wanted = if is_long { search.as_str() } else { "" };
+    let groups = use_memo(
+        (props.pasted.clone(), props.gpu, wanted.to_owned()),
+        |(pasted, gpu, search)| groups(pasted, *gpu, search),
+    );
+    let picks = use_memo(props.pasted.clone(), |_| {
         std::cell::RefCell::new(vec![String::new(); groups.len()])
     });
     let group = |(row, group): (usize, &Group)| {
@@ -66,48 +52,76 @@ pub(super) fn Findings(props: &FindingsProps) -> Html {
         if !group.needs_choice {
             return html!(for (_, label) in &group.labels { <p><strong>{&name}{": "}</strong>{label}</p> });
         }
-        let prompt = format!("Choose one of {}…", count(group.labels.len() as u64));
-        let options = group
-            .labels
-            .iter()
-            .map(|(at, label)| Choice::new(at.to_string(), label.clone()));
+        let prompt = match group.matching {
+            0 => "No kernel matches".to_owned(),
+            all @ ..=MOST_LISTED => format!("Choose one of {}…", count(all as u64)),
+            all => format!(
+                "Choose from the first {MOST_LISTED} of {}…",
+                count(all as u64)
+            ),
+        };
+        let options =
+            (group.labels.iter()).map(|(at, label)| Choice::new(at.to_string(), label.clone()));
         let choices: Vec<Choice> = std::iter::once(Choice::new("", prompt))
             .chain(options)
             .collect();
-        let value = picks.borrow()[row].clone();
-        let (paste, setup, on_setup) = (
-            props.paste.clone(),
-            props.setup.clone(),
-            props.on_setup.clone(),
-        );
-        let (picks, is_device) = (picks.clone(), group.tool.is_none());
+        let picked = picks.borrow()[row].clone();
+        let value = Some(picked).filter(|it| choices.iter().any(|choice| choice.value == *it));
+        let (pasted, on_change, picks) =
+            (props.pasted.clone(), props.on_change.clone(), picks.clone());
+        let pick = group
+            .tool
+            .map_or(Change::PickDevice as fn(_, _) -> _, |_| Change::PickKernel);
         let set = Callback::from(move |Entry { text, .. }| {
             let at = text.parse().map_err(|_| "Choose one.".to_owned())?;
             picks.borrow_mut()[row] = text;
-            on_setup.emit(with_pick(setup.clone(), &paste, at, is_device));
+            on_change.emit(pick(pasted.clone(), at));
             Ok(())
         });
-        html!(<Select label={name} {choices} {value} {set} />)
+        html!(<Select label={name} {choices} value={value.unwrap_or_default()} {set} />)
+    };
+    let set_search = {
+        let search = search.clone();
+        Callback::from(move |entry: Entry| {
+            search.set(entry.text);
+            Ok(())
+        })
     };
     let body = html! {
         <>
+            if is_long {
+                <p>{format!("This text has {}.", plural(paste.kernels.len() as u64, "kernel"))}</p>
+                <Field label="Find a kernel" is_text=true value={(*search).clone()} placeholder="Part of its name" set={set_search} />
+            }
             {for groups.iter().enumerate().map(group)}
-            if let Some(profile) = &props.paste.loose_profile { <p><strong>{"From Nsight Compute: "}</strong>{profile.label()}</p> }
-            for note in props.paste.notes.iter().take(MOST_NOTES) { <p class="aside-note">{note}</p> }
+            if let Some(profile) = &paste.loose_profile { <p><strong>{"From Nsight Compute: "}</strong>{profile.label()}</p> }
+            for note in paste.notes.iter().take(MOST_NOTES) { <p class="aside-note">{note}</p> }
         </>
     };
     section("Read from this text", body)
 }
 
-/// A profiled kernel brings the GPU that it ran on.
-fn with_pick(mut setup: Setup, paste: &Paste, at: usize, is_device: bool) -> Setup {
-    let kernel = paste.kernels.get(at).filter(|_| !is_device);
-    let device = kernel.map_or(Some(at), |kernel| kernel.device);
-    if let Some(device) = device.and_then(|at| paste.devices.get(at)) {
-        setup.take_device(device);
-    }
-    if let Some(kernel) = kernel {
-        setup.take_kernel(kernel);
-    }
-    setup
+fn groups(pasted: &Pasted, gpu: Option<Capability>, search: &str) -> Vec<Group> {
+    let paste = &pasted.reading.paste;
+    let labels = paste.devices.iter().map(|it| it.label());
+    let devices = Group {
+        tool: None,
+        labels: labels.enumerate().collect(),
+        matching: paste.devices.len(),
+        needs_choice: paste.undisputed_devices().count() < paste.devices.len(),
+    };
+    let found = pasted.kernels_matching(search);
+    let kernels = Tool::ALL.map(|tool| {
+        let matching = found.iter().filter(|&&at| paste.kernels[at].tool == tool);
+        let listed = matching.clone().take(MOST_LISTED);
+        Group {
+            tool: Some(tool),
+            labels: listed
+                .map(|&at| (at, paste.kernels[at].label(gpu)))
+                .collect(),
+            matching: matching.count(),
+            needs_choice: paste.kernels.iter().filter(|it| it.tool == tool).count() > 1,
+        }
+    });
+    std::iter::once(devices).chain(kernels).collect()
 }

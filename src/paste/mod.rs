@@ -1,196 +1,158 @@
 //! "Paste from your CUDA tools": one box whose pastes add up to a scenario.
 
+mod draft;
 mod findings;
+mod text_box;
 mod values;
 
 use std::rc::Rc;
 
-use blockwave_formats::encoding;
-use blockwave_formats::paste::{self, Field, Paste, Setup, UNDERSTOOD};
+use blockwave_formats::paste::{Field, UNDERSTOOD};
 use blockwave_sim::Scenario;
 use blockwave_sim::gpu::Gpu;
-use blockwave_sim::scenario::Kernel;
-use web_sys::HtmlTextAreaElement;
+use blockwave_state::work::Pasting;
+use blockwave_state::{Prepared, Shared};
 use yew::prelude::*;
 
+use self::draft::{Change, Draft};
 use self::findings::Findings;
-use crate::ui::files::{self, FileButton, Opened};
-use crate::ui::{Dialog, Icon, sets, stores};
+use self::text_box::TextBox;
+use crate::ui::{Dialog, Icon, UndoNotice, sets};
+use crate::work::use_job;
 
-const EXAMPLE: &str = "\
-ptxas info    : Compiling entry function '_Z6reducePKfPfi' for 'sm_75'
-ptxas info    : Used 37 registers, used 1 barriers, 20480 bytes smem
-
-Device 0: \"Tesla T4\"
-  CUDA Capability Major/Minor version number:    7.5
-  (040) Multiprocessors, (064) CUDA Cores/MP:    2560 CUDA Cores
-
-const int n = 100000;
-reduce<<<(n + 255) / 256, 256>>>(in, out, n);";
+const TITLE: &str = "Paste from your CUDA tools";
 
 #[derive(Properties, PartialEq)]
 pub struct PasteDialogProps {
-    /// With `kernel`, what the playground has now: it can fill in for what no paste gave.
+    /// What the playground has now.
+    pub scenario: Prepared,
     pub gpu: Rc<Gpu>,
-    pub kernel: Kernel,
+    /// The kernel that the pasted one replaces.
+    pub index: usize,
     /// Takes a scenario, or says why it can't be run.
     pub on_scenario: Callback<Scenario, Result<(), String>>,
-}
-
-/// The text in the box, and what was found in it. An empty box has no reading.
-#[derive(Clone, Default)]
-struct Entered {
-    text: String,
-    reading: Option<Result<Rc<Paste>, String>>,
 }
 
 #[component]
 pub fn PasteDialog(props: &PasteDialogProps) -> Html {
     let is_open = use_state_eq(|| false);
-    let entered = use_state(Entered::default);
-    let setup = use_state(fresh_setup);
+    let text = use_state(Shared::<AttrValue>::default);
+    let draft = use_reducer(Draft::default);
     let problem = use_state_eq(|| None::<String>);
-    let on_setup = {
-        let (setup, problem) = (stores(&setup), problem.clone());
-        Callback::from(move |changed| {
+    // The playground's scenario before the last run from here, and after it.
+    let last_run = use_state(|| None::<(Prepared, Scenario)>);
+    let on_change = {
+        let (draft, problem) = (draft.dispatcher(), problem.setter());
+        Callback::from(move |change| {
             problem.set(None);
-            setup.emit(changed);
+            draft.dispatch(change);
         })
     };
     let on_text = {
-        let (entered, setup, on_setup) = (entered.clone(), setup.clone(), on_setup.clone());
-        Callback::from(move |text: Result<String, String>| {
-            let new = Entered::read(text);
-            if let Some(Ok(paste)) = &new.reading {
-                let mut setup = (*setup).clone();
-                paste
-                    .undisputed_devices()
-                    .for_each(|device| setup.take_device(device));
-                paste
-                    .undisputed_kernels()
-                    .for_each(|kernel| setup.take_kernel(kernel));
-                on_setup.emit(setup);
-            }
-            entered.set(new);
+        let (text, problem) = (text.setter(), problem.setter());
+        Callback::from(move |new: Result<String, String>| match new {
+            Ok(new) => text.set(AttrValue::from(new).into()),
+            Err(message) => problem.set(Some(message)),
         })
     };
-    let run = {
-        let (setup, problem, is_open) = (setup.clone(), problem.clone(), is_open.clone());
-        let on_scenario = props.on_scenario.clone();
-        move |_| {
-            let scenario = setup.scenario().map_err(|error| error.to_string());
-            let refusal = scenario
-                .and_then(|scenario| on_scenario.emit(scenario))
-                .err();
-            is_open.set(refusal.is_some());
-            problem.set(refusal);
-        }
-    };
-    let fill = {
-        let (setup, gpu, kernel) = (setup.clone(), props.gpu.clone(), props.kernel.clone());
-        on_setup.reform(move |_| {
-            let mut setup = (*setup).clone();
-            setup.fill_missing(&gpu, &kernel, "the playground");
-            setup
-        })
-    };
-    let restart = on_setup.reform({
-        let entered = entered.clone();
-        move |_| {
-            entered.set(Entered::default());
-            fresh_setup()
+    let job = use_job((*text).clone(), |text, _| {
+        (!text.trim().is_empty()).then(|| Pasting::new(text))
+    });
+    let outcome = job.as_ref().and_then(|job| job.work().outcome());
+    use_effect_with((job.is_some(), outcome.clone()), {
+        let on_change = on_change.clone();
+        move |(has_text, outcome)| match outcome {
+            Some(Ok(pasted)) => on_change.emit(Change::Read(Some(pasted.clone()))),
+            None if !has_text => on_change.emit(Change::Read(None)),
+            _ => {}
         }
     });
+    let progress = job.and_then(|job| job.progress());
+    let reading = match (outcome, progress) {
+        (Some(Ok(pasted)), _) => {
+            let gpu = draft.setup.get(Field::Capability).text.parse().ok();
+            html!(<Findings {pasted} {gpu} on_change={on_change.clone()} />)
+        }
+        (Some(Err(problem)), _) => html!(<p class="problem">{problem}</p>),
+        (None, Some(progress)) => html! {
+            <p class="hint">{"Reading… To stop, clear the box. "}<progress value={progress.to_string()} aria-label="Reading" /></p>
+        },
+        (None, None) => html! {
+            <p class="hint">{format!("Paste {UNDERSTOOD}. Pastes add up: a GPU from one, registers from another. Nothing leaves this page.")}</p>
+        },
+    };
+
+    let kernel = &props.scenario.kernels[props.index];
+    let open = on_change.reform({
+        let (is_open, kernel) = (is_open.clone(), kernel.clone());
+        move |_| {
+            is_open.set(true);
+            Change::Open(kernel.clone())
+        }
+    });
+    let fill = on_change.reform({
+        let (gpu, kernel) = (props.gpu.clone(), kernel.clone());
+        move |_| Change::FillMissing(gpu.clone(), kernel.clone())
+    });
+    let restart = on_change.reform({
+        let (text, kernel) = (text.clone(), kernel.clone());
+        move |_| {
+            text.set(Shared::default());
+            Change::Restart(kernel.clone())
+        }
+    });
+    let run = {
+        let (draft, problem, is_open) = (draft.clone(), problem.clone(), is_open.clone());
+        let (before, index, last_run) = (props.scenario.clone(), props.index, last_run.clone());
+        let on_scenario = props.on_scenario.clone();
+        move |_| {
+            let ran = draft.applied_to(&before, index).and_then(|after| {
+                on_scenario.emit(after.clone())?;
+                last_run.set(Some((before.clone(), after)));
+                Ok(())
+            });
+            is_open.set(ran.is_err());
+            problem.set(ran.err());
+        }
+    };
     html! {
         <>
-            <button type="button" class="link" data-control="paste" onclick={sets(&is_open, true)}>{Icon::Plus}{"Paste from your CUDA tools"}</button>
-            <Dialog title="Paste from your CUDA tools" class="wide" is_open={*is_open} on_close={sets(&is_open, false)}>
+            <button type="button" class="link" data-control="paste" onclick={open}>{Icon::Plus}{TITLE}</button>
+            if !*is_open { {undo_of_run(props, &last_run)} }
+            <Dialog title={TITLE} class="wide" is_open={*is_open} on_close={sets(&is_open, false)}>
                 <div class="paste">
                     <div>
-                        {text_box(&entered.text, &on_text)}
-                        <div aria-live="polite">{reading(&entered, &setup, &on_setup)}</div>
+                        <TextBox text={(**text).clone()} {on_text} />
+                        {values::undo(&draft, &on_change)}
+                        <div aria-live="polite">{reading}</div>
                     </div>
-                    {values::fields(&setup, &on_setup, fill)}
-                    {values::comparison(&setup)}
+                    {values::fields(&draft.setup, &on_change, fill)}
+                    {values::comparison(&draft.setup)}
                 </div>
                 <footer>
                     if let Some(problem) = &*problem { <p class="problem" role="alert">{problem}</p> }
                     <button type="button" onclick={restart}>{"Start again"}</button>
-                    <button type="button" class="primary" onclick={run}>{"Run it in the playground"}</button>
+                    <button type="button" class="primary" onclick={run} disabled={progress.is_some()}>{"Run it in the playground"}</button>
                 </footer>
             </Dialog>
         </>
     }
 }
 
-fn fresh_setup() -> Setup {
-    let mut setup = Setup::default();
-    setup.set(
-        Field::BlockTime,
-        "100",
-        "an assumption; any value shows the waves",
-    );
-    setup
-}
-
-fn text_box(text: &str, on_text: &Callback<Result<String, String>>) -> Html {
-    let oninput = on_text.reform(|event: InputEvent| {
-        Ok(event.target_unchecked_into::<HtmlTextAreaElement>().value())
-    });
-    let on_open = on_text.reform(|files: Vec<Opened>| {
-        let text_of = |file: Opened| {
-            let text = file.bytes.and_then(|bytes| {
-                encoding::decode(&bytes, "file").map_err(|error| error.to_string())
-            });
-            text.map_err(|cause| format!("{} can't be opened. {cause}", file.name))
-        };
-        let texts: Result<Vec<String>, String> = files.into_iter().map(text_of).collect();
-        texts.map(|texts| texts.join("\n"))
-    });
-    let (ondragover, ondrop) = files::drop_handlers(&on_open);
-    // The playground behind would take a dropped file for a scenario.
-    let ondrop = ondrop.reform(|event: DragEvent| {
-        event.stop_propagation();
-        event
-    });
-    let fills = |text: &'static str| on_text.reform(move |_| Ok(text.to_owned()));
+/// Until the next edit, after which an undo would lose that.
+fn undo_of_run(
+    props: &PasteDialogProps,
+    last_run: &UseStateHandle<Option<(Prepared, Scenario)>>,
+) -> Html {
+    let is_current =
+        |(before, after): &&(Prepared, Scenario)| *after == *props.scenario && **before != *after;
+    let Some((before, _)) = last_run.as_ref().filter(is_current) else {
+        return Html::default();
+    };
+    let (before, on_scenario) = (before.clone(), props.on_scenario.clone());
     html! {
-        <>
-            <textarea aria-label="Tool output or launch code" placeholder="Paste here" value={text.to_owned()} rows="9" wrap="off"
-                spellcheck="false" {oninput} {ondragover} {ondrop} />
-            <div class="paste-buttons">
-                <button type="button" onclick={fills("")}>{"Clear for the next paste"}</button>
-                <FileButton label="Open files" multiple=true {on_open} />
-                <button type="button" onclick={fills(EXAMPLE)}>{"Try an example"}</button>
-            </div>
-        </>
-    }
-}
-
-fn reading(entered: &Entered, setup: &Setup, on_setup: &Callback<Setup>) -> Html {
-    match &entered.reading {
-        None => html! {
-            <p class="hint">{format!("Paste {UNDERSTOOD}. Pastes add up: a GPU from one, registers from another. Nothing leaves this page.")}</p>
-        },
-        Some(Err(problem)) => html!(<p class="problem">{problem}</p>),
-        Some(Ok(paste)) => {
-            html!(<Findings paste={paste.clone()} setup={setup.clone()} {on_setup} />)
-        }
-    }
-}
-
-impl Entered {
-    fn read(text: Result<String, String>) -> Self {
-        let reading = match &text {
-            Ok(text) if text.trim().is_empty() => None,
-            Ok(text) => Some(
-                paste::read(text.as_bytes())
-                    .map(Rc::new)
-                    .map_err(|e| e.to_string()),
-            ),
-            Err(problem) => Some(Err(problem.clone())),
-        };
-        let text = text.unwrap_or_default();
-        Self { text, reading }
+        <UndoNotice on_undo={move |()| drop(on_scenario.emit((*before).clone()))} on_dismiss={sets(last_run, None)}>
+            {"The paste changed your launch."}
+        </UndoNotice>
     }
 }

@@ -3,17 +3,16 @@
 use blockwave_formats::paste::{self, ComparedFigure, Setup};
 use yew::prelude::*;
 
-use crate::ui::{Entry, Field, section};
+use super::draft::{Change, Draft};
+use crate::ui::{Entry, Field, UndoNotice, section};
 
-pub fn fields(setup: &Setup, on_setup: &Callback<Setup>, fill: Callback<MouseEvent>) -> Html {
+pub fn fields(setup: &Setup, on_change: &Callback<Change>, fill: Callback<MouseEvent>) -> Html {
     let missing = setup.missing();
     let row = |field: paste::Field| {
         let known = setup.get(field);
-        let (setup, on_setup) = (setup.clone(), on_setup.clone());
+        let on_change = on_change.clone();
         let set = Callback::from(move |entry: Entry| {
-            let mut setup = setup.clone();
-            setup.set(field, &entry.text, "you");
-            on_setup.emit(setup);
+            on_change.emit(Change::Type(field, entry.text));
             Ok(())
         });
         let is_missing = missing.contains(&field);
@@ -29,11 +28,26 @@ pub fn fields(setup: &Setup, on_setup: &Callback<Setup>, fill: Callback<MouseEve
     let body = html! {
         <>
             {for paste::Field::ALL.map(row)}
+            if let Some(speed) = setup.speed().label() { <p class="hint">{format!("From deviceQuery, the GPU has {speed}.")}</p> }
             if let Some(warning) = setup.warning() { <p class="aside-note">{warning}</p> }
             <button type="button" onclick={fill} disabled={missing.is_empty()}>{"Take what is missing from the playground"}</button>
         </>
     };
     section("Known so far", body)
+}
+
+pub fn undo(draft: &Draft, on_change: &Callback<Change>) -> Html {
+    let replaced = draft.replaced.iter();
+    let values: Vec<String> = replaced
+        .map(|(field, text)| format!("{} ({text})", field.label()))
+        .collect();
+    html! {
+        if !values.is_empty() {
+            <UndoNotice on_undo={on_change.reform(|()| Change::Undo)} on_dismiss={on_change.reform(|()| Change::DismissUndo)}>
+                {format!("This replaced what you had typed: {}.", values.join(", "))}
+            </UndoNotice>
+        }
+    }
 }
 
 pub fn comparison(setup: &Setup) -> Html {

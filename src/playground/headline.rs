@@ -93,7 +93,11 @@ fn refusal_in_words(refusal: &LaunchError, editor: &Editor) -> Html {
         .map_or("this launch".to_owned(), |name| format!("kernel {name}"));
     html! {
         <>
-            {format!("CUDA refuses {which} with ")}<code><strong>{refusal.name}</strong></code>
+            if refusal.is_compile_error() {
+                {format!("The code for {which} can't be compiled")}
+            } else {
+                {format!("CUDA refuses {which} with ")}<code><strong>{refusal.name}</strong></code>
+            }
             if let Some(other) = refusal.also_named { {" ("}<code>{other}</code>{" under CUDA 13.0)"} }
             {". "}{&refusal.message}
         </>

@@ -1,7 +1,7 @@
 //! The playground as a tab, with its scenario in the address.
 
 use blockwave_formats::examples::Example;
-use blockwave_formats::scenario_file;
+use blockwave_formats::{link, scenario_file};
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
@@ -34,7 +34,14 @@ pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
         let (route, problem) = (route.clone(), problem.clone());
         Callback::from(move |files: Vec<Opened>| {
             let opened = files::read_one(&files, "scenario", read);
-            problem.set(opened.map(|it| route.act(Action::OpenScenario(it))).err());
+            let open = |it| match it {
+                // A link can hold more than a scenario, and opens as if it had been followed.
+                Content::Link(fragment) => {
+                    drop(gloo::utils::window().location().set_hash(&fragment))
+                }
+                Content::Scenario(scenario) => route.act(Action::OpenScenario(scenario)),
+            };
+            problem.set(opened.map(open).err());
         })
     };
     let (ondragover, ondrop) = files::drop_handlers(&on_open);
@@ -50,7 +57,18 @@ pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
     }
 }
 
-fn read(bytes: &[u8]) -> Result<Prepared, String> {
+enum Content {
+    Link(String),
+    Scenario(Prepared),
+}
+
+fn read(bytes: &[u8]) -> Result<Content, String> {
+    if let Some(fragment) = link::in_file(bytes) {
+        // A bad link must not take the present run off the screen.
+        link::read(&fragment).map_err(|error| error.to_string())?;
+        return Ok(Content::Link(fragment));
+    }
     let scenario = scenario_file::read(bytes).map_err(|error| error.to_string())?;
-    Prepared::checked(scenario).map_err(|error| error.to_string())
+    let scenario = Prepared::checked(scenario).map_err(|error| error.to_string())?;
+    Ok(Content::Scenario(scenario))
 }

@@ -78,9 +78,9 @@ pub fn plural(value: impl Into<u64>, noun: &str) -> String {
     format!("{} {noun}{ending}", count(value))
 }
 
-/// A number with at most `places` decimals and no trailing zeros.
+/// A number with at most `places` decimals and no trailing zeros. Halves round up.
 pub fn decimal(value: f64, places: usize) -> String {
-    let fixed = format!("{:.places$}", value.abs());
+    let fixed = format!("{:.places$}", half_up(value.abs(), places));
     let (whole, fraction) = fixed.split_once('.').unwrap_or((&fixed, ""));
     let whole = whole
         .parse::<u64>()
@@ -90,6 +90,18 @@ pub fn decimal(value: f64, places: usize) -> String {
     let is_zero = whole == "0" && fraction.is_empty();
     let sign = if value < 0.0 && !is_zero { "-" } else { "" };
     format!("{sign}{whole}{point}{fraction}")
+}
+
+/// Formatting alone rounds 1.125 to the even digit, and 1.005 down, as its float is just below it.
+fn half_up(value: f64, places: usize) -> f64 {
+    /// Past this many digits, a float's own error is no longer small beside the last of them.
+    const MOST_SCALED: f64 = 1e13;
+    const FLOAT_ERROR: f64 = 4.0 * f64::EPSILON;
+    let scale = (0..places).fold(1.0, |scale, _| scale * 10.0);
+    match value * scale {
+        scaled @ ..MOST_SCALED => (scaled * (1.0 + FLOAT_ERROR)).round() / scale,
+        _ => value,
+    }
 }
 
 /// `0.75` as `75%`. Only all and nothing are shown as 100% and 0%.
@@ -134,6 +146,18 @@ mod tests {
         assert_eq!(decimal(-0.001, 1), "0");
         assert_eq!(percent(0.9999), "99.9%");
         assert_eq!(bytes(49_152u32), "48 KiB");
+    }
+
+    #[test]
+    fn halves_round_up() {
+        for thousandths in (5..100_000u32).step_by(10) {
+            let [value, above] = [thousandths, thousandths + 5].map(|it| f64::from(it) / 1000.0);
+            assert_eq!(decimal(value, 2), above.to_string());
+        }
+        assert_eq!([decimal(2.5, 0), decimal(1.124_999, 2)], ["3", "1.12"]);
+        assert_eq!([percent(0.0625), percent(0.0145)], ["6.3%", "1.5%"]);
+        assert_eq!(duration(200_500_000), "201 µs");
+        assert_eq!(decimal(3000.0, 12), "3,000");
     }
 
     #[test]

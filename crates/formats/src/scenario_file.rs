@@ -3,11 +3,20 @@
 use blockwave_sim::Scenario;
 use blockwave_sim::scenario::VERSION;
 
-use crate::FormatError;
 use crate::document::{self, Document};
+use crate::{FormatError, link};
 
-/// Reads a scenario, or the scenario inside a recording.
+/// Reads a scenario, or the scenario inside a recording or a saved link.
 pub fn read(bytes: &[u8]) -> Result<Scenario, FormatError> {
+    let Some(fragment) = link::in_file(bytes) else {
+        return read_fields(bytes);
+    };
+    let scenario = link::read(&fragment)?.scenario;
+    scenario.ok_or_else(|| FormatError::new("This link holds no scenario."))
+}
+
+/// Takes no link, so that links can't nest.
+pub(crate) fn read_fields(bytes: &[u8]) -> Result<Scenario, FormatError> {
     open(bytes)?.read(VERSION)
 }
 

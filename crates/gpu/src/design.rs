@@ -119,6 +119,8 @@ pub struct Rates {
     /// An SM starts a block every `turnover + turnover_per_resident × resident blocks` at best.
     pub turnover: f64,
     pub turnover_per_resident: f64,
+    /// Whether a matrix's rows start on a sector of memory whatever its width, as on no real GPU.
+    pub aligns_rows: bool,
     /// Whether limits that are close add up, as queues make them do on real hardware.
     pub has_queueing: bool,
 }

@@ -89,11 +89,22 @@ const HOPPER: Design = Design {
         block_start: 340.0,
         turnover: 33.0,
         turnover_per_resident: 2.1,
+        aligns_rows: false,
         has_queueing: true,
     },
     // A preset fills these in.
     sources: Sources::ASSUMED,
     stock_sm_count: 0,
+};
+
+/// For a Hopper card other than the one that was measured.
+pub(crate) const OTHER_HOPPER: Design = Design {
+    overheads: Overheads {
+        grade: Grade::Assumed,
+        slice_grade: Grade::Assumed,
+        ..HOPPER.overheads
+    },
+    ..HOPPER
 };
 
 /// Hopper's times without its peculiarities.
@@ -230,6 +241,7 @@ pub(crate) const CLASSROOM: Design = Design {
         block_start: 0.0,
         turnover: 0.0,
         turnover_per_resident: 0.0,
+        aligns_rows: true,
         has_queueing: false,
         ..VOLTA.rates
     },

@@ -11,6 +11,7 @@ mod modes;
 mod mps;
 pub mod occupancy;
 pub mod overheads;
+mod preset_names;
 mod presets;
 mod spec;
 
@@ -18,6 +19,6 @@ pub use capability::Capability;
 pub use device::{Gpu, MAX_SM_COUNT};
 pub use floorplan::Floorplan;
 pub use grade::{Basis, Grade};
-pub use limits::{Limits, RegisterAllocation, WARP_SIZE};
+pub use limits::{Limits, RegisterAllocation, SHARED_BYTES_WITHOUT_OPT_IN, WARP_SIZE};
 pub use modes::{Arithmetic, Scheduler, Sharing};
 pub use spec::GpuSpec;

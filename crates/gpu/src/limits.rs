@@ -2,6 +2,9 @@
 
 pub const WARP_SIZE: u32 = 32;
 
+/// A block gets more shared memory than this only if it is dynamic, and its kernel has opted in.
+pub const SHARED_BYTES_WITHOUT_OPT_IN: u32 = 48 * KI;
+
 const KI: u32 = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +35,7 @@ pub struct Limits {
     pub barriers_per_block: u32,
     pub block_z: u32,
     pub grid_x: u64,
+    /// On 1.x it holds only for y, since a grid has no z there.
     pub grid_y_and_z: u64,
 }
 
@@ -52,6 +56,7 @@ const TABLE: &[(&[(u8, u8)], Row)] = &[
     (&[(1, 2), (1, 3)],           [1024,  8,  16, 16, 124,  16,  16]),
     (&[(2, 0), (2, 1)],           [1536,  8,  32, 32,  63,  48,  48]),
     (&[(3, 0)],                   [2048, 16,  64, 64,  63,  48,  48]),
+    (&[(3, 2)],                   [2048, 16,  64, 32, 255,  48,  48]),
     (&[(3, 5)],                   [2048, 16,  64, 64, 255,  48,  48]),
     (&[(3, 7)],                   [2048, 16, 128, 64, 255, 112,  48]),
     (&[(5, 0), (6, 0)],           [2048, 32,  64, 64, 255,  64,  48]),
@@ -60,11 +65,12 @@ const TABLE: &[(&[(u8, u8)], Row)] = &[
     (&[(7, 0), (7, 2)],           [2048, 32,  64, 64, 255,  96,  96]),
     (&[(7, 5)],                   [1024, 16,  64, 64, 255,  64,  64]),
     (&[(8, 0)],                   [2048, 32,  64, 64, 255, 164, 163]),
-    (&[(8, 6)],                   [1536, 16,  64, 64, 255, 100,  99]),
+    (&[(8, 6), (8, 8)],           [1536, 16,  64, 64, 255, 100,  99]),
     (&[(8, 7)],                   [1536, 16,  64, 64, 255, 164, 163]),
     (&[(8, 9), (12, 0), (12, 1)], [1536, 24,  64, 64, 255, 100,  99]),
     (&[(9, 0), (10, 0), (10, 3)], [2048, 32,  64, 64, 255, 228, 227]),
-    (&[(11, 0)],                  [1536, 24,  64, 64, 255, 228, 227]),
+    (&[(10, 7)],                  [1024, 16,  64, 64, 255, 228, 227]),
+    (&[(10, 1), (11, 0)],         [1536, 24,  64, 64, 255, 228, 227]),
 ];
 
 /// Each known capability's major and minor number, oldest first.
@@ -100,6 +106,7 @@ impl Limits {
             threads_per_block: if major == 1 { 512 } else { 1024 },
             resident_kernels: match version {
                 (1, _) => 1,
+                (3, 2) => 4,
                 (2, _) | (3, 0) | (5, 3) | (6 | 7, 2) => 16,
                 (3 | 5, _) | (6, 1) => 32,
                 _ => 128,
@@ -125,9 +132,10 @@ impl Limits {
             },
             shared_reserve_bytes: if major >= 8 { KI } else { 0 },
             carve_outs_bytes: carve_outs_kib(version).iter().map(|kib| kib * KI).collect(),
-            barriers_per_sm: match major {
-                ..9 => None,
-                9 | 10 => Some(64),
+            barriers_per_sm: match version {
+                (..9, _) => None,
+                (9, _) | (10, 0 | 3) => Some(64),
+                (10, 7) => Some(16),
                 _ => Some(24),
             },
             barriers_per_block: 16,
@@ -143,7 +151,7 @@ fn carve_outs_kib(version: (u8, u8)) -> &'static [u32] {
         (..7, _) => &[],
         (7, 5) => &[32, 64],
         (7, _) => &[0, 8, 16, 32, 64, 96],
-        (8, 6 | 9) | (12, _) => &[0, 8, 16, 32, 64, 100],
+        (8, 6 | 8 | 9) | (12, _) => &[0, 8, 16, 32, 64, 100],
         (8, _) => &[0, 8, 16, 32, 64, 100, 132, 164],
         _ => &[0, 8, 16, 32, 64, 100, 132, 164, 196, 228],
     }

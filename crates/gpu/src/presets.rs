@@ -3,7 +3,7 @@
 use crate::capability::Capability;
 use crate::design::{Calibration, Design, Sources};
 use crate::device::{CLASSROOM_ID, Gpu};
-use crate::generations::{CLASSROOM, design_of};
+use crate::generations::{CLASSROOM, OTHER_HOPPER, design_of};
 use crate::grade::{Basis, Grade};
 
 #[derive(Clone, Copy)]
@@ -19,12 +19,16 @@ struct Preset {
 }
 
 #[rustfmt::skip]
-const PRESETS: &[Preset] = &[
-    Preset {
-        design: Some(&CLASSROOM),
-        ..card(CLASSROOM_ID, "Classroom GPU", (7, 5),  [  8, 1, 1000,   64,       0])
-            .resting_on(Sources { calibration: Calibration::Invented, ..Sources::ASSUMED })
-    },
+const CLASSROOM_GPU: Preset = Preset {
+    design: Some(&CLASSROOM),
+    ..card(CLASSROOM_ID, "Classroom GPU", (7, 5), [8, 1, 1000, 64, 0])
+        .resting_on(Sources { calibration: Calibration::Invented, ..Sources::ASSUMED })
+};
+
+/// These also stand in for cards that a file doesn't name. Saved runs rest on which one does, so
+/// a new card goes in `OTHER_CARDS`.
+#[rustfmt::skip]
+const STAND_INS: &[Preset] = &[
     card("8800-gtx",    "GeForce 8800 GTX",  (1, 0),  [ 16, 2, 1350,   86,       0]),
     card("9600-gt",     "GeForce 9600 GT",   (1, 1),  [  8, 2, 1625,   58,       0]),
     card("gtx-280",     "GeForce GTX 280",   (1, 3),  [ 30, 3, 1296,  142,       0]),
@@ -57,29 +61,51 @@ const PRESETS: &[Preset] = &[
     card("rtx-5090",    "GeForce RTX 5090",  (12, 0), [170, 2, 2407, 1790,  98_304]),
 ];
 
+#[rustfmt::skip]
+const OTHER_CARDS: &[Preset] = &[
+    card("p100",            "Tesla P100 PCIe 16 GB",   (6, 0),  [ 56, 2, 1303,  732,  4_096]),
+    card("a100-80gb",       "A100 SXM4 80 GB",         (8, 0),  [108, 2, 1410, 2039, 40_960]),
+    card("rtx-3060",        "GeForce RTX 3060",        (8, 6),  [ 28, 2, 1777,  360,  2_304]),
+    card("rtx-4060-laptop", "GeForce RTX 4060 Laptop", (8, 9),  [ 24, 2, 1890,  256, 32_768])
+        // Each laptop's maker sets the clock.
+        .resting_on(Sources { clock: Basis::ASSUMED, ..Sources::DATA_SHEET }),
+    Preset {
+        design: Some(&OTHER_HOPPER),
+        ..card("h200",      "H200",                    (9, 0),  [132, 2, 1980, 4800, 51_200])
+    },
+    card("dgx-spark",       "DGX Spark (GB10)",        (12, 1), [ 48, 2, 2418,  273, 24_576]),
+];
+
 impl Gpu {
     /// The classroom GPU, then real ones from the oldest.
     pub fn presets() -> Vec<Self> {
-        PRESETS.iter().map(Preset::build).collect()
+        let mut all: Vec<Self> = all_presets().map(Preset::build).collect();
+        all[1..].sort_by_key(|gpu| gpu.capability);
+        all
+    }
+
+    /// The presets that a card of unknown name may be taken for. New presets don't join them.
+    pub fn stand_ins() -> Vec<Self> {
+        STAND_INS.iter().map(Preset::build).collect()
     }
 
     /// The preset with exactly this id.
     pub fn preset(id: &str) -> Option<Self> {
-        PRESETS
-            .iter()
+        all_presets()
             .find(|preset| preset.id == id)
             .map(Preset::build)
     }
 
-    /// A GPU of this capability, with the size and speed of the nearest real preset that is no newer.
+    /// A GPU of this capability, with the size and speed of the nearest stand-in that is no newer.
     pub fn with_capability(capability: Capability) -> Self {
-        let real = &PRESETS[1..];
-        let nearest = real.iter().rfind(|preset| preset.capability <= capability);
+        let nearest = STAND_INS
+            .iter()
+            .rfind(|preset| preset.capability <= capability);
         let alike = Preset {
             capability,
             sources: Sources::ASSUMED,
             design: None,
-            ..*nearest.unwrap_or(&real[0])
+            ..*nearest.unwrap_or(&STAND_INS[0])
         };
         Self {
             preset: None,
@@ -92,8 +118,15 @@ impl Gpu {
 /// The classroom GPU.
 impl Default for Gpu {
     fn default() -> Self {
-        PRESETS[0].build()
+        CLASSROOM_GPU.build()
     }
+}
+
+fn all_presets() -> impl Iterator<Item = &'static Preset> {
+    [&CLASSROOM_GPU]
+        .into_iter()
+        .chain(STAND_INS)
+        .chain(OTHER_CARDS)
 }
 
 const fn card(

@@ -7,18 +7,21 @@ use blockwave_base::text::count;
 use serde::{Deserialize, Serialize};
 
 use crate::device::{Gpu, MAX_SM_COUNT};
+use crate::grade::Basis;
 use crate::limits::{Limits, WARP_SIZE};
+use crate::preset_names::named;
 
 const THREADS_PER_SM: RangeInclusive<u32> = WARP_SIZE..=16_384;
 const BLOCKS_PER_SM: RangeInclusive<u32> = 1..=64;
 const REGISTERS_PER_SM: RangeInclusive<u32> = 1024..=1 << 22;
 const SHARED_BYTES_PER_SM: RangeInclusive<u32> = 1024..=1 << 24;
 const THREADS_PER_BLOCK: RangeInclusive<u32> = 1..=4096;
+const BANDWIDTH_GBS: RangeInclusive<u32> = 1..=100_000;
+const CLOCK_MHZ: RangeInclusive<u32> = 10..=10_000;
+const CORES_PER_SM: RangeInclusive<u32> = 1..=1024;
+const L2_BYTES: RangeInclusive<u32> = 0..=1 << 30;
 
-/// How alike a typed name and a preset's must be, from 0 to 1, to suggest the preset.
-const LIKENESS_TO_SUGGEST: f64 = 0.6;
-
-/// A preset or a compute capability, with any limits changed.
+/// A preset or a compute capability, with any figures changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -40,6 +43,16 @@ pub struct GpuSpec {
     pub shared_bytes_per_sm: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threads_per_block: Option<u32>,
+    /// Peak memory bandwidth, which is taken to the nearest whole GB/s.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bandwidth_gbs: Option<f64>,
+    /// The SMs' clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock_mhz: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cores_per_sm: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub l2_bytes: Option<u32>,
 }
 
 impl Gpu {
@@ -49,7 +62,7 @@ impl Gpu {
                 let message = "Give a preset or a compute capability, not both.";
                 return Err(error("compute_capability", message));
             }
-            (Some(id), None) => named(id)?,
+            (Some(id), None) => named(id).map_err(|message| error("preset", message))?,
             (None, Some(text)) => match text.parse() {
                 Ok(capability) => Self::with_capability(capability),
                 Err(message) => return Err(error("compute_capability", message)),
@@ -61,6 +74,7 @@ impl Gpu {
         }
         change_threads_and_blocks(&mut gpu.limits, spec)?;
         change_storage(&mut gpu.limits, spec)?;
+        change_speed(&mut gpu, spec)?;
         if gpu.limits != gpu.capability.limits() {
             // Such an SM is invented, and what was measured inside the real one says nothing of it.
             gpu.design.quirks.sm = gpu.design.quirks.sm.by_totals();
@@ -69,39 +83,28 @@ impl Gpu {
     }
 }
 
-/// The preset that `typed` names, whatever its case, spaces and hyphens.
-fn named(typed: &str) -> Result<Gpu, ScenarioError> {
-    if let Some(gpu) = Gpu::preset(typed) {
-        return Ok(gpu);
+fn change_speed(gpu: &mut Gpu, spec: &GpuSpec) -> Result<(), ScenarioError> {
+    let sources = &mut gpu.design.sources;
+    let whole_gbs = spec.bandwidth_gbs.map(|gbs| gbs.round() as u32);
+    let (field, label) = ("bandwidth_gbs", "Memory bandwidth in GB/s");
+    if let Some(gbs) = within(field, label, whole_gbs, BANDWIDTH_GBS)? {
+        (gpu.bandwidth_gb_s, sources.bandwidth) = (gbs, Basis::REPORTED);
+        if gpu.preset.is_none() {
+            // The L2 cache of a smaller stand-in would keep this card from its own bandwidth.
+            gpu.design.stock_sm_count = gpu.sm_count;
+        }
     }
-    let wanted = letters_and_digits(typed);
-    let presets = Gpu::presets();
-    let ids: Vec<&str> = presets.iter().filter_map(|gpu| gpu.preset).collect();
-    if let Some(position) = ids.iter().position(|id| letters_and_digits(id) == wanted) {
-        return Ok(presets[position].clone());
+    if let Some(mhz) = within("clock_mhz", "The clock in MHz", spec.clock_mhz, CLOCK_MHZ)? {
+        (gpu.clock_mhz, sources.clock) = (mhz, Basis::REPORTED);
     }
-    let closest = ids
-        .iter()
-        .map(|id| (likeness(&wanted, id), id))
-        .filter(|(likeness, _)| *likeness >= LIKENESS_TO_SUGGEST)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    let advice = match closest {
-        Some((_, id)) => format!("Did you mean \"{id}\"?"),
-        None => format!("Choose from {}.", ids.join(", ")),
-    };
-    let message = format!("There is no preset \"{typed}\". {advice}");
-    Err(error("preset", message))
-}
-
-fn likeness(wanted: &str, id: &str) -> f64 {
-    let id = letters_and_digits(id);
-    let is_part = wanted.len() >= 3 && (id.contains(wanted) || wanted.contains(&id));
-    strsim::normalized_damerau_levenshtein(wanted, &id) + f64::from(u8::from(is_part))
-}
-
-fn letters_and_digits(text: &str) -> String {
-    let kept = text.chars().filter(char::is_ascii_alphanumeric);
-    kept.map(|letter| letter.to_ascii_lowercase()).collect()
+    let (field, label) = ("cores_per_sm", "Cores per SM");
+    if let Some(cores) = within(field, label, spec.cores_per_sm, CORES_PER_SM)? {
+        (gpu.cores_per_sm, sources.cores) = (cores, Basis::REPORTED);
+    }
+    if let Some(bytes) = within("l2_bytes", "Bytes of L2 cache", spec.l2_bytes, L2_BYTES)? {
+        (gpu.l2_bytes, sources.l2_size) = (bytes.into(), Basis::REPORTED);
+    }
+    Ok(())
 }
 
 fn change_threads_and_blocks(limits: &mut Limits, spec: &GpuSpec) -> Result<(), ScenarioError> {

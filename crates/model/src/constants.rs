@@ -31,10 +31,15 @@ pub fn calibration(gpu: &Gpu) -> String {
             format!("Calibrated on timings of the built-in kernels on a real {card}.")
         }
         Calibration::Timed(card) => {
-            format!("Calibrated on a real {card}, but not with this SM count or these limits.")
+            format!("Calibrated on a real {card}, but not with the figures that you changed.")
         }
         Calibration::OneReportedProduct => {
             "Calibrated only on one reported matrix product. Other kernels' times are rough.".to_owned()
+        }
+        Calibration::Borrowed if guesses(gpu).is_some() => {
+            "Uncalibrated: this GPU borrows its constants from other GPUs, and its speed is partly \
+             a guess. Trust the trends more than the times."
+                .to_owned()
         }
         Calibration::Borrowed => {
             "Uncalibrated: this GPU has its own cores, clock and bandwidth, and borrows the rest from \
@@ -42,6 +47,33 @@ pub fn calibration(gpu: &Gpu) -> String {
                 .to_owned()
         }
     }
+}
+
+/// Which of a real GPU's data-sheet figures are only guessed, if any are.
+pub fn guesses(gpu: &Gpu) -> Option<String> {
+    let sources = &Design::of(gpu).sources;
+    let figures = [
+        (
+            sources.bandwidth,
+            "memory bandwidth",
+            gpu.bandwidth_gb_s,
+            " GB/s",
+        ),
+        (sources.clock, "clock", gpu.clock_mhz, " MHz"),
+        (sources.cores, "cores per SM", gpu.cores_per_sm, ""),
+    ];
+    let guessed: Vec<String> = (figures.into_iter())
+        .filter(|(basis, ..)| *basis == Basis::ASSUMED && !gpu.is_classroom())
+        .map(|(_, name, value, unit)| format!("{name} ({}{unit})", count(value)))
+        .collect();
+    let listed = match guessed.split_last()? {
+        (only, []) => only.clone(),
+        (last, others) => format!("{} and {last}", others.join(", ")),
+    };
+    Some(format!(
+        "The times rest on a guess at this GPU's {listed}. You can set your card's own figures, \
+         or paste what deviceQuery prints."
+    ))
 }
 
 /// The GPU's constants, then the kernel's.

@@ -151,7 +151,7 @@ fn matmul(machine: &Machine, width: u64, threads: u32, concurrent_threads: u64) 
     let n = width as f64;
     let warps = f64::from(threads.div_ceil(WARP_SIZE));
     let block_bytes = u64::from(threads) * BYTES_PER_ACCESS;
-    let waste = sector_waste(block_bytes | width.wrapping_mul(BYTES_PER_ACCESS));
+    let waste = sector_waste(block_bytes | row_offset_bytes(machine, width));
     let from_b = block_bytes as f64 + warps * waste as f64;
     let far_bytes = if machine.l1_caches_globals {
         from_b * n / (n + MATMUL_HALF_CACHED_WIDTH)
@@ -168,6 +168,14 @@ fn matmul(machine: &Machine, width: u64, threads: u32, concurrent_threads: u64) 
         uncached_bytes: n * block_bytes as f64 / rows_at_once,
         footprint_bytes: FLOAT_BYTES * n * n,
         ..Traffic::default()
+    }
+}
+
+/// How much further into a sector each row starts than the one before.
+pub(super) fn row_offset_bytes(machine: &Machine, width: u64) -> u64 {
+    match machine.aligns_rows {
+        true => 0,
+        false => width.wrapping_mul(BYTES_PER_ACCESS) % SECTOR_BYTES,
     }
 }
 

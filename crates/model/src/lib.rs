@@ -12,7 +12,7 @@ mod pace;
 mod warps;
 
 pub use bottleneck::{Analysis, Bottleneck, Term};
-pub use constants::{Constant, calibration, constants, constants_with_bases};
+pub use constants::{Constant, calibration, constants, constants_with_bases, guesses};
 pub use cost::BlockCost;
 pub use pace::{Demand, Model, Resident};
 pub use warps::{WarpState, WarpTime};

@@ -55,7 +55,7 @@ pub mod scenario {
 pub mod work {
     pub use blockwave_model::{
         Analysis, BlockCost, Bottleneck, Constant, Demand, Model, Resident, Term, WarpState,
-        WarpTime, calibration, constants, constants_with_bases,
+        WarpTime, calibration, constants, constants_with_bases, guesses,
     };
     pub use blockwave_scenario::work::{CustomWork, Work};
     pub use blockwave_words::paces::{analyse, warp_times};

@@ -93,6 +93,18 @@ fn settings_of(trace: &Trace, names_kernels: bool) -> Facts {
     ]
     .map(|(name, value)| (name.to_owned(), value))
     .into();
+    if scenario.kernels.iter().any(|kernel| kernel.work.is_some()) {
+        let speed = [
+            (
+                "Memory bandwidth",
+                format!("{} GB/s", count(gpu.bandwidth_gb_s)),
+            ),
+            ("Clock", format!("{} MHz", count(gpu.clock_mhz))),
+            ("Cores per SM", count(gpu.cores_per_sm)),
+            ("L2 cache", bytes(gpu.l2_bytes)),
+        ];
+        facts.extend(speed.map(|(name, value)| (name.to_owned(), value)));
+    }
     if trace.processes().len() > 1 {
         facts.push(("Sharing".to_owned(), trace.sharing().label().to_owned()));
     }

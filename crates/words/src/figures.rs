@@ -6,6 +6,8 @@ use blockwave_gpu::Sharing;
 use blockwave_scenario::{BlockTimes, Scenario};
 use blockwave_trace::{KernelRun, Trace};
 
+use crate::explain::guessed_speed;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Figure {
     pub name: &'static str,
@@ -66,11 +68,12 @@ fn total(trace: &Trace) -> Figure {
             ),
         ),
     };
+    let guess = guessed_speed(trace);
     Figure {
         name: "Total time",
         value,
-        note: String::new(),
-        working,
+        note: guess.as_ref().map_or("", |_| "rests on a guess").to_owned(),
+        working: working + &guess.map(|guess| format!(" {guess}")).unwrap_or_default(),
     }
 }
 

@@ -1,12 +1,15 @@
-//! Which GPU, how many SMs, and its limits.
+//! Which GPU, how many SMs, and its limits and speed.
 
+use blockwave_formats::typed;
 use blockwave_sim::gpu::{Capability, Gpu, MAX_SM_COUNT};
 use blockwave_sim::scenario::GpuSpec;
 use yew::prelude::*;
 
 use super::{hint, optional_field};
 use crate::playground::editor::Editor;
-use crate::ui::{Choice, Knob, Select, Stops, parse};
+use crate::ui::{Choice, Field, Knob, Select, Stops, parse};
+
+type Figure = fn(&mut GpuSpec) -> &mut Option<u32>;
 
 pub fn choice(editor: &Editor) -> Html {
     let gpu = &editor.gpu;
@@ -59,9 +62,8 @@ pub fn choice(editor: &Editor) -> Html {
 }
 
 pub fn limits(editor: &Editor) -> Html {
-    type Limit = fn(&mut GpuSpec) -> &mut Option<u32>;
     let limits = &editor.gpu.limits;
-    let rows: [(&'static str, u32, Limit); 5] = [
+    let rows: [(&'static str, u32, Figure); 5] = [
         ("Threads per SM", limits.threads_per_sm, |gpu| {
             &mut gpu.threads_per_sm
         }),
@@ -78,7 +80,7 @@ pub fn limits(editor: &Editor) -> Html {
             &mut gpu.threads_per_block
         }),
     ];
-    let row = |(label, in_force, limit): (&'static str, u32, Limit)| {
+    let row = |(label, in_force, limit): (&'static str, u32, Figure)| {
         let set = editor.set(move |scenario, text| {
             *limit(&mut scenario.gpu) = parse::optional(text, parse::bytes)?;
             Ok(())
@@ -94,6 +96,33 @@ pub fn limits(editor: &Editor) -> Html {
         <>
             {for rows.into_iter().map(row)}
             {hint(format!("Enter a textbook's invented GPU here. An empty field keeps the limit of compute capability {}.", editor.gpu.capability))}
+            {speed(editor)}
+        </>
+    }
+}
+
+fn speed(editor: &Editor) -> Html {
+    let (gpu, spec) = (&editor.gpu, &editor.scenario.gpu);
+    let set_bandwidth = editor.set(|scenario, text| {
+        let gbs = |text: &str| typed::number(text).map_err(|error| error.to_string());
+        scenario.gpu.bandwidth_gbs = parse::optional(text, gbs)?;
+        Ok(())
+    });
+    let set = |figure: Figure, read: fn(&str) -> Result<u32, String>| {
+        editor.set(move |scenario, text| {
+            *figure(&mut scenario.gpu) = parse::optional(text, read)?;
+            Ok(())
+        })
+    };
+    let whole = |text: &str| parse::whole(text, 0..=u32::MAX);
+    html! {
+        <>
+            <Field label="Bandwidth in GB/s" value={spec.bandwidth_gbs.map(|gbs| gbs.to_string()).unwrap_or_default()}
+                placeholder={gpu.bandwidth_gb_s.to_string()} set={set_bandwidth} />
+            {optional_field("Clock in MHz", spec.clock_mhz, gpu.clock_mhz, set(|gpu| &mut gpu.clock_mhz, whole))}
+            {optional_field("Cores per SM", spec.cores_per_sm, gpu.cores_per_sm, set(|gpu| &mut gpu.cores_per_sm, whole))}
+            {optional_field("L2 cache bytes", spec.l2_bytes, gpu.l2_bytes, set(|gpu| &mut gpu.l2_bytes, parse::bytes))}
+            {hint("These four set how long a real kernel takes. deviceQuery prints them for your card.")}
         </>
     }
 }

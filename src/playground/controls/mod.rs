@@ -57,7 +57,7 @@ fn dialogs(editor: &Editor) -> Html {
     };
     html! {
         <div class="additions">
-            <PasteDialog gpu={editor.gpu.clone()} kernel={editor.kernel().clone()} on_scenario={on_scenario.clone()} />
+            <PasteDialog scenario={editor.scenario.clone()} gpu={editor.gpu.clone()} index={editor.index} on_scenario={on_scenario.clone()} />
             <ConsoleDialog scenario={editor.scenario.clone()} kernel={editor.kernel().clone()} {on_scenario} />
         </div>
     }

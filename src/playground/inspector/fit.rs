@@ -78,7 +78,7 @@ pub fn view(editor: &Editor) -> Html {
             <details>
                 <summary>{"More working"}</summary>
                 <p class="hint">{workings(&mut slack, arithmetic)}</p>
-                <p class="hint">{"A warp is 32 threads that execute together. Occupancy is the share of an SM's room for warps that is filled."}</p>
+                <p class="hint">{"A warp is 32 threads that an SM schedules as a group. Occupancy is the share of an SM's room for warps that is filled."}</p>
             </details>
             {suggestion(editor)}
         </div>

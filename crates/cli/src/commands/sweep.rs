@@ -2,14 +2,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use blockwave_formats::{FormatError, export, typed};
+use blockwave_sim::gpu::Gpu;
 use blockwave_sim::sweep::{Knob, Sweep};
 use blockwave_sim::text::plural;
-use blockwave_sim::{SimError, Simulation};
+use blockwave_sim::{SimError, Simulation, work};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::failure::Failure;
 use crate::input::ScenarioInput;
-use crate::output::Output;
+use crate::output::{self, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -45,6 +46,10 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
         Some(Values(values)) => Sweep::over(scenario, args.kernel, args.knob, values)?,
         None => Sweep::new(scenario, args.kernel, args.knob)?,
     };
+    if scenario.kernels.iter().any(|kernel| kernel.work.is_some()) {
+        let gpu = Gpu::from_spec(&scenario.gpu)?;
+        work::guesses(&gpu).iter().for_each(output::aside);
+    }
     while !sweep.advance(u64::MAX) {}
     Ok(out.write_all(export::sweep_csv(&sweep).as_bytes())?)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use blockwave_formats::recording::{self, Archive, Comparison, Recording};
 use blockwave_sim::scenario::Sharing;
 use blockwave_sim::text::{decimal, percent};
-use blockwave_sim::{SimError, Trace, simulate};
+use blockwave_sim::{SimError, Trace, explain, simulate};
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -52,6 +52,7 @@ struct Row {
     meets_target: bool,
     largest_gap: String,
     assumptions: Vec<String>,
+    notes: Vec<String>,
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
@@ -107,7 +108,9 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Failure> {
 impl Row {
     fn new(set: &'static str, recording: &Recording) -> Result<Self, SimError> {
         let simulated = simulate(&recording.scenario)?;
-        let (comparison, _) = Comparison::new(recording, &simulated)?;
+        let (comparison, measured) = Comparison::new(recording, &simulated)?;
+        let mut notes = explain::notes(&measured);
+        notes.extend(comparison.nearest_repeat(recording));
         Ok(Self {
             set,
             name: recording.name.clone(),
@@ -119,6 +122,7 @@ impl Row {
             meets_target: comparison.meets_target(),
             largest_gap: comparison.largest_gap,
             assumptions: recording.assumptions.clone(),
+            notes,
         })
     }
 }
@@ -164,8 +168,8 @@ fn print_rows(rows: &[Row], out: &mut Output) -> io::Result<()> {
             .collect::<Vec<_>>(),
     )?;
     for row in rows {
-        for assumption in &row.assumptions {
-            writeln!(out, "\n{}: {assumption}", row.name)?;
+        for remark in row.assumptions.iter().chain(&row.notes) {
+            writeln!(out, "\n{}: {remark}", row.name)?;
         }
     }
     writeln!(out)

@@ -50,3 +50,14 @@ fn a_profile_is_compared() {
 fn other_text_is_refused_with_the_list() {
     blockwave("import - --json", "hello").is_refused_with("ptxas -v");
 }
+
+#[test]
+fn a_pasted_gpu_keeps_its_bandwidth() {
+    let text = "Device 0: \"Quadro P4000\"\nCUDA Capability Major/Minor version number: 6.1\n\
+                (014) Multiprocessors, (128) CUDA Cores/MP: 1792 CUDA Cores\n\
+                Memory Clock rate: 3802 Mhz\nMemory Bus Width: 256-bit\nk<<<1, 32>>>";
+    let read = blockwave("import - --json", text).json(0);
+    assert_eq!(read["devices"][0]["bandwidth_gbs"], 243.328);
+    let options = "--registers 8 --static-shared-bytes 0 --block-us 1";
+    blockwave(&format!("import - --scenario {options}"), text).says(&["bandwidth_gbs = 243.328"]);
+}

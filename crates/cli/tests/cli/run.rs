@@ -117,3 +117,26 @@ fn exports_and_reports_keep_names_as_text() {
     let last_block = events.iter().find(|event| event["args"]["block"] == 71);
     assert_eq!(last_block.unwrap()["name"], "=A\u{1b}[2J");
 }
+
+#[test]
+fn a_lone_unnamed_kernel_is_also_a() {
+    let by_number = blockwave("run - --why 40", THREE_WAVES).stdout;
+    blockwave("run - --why A:40", THREE_WAVES).says(&[&by_number]);
+    blockwave("run - --why kernel:40", THREE_WAVES).says(&[&by_number]);
+    blockwave("run - --why B:40", THREE_WAVES).is_refused_with("no block B:40");
+}
+
+#[test]
+fn a_link_in_a_file_runs() {
+    for saved in [
+        "https://example.org/blockwave/#v=1&sms=3&blocks=50\r\n",
+        "\u{feff}#v=1&sms=3&blocks=50",
+        "sms=3&blocks=50\n",
+        "[InternetShortcut]\r\nURL=file:///C:/blockwave.html#v=1&sms=3&blocks=50\r\n",
+    ] {
+        blockwave("run -", saved).says(&["3 SMs", "<<<50, 256>>>"]);
+    }
+    blockwave("run -", "#v=1&blocks=many").is_refused_with("The link's \"blocks\"");
+    blockwave("run -", "#v=1&tab=lessons").is_refused_with("holds no scenario");
+    blockwave("run -", "kernels=[{blocks=5,threads=32,block_us=1}]").says(&["<<<5, 32>>>"]);
+}

@@ -23,3 +23,12 @@ fn what_is_not_a_recording_is_refused() {
     let wrong_sm = RECORDING.replace("[0, 150", "[3, 150");
     blockwave("validate -", &wrong_sm).is_refused_with("There is no SM 3");
 }
+
+#[test]
+fn recordings_of_kernels_released_together_say_that_their_order_varies() {
+    blockwave("validate tests/data/released-together.bwrec", "").says(&[
+        "released-together-1: Kernels C and D become ready at the same instant",
+        "Against the nearest repeat, it is 1.6",
+        "released-together-2: Kernels F and G become ready at the same instant",
+    ]);
+}

@@ -95,6 +95,14 @@ impl Part {
         all.join(" or ")
     }
 
+    /// The least right number, before any rounding.
+    pub fn exact(&self) -> Option<f64> {
+        match &self.wanted {
+            Wanted::Number(number) => number.right.first().copied(),
+            Wanted::Choice { .. } => None,
+        }
+    }
+
     /// Empty where a number is wanted.
     pub fn options(&self) -> &[String] {
         match &self.wanted {

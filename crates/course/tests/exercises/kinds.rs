@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use blockwave_course::exercise::{KINDS, Part, Problem, Verdict};
+use blockwave_sim::text::decimal;
 
 use crate::{number_in, problems};
 
@@ -104,5 +105,25 @@ fn substance(problem: &Problem) -> String {
         .iter()
         .map(|part| part.options().join("|"))
         .collect();
-    format!("{digits} {} {}\n", options.join(";"), problem.answer())
+    format!(
+        "{digits} {} {}\n",
+        options.join(";"),
+        released_answer(problem)
+    )
+}
+
+/// The first release rounded a key's halves to the even digit. Such a key must still be right.
+fn released_answer(problem: &Problem) -> String {
+    let mut answer = problem.answer();
+    for part in &problem.parts {
+        let Some(exact) = part.exact() else { continue };
+        let to_even = format!("{exact:.2}").parse().expect("a number");
+        let key = part.key();
+        let released = key.replacen(&decimal(exact, 2), &decimal(to_even, 2), 1);
+        if released != key {
+            assert_eq!(part.check(&released), Verdict::Right);
+            answer = answer.replacen(&key, &released, 1);
+        }
+    }
+    answer
 }

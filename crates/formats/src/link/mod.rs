@@ -10,12 +10,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 pub use self::packed::{pack, unpack};
 use crate::error::{excerpt, quoted};
-use crate::{FormatError, limits, scenario_file, typed};
+use crate::{FormatError, encoding, limits, scenario_file, typed};
 
 const VERSION: u32 = 1;
 const VERSION_KEY: &str = "v";
 const SCENARIO_KEY: &str = "s";
 const PINNED_KEY: &str = "pin";
+const SHORTCUT_HEADINGS: [&str; 2] = ["[InternetShortcut]", "[Desktop Entry]"];
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// A point is left bare only inside a value, since mail programs drop one that ends a link.
 const ESCAPED_INSIDE: &AsciiSet = &ESCAPED.remove(b'.');
@@ -43,7 +44,7 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
     }
     let mut unpacked = |key| {
         let packed = page.remove(key);
-        packed.map(|text| scenario_file::read(&unpack(&text)?))
+        packed.map(|text| scenario_file::read_fields(&unpack(&text)?))
     };
     let pinned = unpacked(PINNED_KEY).transpose()?;
     let scenario = match (unpacked(SCENARIO_KEY), readable::take(&mut page)?) {
@@ -60,6 +61,22 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
         pinned,
         page,
     })
+}
+
+/// The link in a file that holds nothing else: an address, a fragment, or a browser's shortcut.
+pub fn in_file(bytes: &[u8]) -> Option<String> {
+    let text = encoding::decode(bytes, "link").ok()?;
+    let text = text.trim();
+    let is_shortcut = SHORTCUT_HEADINGS.iter().any(|it| text.starts_with(it));
+    let link = match is_shortcut {
+        true => text.lines().find_map(|line| line.strip_prefix("URL="))?,
+        false => text.trim_matches(['"', '\'', '<', '>']),
+    };
+    // Any scenario in JSON or TOML has a list, whose bracket a link would have escaped.
+    let fragment = link.split_once('#').map_or(link, |(_, after)| after);
+    let is_bare = !fragment.contains(['[', '{', '"']) && !link.contains(char::is_whitespace);
+    let has_key = fragment.starts_with(char::is_alphabetic) && fragment.contains('=');
+    (is_bare && has_key).then(|| fragment.to_owned())
 }
 
 /// The fragment, without its `#`.

@@ -78,7 +78,7 @@ pub(super) fn take(pairs: &mut BTreeMap<String, String>) -> Result<Option<Scenar
         has_scenario = true;
     }
     pairs.keys().try_for_each(|key| check_spelling(key))?;
-    let scenario = has_scenario.then(|| scenario_file::read(json.to_string().as_bytes()));
+    let scenario = has_scenario.then(|| scenario_file::read_fields(json.to_string().as_bytes()));
     scenario.transpose().map_err(FormatError::without_line)
 }
 

@@ -1,6 +1,7 @@
 //! Reads what CUDA's own tools print. Each importer finds its tool's output anywhere in the text,
 //! so one paste may hold several. What the text doesn't say stays `None`.
 
+mod card;
 mod comparison;
 mod cuobjdump;
 mod device_query;
@@ -9,17 +10,19 @@ mod launch;
 mod names;
 mod nsight;
 mod ptxas;
+mod reader;
 mod setup;
+mod speed;
 mod text;
 
 use std::collections::BTreeSet;
 
-use blockwave_sim::text::count;
-
 pub use self::comparison::ComparedFigure;
 pub use self::found::{Device, PastedKernel, Profile, Tool};
+pub use self::reader::{Reader, Reading};
 pub use self::setup::{Field, Known, Setup};
-use crate::{FormatError, encoding, limits};
+pub use self::speed::Speed;
+use crate::{FormatError, limits};
 
 /// What [`read`] understands, for people.
 pub const UNDERSTOOD: &str = "the output of ptxas -v (nvcc -Xptxas -v), cuobjdump \
@@ -36,34 +39,9 @@ pub struct Paste {
     pub notes: Vec<String>,
 }
 
+/// [`Reading::of`] also gives the GPUs' speeds.
 pub fn read(bytes: &[u8]) -> Result<Paste, FormatError> {
-    if bytes.len() > limits::PASTE_BYTES {
-        return Err(limits::too_large("text", limits::PASTE_BYTES));
-    }
-    let source = encoding::decode(bytes, "text")?;
-    let source = text::with_plain_characters(&source);
-    let output = text::without_prefixes(&source);
-    let mut paste = Paste::default();
-    device_query::read(&output, &mut paste);
-    ptxas::read(&output, &mut paste);
-    cuobjdump::read(&output, &mut paste);
-    nsight::read(&output, &mut paste);
-    launch::read(&source, &mut paste);
-
-    paste.drop_repeats();
-    if paste.kernels.len() > limits::PASTED_KERNELS || paste.has_too_many_devices() {
-        return Err(FormatError::new(format!(
-            "This text has more than {} kernels or {} GPUs. Paste only the part that you need.",
-            count(limits::PASTED_KERNELS as u64),
-            limits::PASTED_GPUS
-        )));
-    }
-    if paste.devices.is_empty() && paste.kernels.is_empty() && paste.loose_profile.is_none() {
-        return Err(FormatError::new(format!(
-            "No GPU or kernel was found in this text. Blockwave understands {UNDERSTOOD}."
-        )));
-    }
-    Ok(paste)
+    Reading::of(bytes).map(|reading| reading.paste)
 }
 
 impl Paste {
@@ -108,12 +86,18 @@ impl Paste {
     fn drop_repeats(&mut self) {
         let mut seen = BTreeSet::new();
         self.kernels.retain(|kernel| {
-            let inputs = PastedKernel {
-                profile: None,
-                ..kernel.clone()
-            };
-            seen.insert(format!("{inputs:?}"))
+            let amounts = [
+                kernel.registers,
+                kernel.barriers,
+                kernel.spill_store_bytes,
+                kernel.printed_shared_bytes,
+                kernel.dynamic_shared_bytes,
+            ];
+            let shapes = [kernel.blocks, kernel.threads].map(|it| it.map(|it| [it.x, it.y, it.z]));
+            let origin = (kernel.tool as u8, kernel.arch.clone(), kernel.device);
+            seen.insert((amounts, shapes, kernel.name.clone(), origin))
         });
+        let mut seen = BTreeSet::new();
         self.notes.retain(|note| seen.insert(note.clone()));
     }
 

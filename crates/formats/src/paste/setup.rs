@@ -1,12 +1,12 @@
 //! Pastes add up: a GPU from one, registers from another. Each value remembers where it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use blockwave_sim::gpu::{Capability, Gpu};
-use blockwave_sim::scenario::{BlockTimes, Dim, GpuSpec, Kernel, Scenario};
+use blockwave_sim::scenario::{BlockTimes, Dim, Kernel, Scenario};
 
 use super::comparison::{ComparedFigure, compare};
-use super::{Device, PastedKernel, Tool};
+use super::{Device, PastedKernel, Reading, Speed, Tool, card};
 use crate::{FormatError, typed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,10 @@ pub struct Known {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setup {
     fields: BTreeMap<Field, Known>,
+    /// The user's own values, which stay until a paste gives others.
+    typed: BTreeSet<Field>,
     device_name: Option<String>,
+    speed: Speed,
     kernel_name: Option<String>,
     /// The kernel that gave the registers. Its shared memory may depend on the GPU.
     compiled: Option<PastedKernel>,
@@ -74,15 +77,27 @@ impl Field {
 }
 
 impl Setup {
-    /// Replaces the GPU as a whole, so that two cards never mix.
+    /// Takes the GPU at this position among a reading's, with its speed.
+    pub fn take_read_device(&mut self, reading: &Reading, position: usize) {
+        let found = reading.paste.devices.get(position);
+        if let Some((device, &speed)) = found.zip(reading.speeds.get(position)) {
+            self.take_device(device);
+            if speed != Speed::default() {
+                self.speed = speed;
+            }
+        }
+    }
+
+    /// Replaces a pasted GPU as a whole, so that two cards never mix.
     pub fn take_device(&mut self, device: &Device) {
         let source = device.tool.label();
         let is_same_card = device.name.is_none()
             && (device.capability.as_ref())
                 .is_none_or(|cc| *cc == self.get(Field::Capability).text);
         if !is_same_card {
-            self.fields.retain(|field, _| *field > Field::SmCount);
+            self.forget_pasted(&[Field::Capability, Field::SmCount]);
             self.device_name.clone_from(&device.name);
+            self.speed = Speed::default();
         }
         self.offer(Field::Capability, device.capability.as_ref(), source);
         if !self.fields.contains_key(&Field::SmCount) {
@@ -97,8 +112,8 @@ impl Setup {
 
     /// Takes a GPU that the user chose in place of a pasted one.
     pub fn take_gpu(&mut self, gpu: &Gpu, source: &str) {
-        self.set(Field::Capability, &gpu.capability.to_string(), source);
-        self.set(Field::SmCount, &gpu.sm_count.to_string(), source);
+        self.replace(Field::Capability, &gpu.capability.to_string(), source);
+        self.replace(Field::SmCount, &gpu.sm_count.to_string(), source);
         self.device_name = gpu.preset.map(str::to_owned);
     }
 
@@ -110,8 +125,7 @@ impl Setup {
             None => kernel.tool.label().to_owned(),
         };
         if kernel.tool == Tool::LaunchCode {
-            let launch = [Field::Blocks, Field::Threads, Field::DynamicShared];
-            self.fields.retain(|field, _| !launch.contains(field));
+            self.forget_pasted(&[Field::Blocks, Field::Threads, Field::DynamicShared]);
         }
         self.offer(Field::Blocks, kernel.blocks.map(shape), &source);
         self.offer(Field::Threads, kernel.threads.map(shape), &source);
@@ -134,12 +148,15 @@ impl Setup {
 
     /// Takes a value from the user. Empty text makes it missing again.
     pub fn set(&mut self, field: Field, text: &str, source: &str) {
-        match (field, &mut self.compiled) {
-            (Field::Capability, _) => self.device_name = None,
-            (Field::StaticShared, Some(kernel)) => kernel.printed_shared_bytes = None,
-            _ => {}
+        self.replace(field, text, source);
+        if !text.trim().is_empty() {
+            self.typed.insert(field);
         }
-        self.offer(field, Some(text), source);
+    }
+
+    /// What the pastes say of the GPU's speed.
+    pub fn speed(&self) -> Speed {
+        self.speed
     }
 
     /// Takes from another run only what is still missing.
@@ -165,7 +182,7 @@ impl Setup {
                     _ => continue,
                 },
             };
-            self.set(field, &text, source);
+            self.replace(field, &text, source);
         }
     }
 
@@ -225,7 +242,12 @@ impl Setup {
             ..Kernel::timed(1, 1, self.read(Field::BlockTime, typed::number)?)
         };
         Ok(Scenario {
-            gpu: self.gpu_spec(self.capability()?, self.read(Field::SmCount, small)?),
+            gpu: card::spec(
+                self.device_name.as_deref().unwrap_or_default(),
+                self.capability()?,
+                self.read(Field::SmCount, small)?,
+                self.speed,
+            ),
             kernels: vec![kernel],
             ..Scenario::default()
         })
@@ -249,32 +271,6 @@ impl Setup {
         figures().unwrap_or_default()
     }
 
-    /// A preset where the card's own name says that it is one.
-    fn gpu_spec(&self, capability: Capability, sm_count: u32) -> GpuSpec {
-        let name = self
-            .device_name
-            .as_deref()
-            .unwrap_or_default()
-            .to_lowercase();
-        let words: Vec<&str> = name.split([' ', '-']).collect();
-        let is_this_card = |gpu: &Gpu| {
-            let mut id = gpu.preset.unwrap_or_default().split('-');
-            (gpu.capability, gpu.sm_count) == (capability, sm_count)
-                && id.all(|part| part == "sxm" || words.contains(&part))
-        };
-        match Gpu::presets().into_iter().find(is_this_card) {
-            Some(gpu) => GpuSpec {
-                preset: gpu.preset.map(str::to_owned),
-                ..GpuSpec::default()
-            },
-            None => GpuSpec {
-                compute_capability: Some(capability.to_string()),
-                sm_count: Some(sm_count),
-                ..GpuSpec::default()
-            },
-        }
-    }
-
     fn capability(&self) -> Result<Capability, FormatError> {
         let text = self
             .fields
@@ -292,10 +288,24 @@ impl Setup {
         parse(&self.get(field).text).map_err(|error| error.in_field(field.label()))
     }
 
+    fn replace(&mut self, field: Field, text: &str, source: &str) {
+        match (field, &mut self.compiled) {
+            (Field::Capability, _) => (self.device_name, self.speed) = (None, Speed::default()),
+            (Field::StaticShared, Some(kernel)) => kernel.printed_shared_bytes = None,
+            _ => {}
+        }
+        self.offer(field, Some(text), source);
+    }
+
+    fn forget_pasted(&mut self, fields: &[Field]) {
+        (self.fields).retain(|field, _| !fields.contains(field) || self.typed.contains(field));
+    }
+
     fn offer(&mut self, field: Field, value: Option<impl ToString>, source: &str) {
         if let Some(value) = value {
             let (text, source) = (value.to_string(), source.to_owned());
             self.fields.insert(field, Known { text, source });
+            self.typed.remove(&field);
         }
     }
 }

@@ -92,6 +92,22 @@ impl Comparison {
         self.error <= self.target
     }
 
+    /// For a run that misses the median of the GPU's repeats, but meets one of them.
+    pub fn nearest_repeat(&self, recording: &Recording) -> Option<String> {
+        let error_of = |repeat: &Vec<Span>| {
+            largest_gap(&self.simulated_spans_us, repeat).late_us.abs() / last_end_us(repeat)
+        };
+        let errors = recording.kernel_spans_us_by_repeat.iter().map(error_of);
+        let least = errors.reduce(f64::min)?;
+        (!self.meets_target() && least <= self.target).then(|| {
+            format!(
+                "The GPU's own repeats differ, and the error is against their median. Against the \
+                 nearest repeat, it is {}.",
+                Self::percent(least)
+            )
+        })
+    }
+
     /// `0.13%`: errors are often well under the tenth of a percent that other figures show.
     pub fn percent(share: f64) -> String {
         match share * 100.0 {

@@ -1,11 +1,11 @@
 //! Result files of cuda_scheduling_examiner: one for each stream, with times in seconds.
 
 use blockwave_sim::Scenario;
-use blockwave_sim::gpu::Gpu;
-use blockwave_sim::scenario::{BlockTimes, Dim, GpuSpec, Kernel, Process};
+use blockwave_sim::scenario::{BlockTimes, Dim, Kernel, Process};
 use blockwave_sim::text::{count, plural};
 use serde::Deserialize;
 
+use super::examiner_gpu::guess_gpu;
 use super::{BlockRecord, Recording, span_of};
 use crate::FormatError;
 use crate::document::Document;
@@ -13,12 +13,13 @@ use crate::document::Document;
 /// The examiner's timer may move in steps of a microsecond, so a block can seem to take no time.
 const SHORTEST_BLOCK_US: f64 = 0.001;
 
-/// For a GPU that no preset matches: a common capability for each count of threads on an SM.
-const STAND_INS: [(u64, &str); 3] = [(2048, "6.1"), (1536, "8.6"), (1024, "7.5")];
+/// Only a benchmark's name or its label tells that it launched into the default stream.
+const DEFAULT_STREAM_MARKS: [&str; 2] = ["(default stream)", "(null stream)"];
 
 #[derive(Debug, Deserialize)]
 struct File {
     scenario_name: Option<String>,
+    benchmark_name: Option<String>,
     label: Option<String>,
     max_resident_threads: u64,
     #[serde(rename = "PID")]
@@ -46,14 +47,15 @@ pub(super) struct Stream {
     scenario_name: Option<String>,
     resident_threads: u64,
     pid: Option<i64>,
+    is_default: bool,
     launches: Vec<Launch>,
 }
 
 /// Its times are microseconds on the examiner's clock.
 #[derive(Debug)]
-struct Launch {
-    kernel: Kernel,
-    blocks: Vec<BlockRecord>,
+pub(super) struct Launch {
+    pub kernel: Kernel,
+    pub blocks: Vec<BlockRecord>,
 }
 
 impl Stream {
@@ -76,15 +78,17 @@ impl Stream {
             kernel.launch_us = kernel.launch_us.max(earlier_us);
             launches.push(launch);
         }
-        if launches.is_empty() {
-            let message = "No entry has \"block_times\", so this file records no kernel.";
-            return Err(FormatError::new(message).in_field("times"));
-        }
+        let names = [&file.benchmark_name, &file.label];
+        let is_default = names.into_iter().flatten().any(|name| {
+            let name = name.to_lowercase();
+            DEFAULT_STREAM_MARKS.iter().any(|mark| name.contains(mark))
+        });
         Ok(Self {
             file_name: file_name.to_owned(),
             scenario_name: file.scenario_name,
             resident_threads: file.max_resident_threads,
             pid: file.pid,
+            is_default,
             launches,
         })
     }
@@ -119,7 +123,9 @@ impl Entry {
         }
         let length_us = |block: &BlockRecord| to_ns(block.2 - block.1).max(SHORTEST_BLOCK_US);
         let first_start_us = span_of(&blocks)[0];
-        let called_us = self.cuda_launch_times.first().map(|seconds| seconds * 1e6);
+        // A time that a benchmark never set is printed as long before the run began.
+        let called = self.cuda_launch_times.first().filter(|it| **it > -1.0);
+        let called_us = called.map(|seconds| seconds * 1e6);
         let kernel = Kernel {
             name: self.kernel_name,
             blocks: Some(grid),
@@ -146,10 +152,18 @@ pub(super) fn combine(mut streams: Vec<Stream>) -> Result<Vec<Recording>, Format
     Ok(recordings)
 }
 
-fn recording(streams: Vec<Stream>) -> Result<Recording, FormatError> {
+fn recording(mut streams: Vec<Stream>) -> Result<Recording, FormatError> {
     let first = &streams[0];
     let name = (first.scenario_name.clone()).unwrap_or_else(|| first.file_name.clone());
     let resident_threads = first.resident_threads;
+    // A benchmark that only copies or allocates has a file too.
+    let file_name = first.file_name.clone();
+    streams.retain(|stream| !stream.launches.is_empty());
+    if streams.is_empty() {
+        return Err(FormatError::new(format!(
+            "{file_name}: No entry of \"times\" has \"block_times\", so this run records no kernel."
+        )));
+    }
     let mut pids: Vec<Option<i64>> = streams.iter().map(|stream| stream.pid).collect();
     pids.sort_unstable();
     pids.dedup();
@@ -161,7 +175,7 @@ fn recording(streams: Vec<Stream>) -> Result<Recording, FormatError> {
     let mut launches = Vec::new();
     for (number, stream) in (1..).zip(streams) {
         for mut launch in stream.launches {
-            launch.kernel.stream = number;
+            launch.kernel.stream = if stream.is_default { 0 } else { number };
             launch.kernel.process = process_name(stream.pid).filter(|_| !pids.is_empty());
             launches.push(launch);
         }
@@ -169,8 +183,7 @@ fn recording(streams: Vec<Stream>) -> Result<Recording, FormatError> {
     launches.sort_by(|a, b| a.kernel.launch_us.total_cmp(&b.kernel.launch_us));
     count_from_zero(&mut launches);
 
-    let sms = launches.iter().flat_map(|it| &it.blocks).map(|it| it.0);
-    let (gpu, gpu_assumption) = guess_gpu(resident_threads, sms.max().unwrap_or(0))?;
+    let (gpu, gpu_assumption) = guess_gpu(resident_threads, &launches)?;
     let mut assumptions = vec![
         gpu_assumption,
         "The files give no registers or stream priorities, so neither plays a part here. Each \
@@ -222,44 +235,4 @@ fn count_from_zero(launches: &mut [Launch]) {
 
 fn to_ns(us: f64) -> f64 {
     (us * 1e3).round() / 1e3
-}
-
-/// The GPU with the fewest SMs that holds so many threads and has the highest SM seen.
-fn guess_gpu(resident_threads: u64, highest_sm: u32) -> Result<(GpuSpec, String), FormatError> {
-    let threads = count(resident_threads);
-    let says = format!("The files don't name the GPU. It holds {threads} threads");
-    let holds = |gpu: &Gpu| u64::from(gpu.sm_count) * u64::from(gpu.limits.threads_per_sm);
-    let preset = (Gpu::presets().into_iter())
-        .filter(|gpu| gpu.capability.major() >= 3 && !gpu.is_classroom())
-        .filter(|gpu| holds(gpu) == resident_threads && gpu.sm_count > highest_sm)
-        .min_by_key(|gpu| gpu.sm_count);
-    if let Some(gpu) = preset {
-        let spec = GpuSpec {
-            preset: gpu.preset.map(str::to_owned),
-            ..GpuSpec::default()
-        };
-        return Ok((
-            spec,
-            format!("{says}, so it is simulated as this one: {}.", gpu.name),
-        ));
-    }
-    let stand_in = STAND_INS.iter().find_map(|&(threads_per_sm, capability)| {
-        let sm_count = u32::try_from(resident_threads / threads_per_sm).ok()?;
-        let fits = resident_threads.is_multiple_of(threads_per_sm) && sm_count > highest_sm;
-        fits.then_some((sm_count, capability))
-    });
-    let (sm_count, capability) = stand_in.ok_or_else(|| {
-        let message = format!("No GPU holds {threads} threads and has an SM {highest_sm}.");
-        FormatError::new(message).in_field("max_resident_threads")
-    })?;
-    let spec = GpuSpec {
-        compute_capability: Some(capability.to_owned()),
-        sm_count: Some(sm_count),
-        ..GpuSpec::default()
-    };
-    let sms = plural(sm_count, "SM");
-    Ok((
-        spec,
-        format!("{says}, so it is simulated as {sms} of compute capability {capability}."),
-    ))
 }

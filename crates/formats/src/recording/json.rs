@@ -97,15 +97,15 @@ fn backwards() -> FormatError {
     FormatError::new("Expected a start of 0 or more, and an end no earlier than that.")
 }
 
-/// The recorder knows a card's capability and SM count, and a preset with both is that card.
+/// The recorder knows a card's capability and SM count, and a stand-in with both is taken for it.
 fn as_preset(spec: GpuSpec) -> GpuSpec {
-    let preset = Gpu::presets().into_iter().find(|gpu| {
+    let preset = Gpu::stand_ins().into_iter().find(|gpu| {
         let described = GpuSpec {
             compute_capability: Some(gpu.capability.to_string()),
             sm_count: Some(gpu.sm_count),
             ..GpuSpec::default()
         };
-        described == spec && !gpu.is_classroom()
+        described == spec
     });
     preset.map_or(spec, |gpu| GpuSpec {
         preset: gpu.preset.map(str::to_owned),

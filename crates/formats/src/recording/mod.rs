@@ -2,6 +2,7 @@
 
 mod comparison;
 mod examiner;
+mod examiner_gpu;
 mod json;
 mod packed;
 

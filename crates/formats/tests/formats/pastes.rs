@@ -1,7 +1,8 @@
 //! The fixtures are written for this project, in each tool's layout.
 
-use blockwave_formats::paste::{Field, Paste, Setup, read};
+use blockwave_formats::paste::{Field, Paste, Reading, Setup, read};
 use blockwave_sim::gpu::Gpu;
+use blockwave_sim::scenario::{GpuSpec, Kernel};
 
 use crate::assert_refused;
 
@@ -259,4 +260,58 @@ fn other_text_gets_the_list_of_what_is_understood() {
         assert_refused(read(text.as_bytes()), "deviceQuery, or Nsight Compute");
     }
     assert_refused(read(&vec![b'x'; 9 << 20]), "the limit is 8 MiB");
+}
+
+/// `figures` are the SMs, their MHz, the memory's MHz and the bus's bits.
+fn queried(name: &str, capability: &str, figures: [u32; 4], more: &str) -> GpuSpec {
+    let [sms, mhz, memory_mhz, bits] = figures;
+    let text = format!(
+        "Device 0: \"{name}\"\nCUDA Capability Major/Minor version number: {capability}\n\
+         ({sms}) Multiprocessors, (128) CUDA Cores/MP: 0 CUDA Cores\n\
+         GPU Max Clock rate: {mhz} MHz\nMemory Clock rate: {memory_mhz}.00 Mhz\n\
+         Memory Bus Width: {bits}-bit\n{more}"
+    );
+    let mut setup = Setup::default();
+    setup.take_read_device(&Reading::of(text.as_bytes()).expect("a GPU"), 0);
+    setup.fill_missing(&Gpu::default(), &Kernel::timed(1, 32, 1.0), "a test");
+    setup.scenario().expect("nothing is missing").gpu
+}
+
+#[test]
+fn a_pasted_gpu_has_its_own_speed() {
+    let speed = |spec: &GpuSpec| {
+        let gpu = Gpu::from_spec(spec).unwrap();
+        (gpu.preset, gpu.bandwidth_gb_s, gpu.clock_mhz)
+    };
+    let other = queried("GeForce GTX 1070", "6.1", [15, 1683, 4004, 256], "");
+    assert_eq!(
+        (speed(&other), other.cores_per_sm),
+        ((None, 256, 1683), Some(128))
+    );
+    let old = queried("Old", "1.1", [16, 0, 900, 256], "GPU Clock Speed: 1.84 GHz");
+    assert_eq!(speed(&old), (None, 58, 1840));
+    let variant = queried("NVIDIA A100 80GB PCIe", "8.0", [108, 1410, 1512, 5120], "");
+    assert_eq!(speed(&variant), (Some("a100-80gb"), 1935, 1410));
+    let shared = "Integrated GPU sharing Host Memory: Yes";
+    let spark = queried("NVIDIA GB10", "12.1", [48, 2418, 8533, 256], shared);
+    assert_eq!(speed(&spark), (Some("dgx-spark"), 273, 2418));
+    let h100 = queried("NVIDIA H100 80GB HBM3", "9.0", [132, 1980, 2619, 5120], "");
+    assert_eq!(Gpu::from_spec(&h100).ok(), Gpu::preset("h100-sxm"));
+    let unknown = queried("New", "8.6", [10, 1500, 0, 0], "");
+    assert_eq!(
+        (unknown.bandwidth_gbs, unknown.clock_mhz),
+        (None, Some(1500))
+    );
+}
+
+#[test]
+fn a_paste_keeps_typed_values_that_it_does_not_speak_of_and_no_pasted_ones() {
+    let mut setup = Setup::default();
+    setup.take_kernel(&paste("k<<<10, 64>>>").kernels[0]);
+    setup.set(Field::Blocks, "400", "typed");
+    setup.set(Field::SmCount, "46", "typed");
+    setup.take_kernel(&paste("k<<<grid, block>>>").kernels[0]);
+    setup.take_device(&paste(READINGS[6].0).devices[0]);
+    let texts = [Field::Blocks, Field::SmCount, Field::Threads].map(|it| setup.get(it).text);
+    assert_eq!(texts, ["400", "46", ""]);
 }

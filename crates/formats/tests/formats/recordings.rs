@@ -172,3 +172,51 @@ fn a_bad_examiner_file_names_its_field() {
         "no kernel",
     );
 }
+
+#[test]
+fn the_examiner_counts_2048_threads_for_an_sm_of_any_card() {
+    let gpu = |sms: u32, file: &str| {
+        let spec = one(&[&file.replace("4096", &(sms * 2048).to_string())])
+            .scenario
+            .gpu;
+        (
+            spec.preset.or(spec.compute_capability).unwrap(),
+            spec.sm_count,
+        )
+    };
+    let apart = EXAMINER.replace("[0, 1, 0]", "[0, 1, 2]");
+    assert_eq!(gpu(40, &apart), ("t4".to_owned(), None));
+    assert_eq!(gpu(82, &apart), ("rtx-3090".to_owned(), None));
+    assert_eq!(gpu(20, &apart), ("6.1".to_owned(), Some(20)));
+    // No SM of a T4 holds two of these blocks.
+    assert_eq!(gpu(40, EXAMINER), ("6.1".to_owned(), Some(40)));
+    let in_turn = EXAMINER.replace("1.0001, 1.2501", "1.5001, 1.7501");
+    assert_eq!(gpu(20, &in_turn), ("7.5".to_owned(), Some(20)));
+}
+
+#[test]
+fn the_examiners_default_stream_waits_for_other_streams() {
+    let default = (EXAMINER.replace("Timer Spin", "Timer Spin (default stream)"))
+        .replace("[1.0, 1.00002, 1.6]", "[1.1, 1.10002, 0.0]")
+        .replace(
+            "1.0001, 1.5001, 1.0001, 1.5001, 1.0001, 1.2501",
+            "1.5001, 1.6001, 1.5001, 1.6001, 1.5001, 1.6001",
+        );
+    let unset = default.replace("[1.1, 1.10002", "[-1700000000.5, -1700000000.5");
+    let only_copies =
+        r#"{"scenario_name": "Two streams", "max_resident_threads": 4096, "times": [{}]}"#;
+    for file in [default, unset] {
+        let recording = one(&[only_copies, EXAMINER, &file]);
+        assert_eq!(recording.scenario.kernels[1].stream, 0);
+        assert!(error(&recording).is_some_and(|error| error < 1e-3));
+    }
+}
+
+#[test]
+fn a_recordings_gpu_is_not_taken_for_a_newer_preset() {
+    let recording = one(&[&JSON.replace("\"9.0\"", "\"6.0\"").replace(":132", ":56")]);
+    assert_eq!(
+        recording.scenario.gpu.compute_capability.as_deref(),
+        Some("6.0")
+    );
+}

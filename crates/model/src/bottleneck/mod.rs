@@ -7,7 +7,7 @@ use blockwave_base::text::{Sentence, count, decimal, duration, plural};
 use blockwave_scenario::Kernel;
 use blockwave_scenario::work::Work;
 
-use crate::cost::BlockCost;
+use crate::cost::{BlockCost, row_offset_bytes};
 use crate::machine::Machine;
 use crate::pace::Model;
 
@@ -82,9 +82,18 @@ impl Model {
         if kernel.work == Some(Work::Empty {}) {
             count_issue_as_turnover(&mut terms);
         }
+        let bottleneck = terms.first()?.bottleneck;
+        let mut sentence = sentence::sentence(&spread, &terms);
+        if matches!(kernel.work, Some(Work::Matmul { n }) if row_offset_bytes(&self.machine, n) > 0)
+        {
+            sentence = sentence.text(
+                " A multiple of 8 for n can be faster. Memory moves in pieces of 32 bytes, and these \
+                 rows start in the middle of one.",
+            );
+        }
         Some(Analysis {
-            bottleneck: terms.first()?.bottleneck,
-            sentence: sentence::sentence(&spread, &terms),
+            bottleneck,
+            sentence,
             terms,
             rule: if self.machine.has_queueing {
                 "The longest of these sets the time. Others that come close add to it, since work queues \

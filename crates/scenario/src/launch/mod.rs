@@ -5,9 +5,9 @@ mod nearest;
 use std::fmt;
 
 use blockwave_base::ScenarioError;
-use blockwave_base::text::count;
+use blockwave_base::text::{bytes, count};
 use blockwave_gpu::occupancy::{BlockNeeds, Resource, occupancy, working};
-use blockwave_gpu::{Arithmetic, Gpu, Limits};
+use blockwave_gpu::{Arithmetic, Gpu, Limits, SHARED_BYTES_WITHOUT_OPT_IN};
 
 use crate::work::Work;
 use crate::{Dim, ItemSchedule, Items, Kernel};
@@ -15,6 +15,8 @@ use crate::{Dim, ItemSchedule, Items, Kernel};
 const INVALID_CONFIGURATION: &str = "cudaErrorInvalidConfiguration";
 const INVALID_VALUE: &str = "cudaErrorInvalidValue";
 const OUT_OF_RESOURCES: &str = "cudaErrorLaunchOutOfResources";
+/// In place of an error's name, where no launch could even be tried.
+const COMPILE_ERROR: &str = "compile error";
 
 /// A launch that CUDA would refuse.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +68,13 @@ pub fn check(
     }))
 }
 
+impl LaunchError {
+    /// Whether the kernel can't even be compiled, so that CUDA has no name for the error.
+    pub fn is_compile_error(&self) -> bool {
+        self.name == COMPILE_ERROR
+    }
+}
+
 impl Kernel {
     /// How many threads have work to do, where the scenario says so.
     pub fn problem_size(&self) -> Option<u64> {
@@ -99,19 +108,37 @@ impl Kernel {
 
 /// The first limit that the launch breaks: CUDA's name for the error, and the cause.
 fn fault(gpu: &Gpu, kernel: &Kernel, arithmetic: Arithmetic) -> Option<(&'static str, String)> {
-    let bad_shape = block_fault(&gpu.limits, kernel.threads)
-        .or_else(|| grid_fault(&gpu.limits, kernel.grid()?));
+    let (needs, limits) = (kernel.needs(), &gpu.limits);
+    let because = |resource, more: &str| working(gpu, &needs, arithmetic, resource) + more;
+    if needs.registers > Some(limits.registers_per_thread) {
+        let more = " The compiler never makes such a kernel. It keeps the other values in memory.";
+        return Some((COMPILE_ERROR, because(Resource::Registers, more)));
+    }
+    if needs.barriers > limits.barriers_per_block {
+        let more = " The compiler refuses such a kernel, so it never gets to a launch.";
+        return Some((COMPILE_ERROR, because(Resource::Barriers, more)));
+    }
+    let bad_shape = block_fault(limits, kernel.threads).or_else(|| grid_fault(gpu, kernel.grid()?));
     if let Some(message) = bad_shape {
         return Some((INVALID_CONFIGURATION, message));
     }
-    let needs = kernel.needs();
     let fit = occupancy(gpu, &needs, arithmetic);
     let resource = fit.limits.iter().find(|limit| limit.blocks == 0)?.resource;
-    let name = match resource {
-        Resource::SharedMemory => INVALID_VALUE,
-        _ => OUT_OF_RESOURCES,
-    };
-    Some((name, working(gpu, &needs, arithmetic, resource)))
+    Some(match resource {
+        Resource::SharedMemory => (INVALID_VALUE, because(resource, &opting_in(limits))),
+        _ => (OUT_OF_RESOURCES, because(resource, "")),
+    })
+}
+
+fn opting_in(limits: &Limits) -> String {
+    if limits.shared_bytes_per_block <= SHARED_BYTES_WITHOUT_OPT_IN {
+        return String::new();
+    }
+    format!(
+        " Above {}, the memory must be dynamic, and you must opt in before the launch: call \
+         cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize.",
+        bytes(SHARED_BYTES_WITHOUT_OPT_IN)
+    )
 }
 
 fn block_fault(limits: &Limits, block: Dim) -> Option<String> {
@@ -133,13 +160,20 @@ fn block_fault(limits: &Limits, block: Dim) -> Option<String> {
     }
 }
 
-fn grid_fault(limits: &Limits, grid: Dim) -> Option<String> {
+fn grid_fault(gpu: &Gpu, grid: Dim) -> Option<String> {
     if grid.count() == 0 {
         return Some("A grid needs at least 1 block along each axis.".to_owned());
     }
-    axis_fault("grid", 'x', grid.x, limits.grid_x)
-        .or_else(|| axis_fault("grid", 'y', grid.y, limits.grid_y_and_z))
-        .or_else(|| axis_fault("grid", 'z', grid.z, limits.grid_y_and_z))
+    let most = largest_grid(gpu);
+    axis_fault("grid", 'x', grid.x, most.x)
+        .or_else(|| axis_fault("grid", 'y', grid.y, most.y))
+        .or_else(|| axis_fault("grid", 'z', grid.z, most.z))
+}
+
+fn largest_grid(gpu: &Gpu) -> Dim {
+    let (x, y) = (gpu.limits.grid_x, gpu.limits.grid_y_and_z);
+    let z = if gpu.capability.at_least(2, 0) { y } else { 1 };
+    Dim { x, y, z }
 }
 
 fn axis_fault(whole: &str, axis: char, asked: u64, most: u64) -> Option<String> {

@@ -141,3 +141,19 @@ fn an_overhead_that_was_fitted_says_so() {
     assert!(notes[0].starts_with("Overheads (measured): 0.25 µs"));
     assert_eq!(notes[1..], ["Overheads (fitted): 0.55 µs to draw an item."]);
 }
+
+#[test]
+fn only_kernels_that_are_released_together_get_the_note_on_their_order() {
+    let is_noted = |kernels: &[(u32, i32, u32)]| {
+        let kernel = |&(stream, priority, launch_us)| json!({"blocks": 8, "threads": 256, "block_us": 100, "stream": stream, "priority": priority, "launch_us": launch_us});
+        let trace = run(json!({"kernels": kernels.iter().map(kernel).collect::<Vec<_>>()}));
+        explain::notes(&trace)
+            .concat()
+            .contains("priority doesn't decide it")
+    };
+    assert!(is_noted(&[(0, 0, 0), (1, 0, 10), (2, 0, 20)]));
+    assert!(is_noted(&[(1, 0, 0), (2, -1, 0)]));
+    assert!(!is_noted(&[(0, 0, 0), (1, 0, 10), (1, 0, 20)]));
+    assert!(!is_noted(&[(0, 0, 0), (1, 0, 10), (2, -1, 150)]));
+    assert!(!is_noted(&[(1, 0, 0), (2, 0, 0)]));
+}

@@ -1,5 +1,7 @@
 use blockwave_sim::gpu::{Capability, Gpu};
 use blockwave_sim::scenario::Scheduler;
+use blockwave_sim::{PS_PER_US, explain, simulate};
+use serde_json::{Value, json};
 
 use crate::{capability, parse, preset, rows};
 
@@ -43,8 +45,8 @@ fn presets_have_their_published_core_counts() {
         .map(|gpu| gpu.sm_count * gpu.cores_per_sm)
         .collect();
     let published = [
-        512, 128, 64, 240, 480, 1536, 640, 256, 5120, 2560, 6912, 10496, 7424, 16384, 16896, 18944,
-        21760,
+        512, 128, 64, 240, 480, 1536, 640, 3584, 256, 5120, 2560, 6912, 6912, 10496, 3584, 7424,
+        16384, 3072, 16896, 16896, 18944, 21760, 6144,
     ];
     assert_eq!(cores, published);
 }
@@ -102,6 +104,8 @@ fn a_misspelt_preset_gets_a_suggestion() {
         ("h100", "h100-sxm"),
         ("clasroom", "classroom"),
         ("tesla-v100", "v100"),
+        ("4090", "rtx-4090"),
+        ("NVIDIA H200", "h200"),
     ] {
         let message = from_json(&format!(r#"{{"preset": "{typed}"}}"#)).unwrap_err();
         assert!(
@@ -132,6 +136,9 @@ fn impossible_gpus_are_refused_by_field() {
             r#"{"threads_per_block": 2048}"#,
             "gpu.threads_per_block: A block runs on one SM",
         ),
+        (r#"{"bandwidth_gbs": -5}"#, "gpu.bandwidth_gbs:"),
+        (r#"{"clock_mhz": 0}"#, "gpu.clock_mhz:"),
+        (r#"{"cores_per_sm": 0}"#, "gpu.cores_per_sm:"),
         (r#"{"blocks_per_sm": 65}"#, "gpu.blocks_per_sm:"),
         (
             r#"{"preset": "t4", "compute_capability": "7.5"}"#,
@@ -154,4 +161,79 @@ fn an_invented_gpu_has_no_hidden_block_limits() {
         limits.shared_bytes_per_block,
     ];
     assert_eq!(per_block, [512, 100_000, 65_536]);
+}
+
+#[test]
+fn a_real_cards_name_is_never_taken_for_another_card() {
+    let cards = "h20 h800 h100-pcie gh200 b100 b300 gb200 a10 a1000 a800 p1000 p4 v100s t400 l40 l40s \
+                 rtx-3060-ti rtx-3080 rtx-3090-ti rtx-4060 rtx-4090-laptop rtx-5080 gtx-780 8800-gt \
+                 rx-480 jetson-tx1";
+    for card in cards.split(' ') {
+        let message = from_json(&json!({"preset": card}).to_string()).unwrap_err();
+        assert!(message.contains("For another card"), "{message}");
+    }
+}
+
+#[test]
+fn the_rarer_capabilities_have_their_limits() {
+    let limits = |version| {
+        let limits = capability(version).limits;
+        let per_sm = [limits.threads_per_sm, limits.blocks_per_sm];
+        (per_sm, limits.registers_per_block, limits.barriers_per_sm)
+    };
+    assert_eq!(limits("3.2"), ([2048, 16], 32_768, None));
+    assert_eq!(limits("10.1"), ([1536, 24], 65_536, Some(24)));
+    assert_eq!(limits("10.7"), ([1024, 16], 65_536, Some(16)));
+    assert_eq!(capability("8.8").limits, capability("8.6").limits);
+}
+
+#[test]
+fn new_presets_leave_the_speed_of_bare_capabilities_as_it_was() {
+    let lent = ["6.0", "8.0", "8.6", "8.9", "9.0", "12.1"].map(|it| capability(it).bandwidth_gb_s);
+    assert_eq!(lent, [86, 1555, 936, 1010, 3350, 1790]);
+}
+
+/// The GB/s that a long vector add reaches, and the notes on its run.
+fn streamed(gpu: &Value) -> (f64, String) {
+    let n = 50_000_000u32;
+    let kernel = json!({"threads": 256, "work": {"kernel": "vector-add", "n": n}});
+    let trace = simulate(&parse(
+        &json!({"version": 1, "gpu": gpu, "kernels": [kernel]}).to_string(),
+    ))
+    .expect("a run");
+    let total_us = trace.total_ps() as f64 / PS_PER_US as f64;
+    (
+        12.0 * f64::from(n) / total_us / 1e3,
+        explain::notes(&trace).concat(),
+    )
+}
+
+#[test]
+fn a_card_runs_at_its_own_bandwidth_whether_named_or_described() {
+    for (id, peak) in [("p100", 732.0), ("dgx-spark", 273.0), ("rtx-3060", 360.0)] {
+        let card = preset(id);
+        let described = json!({
+            "compute_capability": card.capability.to_string(), "sm_count": card.sm_count,
+            "bandwidth_gbs": peak, "clock_mhz": card.clock_mhz, "cores_per_sm": card.cores_per_sm,
+        });
+        for gpu in [json!({"preset": id}), described] {
+            let (reached, notes) = streamed(&gpu);
+            assert!((0.7..0.9).contains(&(reached / peak)), "{gpu}: {reached}");
+            assert_eq!(notes, "");
+        }
+    }
+}
+
+#[test]
+fn a_time_that_rests_on_a_guess_says_so() {
+    let notes = |gpu| streamed(&gpu).1;
+    let bare = notes(json!({"compute_capability": "6.0", "sm_count": 56}));
+    assert!(
+        bare.contains("guess at this GPU's memory bandwidth (86 GB/s), clock"),
+        "{bare}"
+    );
+    assert!(notes(json!({"preset": "l4", "clock_mhz": 2040})).contains("(300 GB/s). You can"));
+    assert_eq!(notes(json!({})), "");
+    let timed = json!({"version": 1, "gpu": {"compute_capability": "6.0"}, "kernels": [{"blocks": 1, "threads": 32, "block_us": 1}]});
+    assert!(explain::notes(&simulate(&parse(&timed.to_string())).unwrap()).is_empty());
 }

@@ -10,6 +10,7 @@ const H100: &str = include_str!("../../../../assets/timings/h100-sxm.csv");
 const MAXWELL: &str = include_str!("../../../../assets/timings/maxwell-5sm.csv");
 const CALIBRATION: &str = include_str!("../data/h100-times-calibration.csv");
 const HELD_OUT: &str = include_str!("../data/h100-times-held-out.csv");
+const NEIGHBOURS: &str = include_str!("../data/h100-times-neighbours.csv");
 
 const H100_LAUNCH_US: f64 = 6.0;
 /// Shorter runs are too much launch to judge by.
@@ -86,6 +87,60 @@ fn an_mps_cap_costs_arithmetic_more_than_memory_work() {
     // Measured: 1.9 and 1.5.
     assert!((1.8..2.05).contains(&cost_of_half("fma")));
     assert!((1.35..1.6).contains(&cost_of_half("vector-add")));
+}
+
+#[test]
+fn a_width_just_past_a_multiple_of_8_costs_about_what_it_does_on_an_h100() {
+    let rows: Vec<Timing> = h100(NEIGHBOURS).collect();
+    let mean_step = |time_us: fn(&Timing) -> f64| {
+        let pairs = rows
+            .windows(2)
+            .filter(|it| it[0].n % 8 == 0 && it[1].n == it[0].n + 1);
+        let steps: Vec<f64> = pairs.map(|it| time_us(&it[1]) / time_us(&it[0])).collect();
+        steps.iter().sum::<f64>() / steps.len() as f64
+    };
+    let measured = mean_step(|row| row.time_us);
+    let simulated = mean_step(|row| row.simulated_us("h100-sxm"));
+    println!("Step: measured {measured:.3}, simulated {simulated:.3}");
+    assert!(measured > 1.1 && (simulated - measured).abs() < 0.05);
+    assert!(Errors::of("Neighbours", "h100-sxm", &rows).percentile(95) <= 0.25);
+}
+
+#[test]
+fn no_other_time_jumps_between_neighbouring_sizes() {
+    /// What a block or two more in a last wave can add.
+    const MOST_STEP: f64 = 0.03;
+    for preset in ["classroom", "gtx-280", "maxwell-5sm", "t4", "h100-sxm"] {
+        let width_step = if preset == "classroom" { 1 } else { 8 };
+        for (kernel, first, step, power) in [
+            ("matmul", 1496, width_step, 3),
+            ("vector-add", 4_000_000, 1, 1),
+            ("vector-add", 4_000_000, 40_001, 1),
+            ("fma", 4_000_000, 40_001, 1),
+            ("empty", 4_000_000, 40_001, 1),
+        ] {
+            let time_for_each = |n: u64| {
+                let elements = if kernel == "matmul" { n * n } else { n };
+                let row = Timing {
+                    mps_percent: None,
+                    kernel: kernel.to_owned(),
+                    n,
+                    iterations: 1000,
+                    blocks: elements.div_ceil(256),
+                    threads: 256,
+                    shared_bytes: 0,
+                    time_us: 0.0,
+                };
+                row.simulated_us(preset) / (n as f64).powi(power)
+            };
+            let times: Vec<f64> = (0..17).map(|at| time_for_each(first + at * step)).collect();
+            let is_smooth = |pair: &[f64]| (pair[1] / pair[0] - 1.0).abs() < MOST_STEP;
+            assert!(
+                times.windows(2).all(is_smooth),
+                "{kernel} on {preset}: {times:?}"
+            );
+        }
+    }
 }
 
 /// The rows worth judging, less their launch.

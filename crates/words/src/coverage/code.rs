@@ -1,12 +1,10 @@
 //! A kernel and its launch in CUDA C++, right for its shape and size.
 
+use blockwave_gpu::SHARED_BYTES_WITHOUT_OPT_IN;
 use blockwave_scenario::{Dim, ItemSchedule, Kernel};
 
 use super::listing::Listing;
 use super::{AXES, dimensions, extents, is_spatial};
-
-/// More shared memory than this can only be asked for at the launch.
-const MOST_STATIC_SHARED_BYTES: u32 = 48 * 1024;
 
 /// Lines are kept short enough for the page's inspector.
 const WIDEST_LINE: usize = 41;
@@ -26,7 +24,9 @@ pub fn code(kernel: &Kernel) -> String {
     if heading.len() > WIDEST_LINE {
         heading = format!("__global__ void {function}(\n  {parameters}\n) {{");
     }
-    let code = format!("{heading}\n{body}}}\n{}({arguments});", launch(kernel));
+    let flag = kernel.wait.map_or("", |_| "__device__ int flag = 0;\n");
+    let (opt_in, launch) = (opt_in(kernel), launch(kernel));
+    let code = format!("{flag}{heading}\n{body}}}\n{opt_in}{launch}({arguments});");
     let threads = grid(kernel).count().saturating_mul(kernel.threads.count());
     if threads > i32::MAX as u64 {
         // An int can't count that far.
@@ -39,7 +39,8 @@ pub fn code(kernel: &Kernel) -> String {
 
 /// Such as `kernel<<<72, 256>>>`.
 pub fn launch(kernel: &Kernel) -> String {
-    let dynamic_bytes = Some(kernel.shared_bytes).filter(|bytes| *bytes > MOST_STATIC_SHARED_BYTES);
+    let dynamic_bytes =
+        Some(kernel.shared_bytes).filter(|bytes| *bytes > SHARED_BYTES_WITHOUT_OPT_IN);
     let rest = match (dynamic_bytes, kernel.stream) {
         (None, 0) => String::new(),
         (Some(bytes), 0) => format!(", {bytes}"),
@@ -87,6 +88,7 @@ fn timed_listing(kernel: &Kernel) -> Listing {
             "  do_item(a, i);",
         ],
         Some(ItemSchedule::PerSm) => &[
+            "// SM ids can have gaps, and can change",
             "int sm = smid(), i;  // reads %smid",
             "while ((i = draw(&next[sm])) < end[sm])",
             "  do_item(a, i);",
@@ -103,19 +105,37 @@ fn timed_listing(kernel: &Kernel) -> Listing {
 fn shared(kernel: &Kernel) -> Vec<String> {
     match kernel.shared_bytes {
         0 => Vec::new(),
-        bytes @ ..=MOST_STATIC_SHARED_BYTES => vec![format!("__shared__ char tile[{bytes}];")],
+        bytes @ ..=SHARED_BYTES_WITHOUT_OPT_IN => vec![format!("__shared__ char tile[{bytes}];")],
         _ => vec!["extern __shared__ char tile[];".to_owned()],
     }
 }
 
+/// As a comment, since the call's attribute has a name that is wider than a line.
+fn opt_in(kernel: &Kernel) -> &'static str {
+    match kernel.shared_bytes {
+        ..=SHARED_BYTES_WITHOUT_OPT_IN => "",
+        _ => "// First opt in to this much shared\n// memory, with cudaFuncSetAttribute\n",
+    }
+}
+
+/// With atomics, since a compiler may read a plain variable once and then spin on its copy. The
+/// flag is set first, so that no lane waits for another of its own warp.
 fn waiting(kernel: &Kernel) -> Vec<String> {
     let Some(wait) = kernel.wait else {
         return Vec::new();
     };
-    vec![
-        format!("if (blockIdx.x == {}) flag = 1;", wait.for_block),
-        format!("if (blockIdx.x < {}) while (!flag);", wait.blocks),
-    ]
+    let grid = grid(kernel);
+    let (mut lines, block) = match grid.axes().len() {
+        1 => (Vec::new(), "blockIdx.x"),
+        _ => (flattened("me", "blockIdx", "gridDim", grid), "me"),
+    };
+    lines.extend([
+        format!("if ({block} == {})", wait.for_block),
+        "  atomicExch(&flag, 1);".to_owned(),
+        format!("if ({block} < {})", wait.blocks),
+        "  while (atomicAdd(&flag, 0) == 0) {}".to_owned(),
+    ]);
+    lines
 }
 
 /// Gives each thread of the grid its own `i`.
@@ -126,7 +146,16 @@ fn index(kernel: &Kernel) -> Vec<String> {
             "        + threadIdx.x;".to_owned(),
         ];
     }
-    let flattened = |name: &str, index: &str, size: &str, shape: Dim| match shape.axes().len() {
+    [
+        flattened("blk", "blockIdx", "gridDim", grid(kernel)),
+        flattened("thr", "threadIdx", "blockDim", kernel.threads),
+        vec![format!("int i = blk * {} + thr;", kernel.threads.count())],
+    ]
+    .concat()
+}
+
+fn flattened(name: &str, index: &str, size: &str, shape: Dim) -> Vec<String> {
+    match shape.axes().len() {
         1 => vec![format!("int {name} = {index}.x;")],
         2 => vec![
             format!("int {name} = {index}.y * {size}.x"),
@@ -137,13 +166,7 @@ fn index(kernel: &Kernel) -> Vec<String> {
             format!("  + {index}.y) * {size}.x"),
             format!("  + {index}.x;"),
         ],
-    };
-    [
-        flattened("blk", "blockIdx", "gridDim", grid(kernel)),
-        flattened("thr", "threadIdx", "blockDim", kernel.threads),
-        vec![format!("int i = blk * {} + thr;", kernel.threads.count())],
-    ]
-    .concat()
+    }
 }
 
 fn spatial_body(dimensions: usize) -> Vec<String> {

@@ -45,5 +45,9 @@ pub fn deadlock_story(trace: &Trace) -> Vec<Sentence> {
         "CUDA promises no order among blocks, so a block may safely wait for another only if the \
          whole grid is resident at once, as a cooperative launch ensures.",
     ));
+    story.push(Sentence::new(
+        "If the GPU also drives a display, a watchdog may end the kernel after a few seconds, with \
+         cudaErrorLaunchTimeout.",
+    ));
     story
 }

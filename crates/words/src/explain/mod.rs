@@ -5,11 +5,13 @@ mod cause;
 mod deadlock;
 mod notes;
 mod placement;
+mod released;
 mod summary;
 mod waiting;
 
 pub use block::block_story;
 pub use deadlock::deadlock_story;
+pub(crate) use notes::guessed_speed;
 pub use notes::{notes, overhead_notes};
 pub use summary::summary;
 pub use waiting::kernel_state;

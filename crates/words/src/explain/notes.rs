@@ -7,19 +7,22 @@ use blockwave_gpu::{Basis, Scheduler, Sharing};
 use blockwave_trace::{ItemOrder, Reasons, Trace};
 
 use super::kernel_label;
+use super::released::released_together;
 
 /// Features that this GPU lacks and what was done instead, and other things not to overlook. Empty
 /// for a plain run.
 pub fn notes(trace: &Trace) -> Vec<String> {
     if trace.is_recorded() {
-        return Vec::new();
+        return released_together(trace).into_iter().collect();
     }
     let notes = [
+        guessed_speed,
         sharing,
         switching,
         scheduler,
         priorities,
         streams,
+        released_together,
         undone_items,
     ];
     notes.into_iter().filter_map(|note| note(trace)).collect()
@@ -56,6 +59,11 @@ fn purpose(overhead: Overhead) -> &'static str {
         Overhead::Switch => "to switch processes",
         Overhead::FullSwitchExtra => "more to switch processes that fill the GPU",
     }
+}
+
+pub(crate) fn guessed_speed(trace: &Trace) -> Option<String> {
+    let has_work = trace.scenario().kernels.iter().any(|it| it.work.is_some());
+    blockwave_model::guesses(trace.gpu()).filter(|_| has_work)
 }
 
 fn sharing(trace: &Trace) -> Option<String> {

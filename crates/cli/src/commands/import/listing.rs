@@ -2,20 +2,24 @@
 
 use std::io::{self, Write};
 
-use blockwave_formats::paste::{Device, Field, Paste, PastedKernel, Setup};
+use blockwave_formats::paste::{Device, Field, PastedKernel, Reading, Setup, Speed};
 use blockwave_sim::gpu::Capability;
 use serde_json::{Value, json};
 
 use crate::output::Output;
 
-pub(super) fn to_json(paste: &Paste, gpu: Option<Capability>) -> Value {
-    let device = |device: &Device| {
+pub(super) fn to_json(Reading { paste, speeds }: &Reading, gpu: Option<Capability>) -> Value {
+    let device = |(device, speed): (&Device, &Speed)| {
         json!({
             "tool": device.tool.label(),
             "name": device.name,
             "compute_capability": device.capability,
             "sm_count": device.sm_count,
             "inferred_sm_count": device.inferred_sm_count,
+            "bandwidth_gbs": speed.bandwidth_gbs,
+            "clock_mhz": speed.clock_mhz,
+            "cores_per_sm": speed.cores_per_sm,
+            "l2_bytes": speed.l2_bytes,
             "threads_per_sm": device.threads_per_sm,
             "threads_per_block": device.threads_per_block,
             "registers_per_block": device.registers_per_block,
@@ -42,7 +46,7 @@ pub(super) fn to_json(paste: &Paste, gpu: Option<Capability>) -> Value {
         })
     };
     json!({
-        "devices": paste.devices.iter().map(device).collect::<Vec<_>>(),
+        "devices": paste.devices.iter().zip(speeds).map(device).collect::<Vec<_>>(),
         "kernels": paste.kernels.iter().map(kernel).collect::<Vec<_>>(),
         "loose_profile": paste.loose_profile,
         "notes": paste.notes,
@@ -50,19 +54,22 @@ pub(super) fn to_json(paste: &Paste, gpu: Option<Capability>) -> Value {
 }
 
 pub(super) fn print(
-    paste: &Paste,
+    Reading { paste, speeds }: &Reading,
     setup: &Setup,
     questions: &[String],
     out: &mut Output,
 ) -> io::Result<()> {
     let gpu = setup.get(Field::Capability).text.parse().ok();
-    for (device, number) in paste.devices.iter().zip(1..) {
+    for ((device, speed), number) in paste.devices.iter().zip(speeds).zip(1..) {
         writeln!(
             out,
             "GPU {number}, from {}: {}",
             device.tool.label(),
             device.label()
         )?;
+        if let Some(speed) = speed.label() {
+            writeln!(out, "  {speed}")?;
+        }
     }
     for (kernel, number) in paste.kernels.iter().zip(1..) {
         writeln!(

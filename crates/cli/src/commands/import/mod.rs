@@ -3,7 +3,7 @@ mod listing;
 use std::io::Write;
 use std::path::PathBuf;
 
-use blockwave_formats::paste::{self, Field, Paste, PastedKernel, Setup};
+use blockwave_formats::paste::{Field, Paste, PastedKernel, Reading, Setup};
 use blockwave_formats::scenario_file;
 use blockwave_sim::gpu::{Capability, Gpu};
 
@@ -48,18 +48,18 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
-    let mut paste = Paste::default();
+    let mut reading = Reading::default();
     for path in &args.files {
-        paste.append(input::read(path, paste::read)?);
+        reading.append(input::read(path, Reading::of)?);
     }
-    let setup = setup(args, &paste)?;
+    let (setup, paste) = (setup(args, &reading)?, &reading.paste);
     if args.json {
         let capability: Option<Capability> = setup.get(Field::Capability).text.parse().ok();
-        return Ok(out.json(&listing::to_json(&paste, capability))?);
+        return Ok(out.json(&listing::to_json(&reading, capability))?);
     }
-    let questions = questions(args, &paste, &setup);
+    let questions = questions(args, paste, &setup);
     if !args.scenario {
-        return Ok(listing::print(&paste, &setup, &questions, out)?);
+        return Ok(listing::print(&reading, &setup, &questions, out)?);
     }
     if !questions.is_empty() {
         let questions = questions.join("\n  ");
@@ -79,8 +79,8 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
     )?)
 }
 
-fn setup(args: &Args, paste: &Paste) -> Result<Setup, Failure> {
-    let mut setup = Setup::default();
+fn setup(args: &Args, reading: &Reading) -> Result<Setup, Failure> {
+    let (mut setup, paste) = (Setup::default(), &reading.paste);
     let chosen_kernels: Vec<&PastedKernel> = match args.kernel[..] {
         [] => paste.undisputed_kernels().collect(),
         _ => (args.kernel.iter())
@@ -88,10 +88,12 @@ fn setup(args: &Args, paste: &Paste) -> Result<Setup, Failure> {
             .collect::<Result<_, _>>()?,
     };
     match args.device {
-        Some(number) => setup.take_device(numbered(&paste.devices, number, "--device")?),
-        None => paste
-            .undisputed_devices()
-            .for_each(|device| setup.take_device(device)),
+        Some(number) => {
+            numbered(&paste.devices, number, "--device")?;
+            setup.take_read_device(reading, number - 1);
+        }
+        None => (0..paste.undisputed_devices().count())
+            .for_each(|position| setup.take_read_device(reading, position)),
     }
     chosen_kernels
         .into_iter()

@@ -113,10 +113,18 @@ fn check_listable(trace: &Trace) -> Result<(), Failure> {
 fn block_named(name: &str, trace: &Trace) -> Result<BlockId, Failure> {
     let (kernel, index) = match name.rsplit_once(':') {
         None => (Some(0), name),
-        Some((kernel, index)) => (trace.kernels().iter().position(|k| k.name == kernel), index),
+        Some((kernel, index)) => (kernel_named(kernel, trace), index),
     };
     let index = blockwave_formats::typed::whole(index)?;
     let id = kernel.map(|kernel| BlockId { kernel, index });
     id.filter(|id| index < trace.kernels()[id.kernel].grid.count())
         .ok_or_else(|| Failure::Input(format!("--why: this run has no block {name}.")))
+}
+
+/// A lone kernel without a name is shown as `kernel`, and is also the first of A, B, C.
+fn kernel_named(name: &str, trace: &Trace) -> Option<usize> {
+    let is_lone_and_unnamed =
+        matches!(&trace.scenario().kernels[..], [only] if only.name.is_none());
+    let position = trace.kernels().iter().position(|it| it.name == name);
+    position.or((is_lone_and_unnamed && name == "A").then_some(0))
 }
