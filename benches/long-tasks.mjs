@@ -1,8 +1,6 @@
 // Gives the page its largest jobs, and measures the longest time for which it doesn't respond.
 
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -18,6 +16,12 @@ const heavyRun = (index) => ({
   gpu: { preset: "h100-sxm" },
   kernels: [{ blocks: 1e6 + index, threads: 256, block_us: { min: 50, max: 150 } }],
 });
+
+/** Runs in the page. A paste is one event, where Playwright's fill is two for each line. */
+function paste(field, text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
 
 /** Runs in the page. Browsers report tasks from 50 ms up. */
 function watchLongTasks() {
@@ -51,7 +55,7 @@ const JOBS = {
     const made = () =>
       page.locator(".paper-stack > :nth-child(200)").waitFor({ state: "attached" });
     await measure("200 worksheets of 12 problems", page, async () => {
-      await page.locator("textarea").fill(range(200).join("\n"));
+      await page.locator("textarea").evaluate(paste, range(200).join("\n"));
       await made();
     });
     await measure("Their keys", page, async () => {
@@ -64,17 +68,19 @@ const JOBS = {
   async [`${TEACH}grade`](page) {
     const pack = await read("crates/course/tests/fixtures/pack-v1.toml");
     const answers = await read("crates/course/tests/fixtures/answers-v1.json");
-    const folder = await mkdtemp(join(tmpdir(), "blockwave-"));
-    const paths = range(3000).map((index) => join(folder, `${index}.json`));
-    for (const [id, path] of paths.entries())
-      await writeFile(path, answers.replace("s1234567", `s${id}`));
     await page.getByLabel("Open a pack").setInputFiles(asFile(pack));
+    const dataTransfer = await page.evaluateHandle((answers) => {
+      const files = new DataTransfer();
+      for (let id = 0; id < 3000; id++) {
+        files.items.add(new File([answers.replace("s1234567", `s${id}`)], `${id}.json`));
+      }
+      return files;
+    }, answers);
     await measure("Grading 3,000 files", page, async () => {
-      await page.locator(".drop-zone input").setInputFiles(paths);
+      await page.locator(".drop-zone").dispatchEvent("drop", { dataTransfer });
       await page.locator("tbody").waitFor();
       await page.locator(".grading .primary").click();
     });
-    await rm(folder, { recursive: true });
   },
 
   async [`${TEACH}hand-out`](page) {
@@ -83,6 +89,11 @@ const JOBS = {
       await page.getByLabel("Open a pack").setInputFiles(asFile(JSON.stringify(pack)));
       await Promise.all([page.waitForEvent("download"), button(page, "Save HTML file").click()]);
     });
+    await measure("Their worksheet", page, async () => {
+      await page.locator("nav.side a").nth(2).click();
+      await page.locator(".paper-stack .paper").waitFor();
+    });
+    await page.locator("nav.side a").nth(1).click();
     await page.getByRole("link", { name: "Try it as a student" }).click();
     await page.getByLabel("Student id").fill("a");
     await measure("Showing them to a student", page, async () => {

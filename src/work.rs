@@ -1,7 +1,7 @@
 //! Gives long work its slices, with time between them for the page to paint and to listen.
 
 use blockwave_state::Shared;
-use blockwave_state::work::{Job, Work};
+use blockwave_state::work::{Job, Rendering, Work};
 use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use yew::prelude::*;
@@ -50,6 +50,18 @@ where
         }
     };
     (job, view)
+}
+
+/// How many of a long list's rows to show. It gains a few at each render.
+#[hook]
+pub fn use_rows_shown(rows: usize) -> usize {
+    const ROWS_IN_A_RENDER: usize = 12;
+    let parts = rows.div_ceil(ROWS_IN_A_RENDER);
+    let job = use_job(parts, |_, earlier: Option<&Rendering>| {
+        let done = earlier.map_or(0, |earlier| earlier.done.min(parts));
+        Some(Rendering { done, parts })
+    });
+    job.map_or(0, |job| job.work().done * ROWS_IN_A_RENDER)
 }
 
 #[hook]

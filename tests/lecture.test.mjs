@@ -280,7 +280,9 @@ test("a sequence comes back after several replacements, and so do later changes"
   await button(page, "Undo").click();
   await hasSlides(11);
   await button(page, "Undo").click();
-  await eventually(async () => assert.match(await page.getByLabel("Title").inputValue(), /^Blocks/));
+  await eventually(async () =>
+    assert.match(await page.getByLabel("Title").inputValue(), /^Blocks/),
+  );
   await button(page, "Undo").click();
   await button(page, "Undo").click();
   await hasSlides(1);

@@ -230,3 +230,17 @@ test("a lesson's ending leads to its recording and its exercises", async (t) => 
   await page.getByRole("link", { name: "Practise with exercises" }).click();
   await expectText(page.locator("main a[aria-current]"), /waves/i);
 });
+
+test("a lesson file with long runs shows its progress, and can be stopped", async (t) => {
+  const run = { kernels: [{ blocks: 1e6, threads: 256, block_us: { min: 50, max: 150 } }] };
+  const runs = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`run${index}`, run]));
+  const steps = [{ title: "One", text: "{total}", run: "run0" }];
+  const lesson = { title: "Long", question: "?", remember: ".", limits: ".", runs, steps };
+  const buffer = Buffer.from(JSON.stringify({ version: 1, ...lesson }));
+  const page = await openPage(t, { fragment: "tab=lessons" });
+  await page
+    .getByLabel("Open a lesson")
+    .setInputFiles({ name: "long.json", mimeType: "text/plain", buffer });
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expectText(page.getByRole("main"), /Checking the lesson is stopped/);
+});

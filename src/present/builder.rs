@@ -6,7 +6,7 @@ use blockwave_course::sequence::{READY, Sequence, Slide};
 use blockwave_formats::link;
 use blockwave_state::Place;
 use blockwave_state::place::{Frame, Show};
-use blockwave_state::work::{AnswerChecks, Rendering};
+use blockwave_state::work::AnswerChecks;
 use yew::prelude::*;
 
 use super::draft::Draft;
@@ -16,9 +16,7 @@ use crate::address;
 use crate::route::use_route;
 use crate::ui::files::{self, FileButton, Opened};
 use crate::ui::{CopyField, Entry, Field, Icon, Notice, sets};
-use crate::work::{use_job, use_stoppable_job};
-
-const ROWS_IN_A_RENDER: usize = 15;
+use crate::work::{use_rows_shown, use_stoppable_job};
 
 #[derive(Properties, PartialEq)]
 pub struct BuilderProps {
@@ -40,7 +38,7 @@ pub fn Builder(props: &BuilderProps) -> Html {
         |sequence, earlier| Some(AnswerChecks::new(&sequence.slides, earlier)),
     );
     let problem_of = |index| checks.as_ref()?.work().problem(index);
-    let rows = use_rows(sequence.slides.len());
+    let rows = use_rows_shown(sequence.slides.len());
     let on_close = use_memo((), |()| props.on_close.clone());
     let replace = {
         let (draft, problem) = (draft.clone(), problem.clone());
@@ -102,17 +100,6 @@ pub fn Builder(props: &BuilderProps) -> Html {
             }
         </>
     }
-}
-
-/// How many rows to show. A long sequence gains a few at each render.
-#[hook]
-fn use_rows(slides: usize) -> usize {
-    let parts = slides.div_ceil(ROWS_IN_A_RENDER);
-    let job = use_job(parts, |_, earlier: Option<&Rendering>| {
-        let done = earlier.map_or(0, |earlier| earlier.done.min(parts));
-        Some(Rendering { done, parts })
-    });
-    job.map_or(0, |job| job.work().done * ROWS_IN_A_RENDER)
 }
 
 #[derive(Properties, PartialEq)]

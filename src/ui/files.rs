@@ -2,7 +2,8 @@
 
 use blockwave_formats::limits::FILE_BYTES;
 use blockwave_sim::text;
-use gloo::file::{Blob, ObjectUrl};
+use gloo::file::futures::read_as_bytes;
+use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -10,6 +11,9 @@ use web_sys::{FileList, HtmlAnchorElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::blocked::{Blocked, is_framed};
+
+/// Each read waits for the disk, which for a class's files would add up to seconds.
+const READ_AT_ONCE: usize = 100;
 
 /// A file that the user picked or dropped.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,24 +79,24 @@ fn read(files: Option<FileList>, on_open: &Callback<Vec<Opened>>) {
     let on_open = on_open.clone();
     yew::platform::spawn_local(async move {
         let mut opened = Vec::new();
-        for file in files {
-            let bytes = if file.size() > FILE_BYTES as u64 {
-                Err(format!(
-                    "It is larger than the limit of {} MiB.",
-                    text::count((FILE_BYTES >> 20) as u64)
-                ))
-            } else {
-                gloo::file::futures::read_as_bytes(&file)
-                    .await
-                    .map_err(|error| format!("It could not be read: {error}."))
-            };
-            opened.push(Opened {
-                name: file.name(),
-                bytes,
-            });
+        for batch in files.chunks(READ_AT_ONCE) {
+            let readings: Vec<_> = batch.iter().map(start_reading).collect();
+            for (file, reading) in batch.iter().zip(readings) {
+                let (name, bytes) = (file.name(), reading.await);
+                opened.push(Opened { name, bytes });
+            }
         }
         on_open.emit(opened);
     });
+}
+
+fn start_reading(file: &File) -> impl Future<Output = Result<Vec<u8>, String>> {
+    let reading = (file.size() <= FILE_BYTES as u64).then(|| read_as_bytes(file));
+    async {
+        let limit = text::count((FILE_BYTES >> 20) as u64);
+        let reading = reading.ok_or(format!("It is larger than the limit of {limit} MiB."))?;
+        (reading.await).map_err(|error| format!("It could not be read: {error}."))
+    }
 }
 
 /// Reads the only file, or says why not. `what` names its kind, such as "lesson".

@@ -21,6 +21,7 @@ use super::watch::Watch;
 use super::{href, points};
 use crate::progress::use_progress;
 use crate::route::use_route;
+use crate::work::use_rows_shown;
 
 #[derive(Properties, PartialEq)]
 pub struct PackViewProps {
@@ -47,6 +48,7 @@ pub fn PackView(props: &PackViewProps) -> Html {
     });
     let is_graded = pack.mode == Mode::Graded;
     let must_sign_in = student.is_empty() && (is_graded || pack.varies());
+    let shown = use_rows_shown(if must_sign_in { 0 } else { tasks.len() });
     let watched = tasks.iter().find(|task| {
         let may_run = !is_graded && !must_sign_in && task.problem.scenario.is_some();
         may_run && props.watched == Some(task.slot.number)
@@ -101,7 +103,7 @@ pub fn PackView(props: &PackViewProps) -> Html {
                     if must_sign_in {
                         <SignIn pack={pack.clone()} {on_student} />
                     } else {
-                        <>{for tasks.iter().zip(&answers).map(card)}</>
+                        <>{for tasks.iter().zip(&answers).take(shown).map(card)}</>
                         if is_graded { <p>{"When you have finished, choose Save answer file, and hand that file in."}</p> }
                     }
                 </div>

@@ -12,10 +12,12 @@ use super::{NO_SECRETS, PackProps, changes, edits, text_area};
 use crate::exercises::{points, teacher_href};
 use crate::route::use_route;
 use crate::ui::{Choice, Field, Select, Switch};
+use crate::work::use_rows_shown;
 
 #[component]
 pub(super) fn Build(props: &PackProps) -> Html {
     let (route, pack) = (use_route(), &props.pack);
+    let shown = use_rows_shown(pack.problems.len());
     let set_title = edits(pack, |pack, text| {
         pack.title = text.to_owned();
         Ok(())
@@ -81,7 +83,7 @@ pub(super) fn Build(props: &PackProps) -> Html {
                 </div>
                 <p class="hint">{"The tolerance is for times and other measures; counts are exact. Another seed or title gives other figures."}</p>
             </section>
-            for (index, first) in firsts.enumerate() { <EntryForm pack={pack.clone()} {index} {first} /> }
+            for (index, first) in firsts.enumerate().take(shown) { <EntryForm pack={pack.clone()} {index} {first} /> }
             <div class="actions">
                 <button type="button" onclick={add_generated}>{"Add generated problems"}</button>
                 <button type="button" onclick={add_own}>{"Add your own problem"}</button>

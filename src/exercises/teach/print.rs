@@ -1,5 +1,7 @@
 //! Worksheets and keys, one for each student.
 
+use std::rc::Rc;
+
 use blockwave_course::pack::Pack;
 use blockwave_sim::text::plural;
 use blockwave_state::work::Rendering;
@@ -38,10 +40,12 @@ pub(super) fn Print(props: &PackProps) -> Html {
     );
     let key = (props.pack.clone(), students.clone(), *is_key);
     let (job, under_way) = use_stoppable_job("Making the sheets", key, |(_, students, _), _| {
-        let parts = students.len();
+        // The first step makes no sheet, so that typing an id never waits for one.
+        let parts = students.len() + 1;
         Some(Rendering { done: 0, parts })
     });
-    let made = job.as_ref().map_or(0, |job| job.work().done);
+    let made = job.as_ref().map_or(0, |job| job.work().done - 1);
+    let is_ready = made == students.len();
     let (press, stack) = (use_node_ref(), use_node_ref());
     use_effect_with((job, made), {
         let (press, stack) = (press.clone(), stack.clone());
@@ -60,13 +64,13 @@ pub(super) fn Print(props: &PackProps) -> Html {
                 }
                 <Switch label="Keys, with worked solutions" is_on={*is_key} on_switch={stores(&is_key)} />
                 <div class="actions">
-                    <button type="button" class="primary" disabled={made < students.len()} onclick={|_| crate::ui::blocked::print()}>{format!("Print {what}")}</button>
+                    <button type="button" class={classes!(is_ready.then_some("primary"))} disabled={!is_ready} onclick={|_| crate::ui::blocked::print()}>{format!("Print {what}")}</button>
                     {under_way}
                 </div>
                 if students.len() > 1 { <p class="hint">{"The first sheet is shown below."}</p> }
             </section>
             <div class="paper-stack" ref={stack} />
-            <div hidden=true ref={press}>{sheet(&props.pack, &students[made.saturating_sub(1)], *is_key)}</div>
+            <div hidden=true ref={press}><Sheet pack={props.pack.clone()} student={students[made.saturating_sub(1)].clone()} is_key={*is_key} /></div>
         </>
     }
 }
@@ -75,15 +79,26 @@ pub(super) fn Print(props: &PackProps) -> Html {
 /// Yew seconds to compare or remove.
 fn add_copy(press: &NodeRef, stack: &NodeRef, number: usize) -> Option<Node> {
     let (sheet, stack) = (press.get()?.first_child()?, stack.get()?);
-    if number == 1 {
-        stack.set_text_content(None);
+    match number {
+        0 => return None,
+        1 => stack.set_text_content(None),
+        _ => {}
     }
     stack
         .append_child(&sheet.clone_node_with_deep(true).ok()?)
         .ok()
 }
 
-fn sheet(pack: &Pack, student: &str, is_key: bool) -> Html {
+#[derive(Properties, PartialEq)]
+struct SheetProps {
+    pack: Rc<Pack>,
+    student: String,
+    is_key: bool,
+}
+
+#[component]
+fn Sheet(props: &SheetProps) -> Html {
+    let (pack, student, is_key) = (&props.pack, &props.student, props.is_key);
     html! {
         <article class="card paper">
             <header>

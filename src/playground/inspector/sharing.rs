@@ -40,8 +40,9 @@ fn shares(trace: &Trace, cap: Option<f64>) -> Html {
             .map(|kernel| kernel.end_ps);
         let end = ends
             .collect::<Option<Vec<_>>>()
-            .and_then(|ends| ends.into_iter().max())
-            .map_or("never".to_owned(), duration);
+            .map_or("never".to_owned(), |ends| {
+                (ends.into_iter().max()).map_or("no kernel".to_owned(), duration)
+            });
         vec![
             process.name.clone(),
             process.sm_count.to_string(),

@@ -106,7 +106,9 @@ fn percentage_for(card: Card, wanted: u64) -> Problem {
 fn only_a_cap(card: Card, percent: u64) -> Problem {
     let mut scenario = card.running(&[percent, 100]);
     scenario.kernels.remove(0);
-    scenario.processes[1].mps_percent = None;
+    // The controls and the table of tasks are about the first process.
+    scenario.processes.reverse();
+    scenario.processes[0].mps_percent = None;
     scenario.title = Some("Only B runs, because A has launched nothing".to_owned());
     Problem {
         statement: card.statement(&format!(

@@ -12,7 +12,8 @@ fn sms_under_mps() {
         let trace = case.run();
         let sms = |process: usize| trace.processes()[process].sm_count;
         match case.form {
-            1 | 4 => (0..2).for_each(|client| case.takes(client, sms(client))),
+            1 => (0..2).for_each(|client| case.takes(client, sms(client))),
+            4 => (0..2).for_each(|client| case.takes(client, sms(1 - client))),
             2 => [u64::from(sms(0)), end_us(&trace)]
                 .iter()
                 .enumerate()
