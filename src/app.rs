@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use crate::embed::Embedded;
 use crate::exercises::ExercisesTab;
-use crate::hardware::HardwareTab;
+use crate::hardware::{HardwareTab, OwnRecordings, kept_recordings};
 use crate::lessons::LessonsTab;
 use crate::playground::PlaygroundTab;
 use crate::present::{PresentMenu, Presentation};
@@ -37,8 +37,9 @@ fn Page() -> Html {
     use_effect_with(name(&place.tab), |name| {
         gloo::utils::document().set_title(&format!("{name} · Blockwave"))
     });
+    let own_recordings = use_state(kept_recordings);
     let body = match &place.frame {
-        Frame::Tabs => tab_view(&place.tab),
+        Frame::Tabs => tab_view(&place.tab, own_recordings),
         Frame::Embedded => html!(<Embedded />),
         Frame::Presenting { show, slide } => {
             html!(<Presentation show={show.clone()} slide={slide.unwrap_or(0)} />)
@@ -88,13 +89,13 @@ fn name(tab: &Tab) -> &'static str {
 }
 
 /// A `.toolbar` and a `main`.
-fn tab_view(tab: &Tab) -> Html {
+fn tab_view(tab: &Tab, own: UseStateHandle<OwnRecordings>) -> Html {
     match tab.clone() {
         Tab::Playground { example } => {
             html!(<PlaygroundTab {example} present_menu={html!(<PresentMenu />)} />)
         }
         Tab::Lessons(at) => html!(<LessonsTab {at} />),
         Tab::Exercises(at) => html!(<ExercisesTab {at} />),
-        Tab::Hardware { recording } => html!(<HardwareTab {recording} />),
+        Tab::Hardware { recording } => html!(<HardwareTab {recording} {own} />),
     }
 }

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use blockwave_state::place::Tab;
-use blockwave_state::{Action, Place, Scratch, State};
-use gloo::events::EventListener;
+use blockwave_state::{Action, Place, Scratch, Shared, State};
 use yew::prelude::*;
 
 use crate::address;
@@ -17,11 +16,17 @@ pub struct Route {
     /// What is wrong with the browser's address.
     pub problem: Option<String>,
     dispatch: Callback<Action>,
+    state: Shared<RefCell<State>>,
 }
 
 impl Route {
     pub fn act(&self, action: Action) {
         self.dispatch.emit(action);
+    }
+
+    /// The state at this instant. Quick keys can come before the last one's result is drawn.
+    pub fn now(&self) -> State {
+        self.state.borrow().clone()
     }
 
     /// A callback for a fixed action, whatever the event.
@@ -60,9 +65,9 @@ pub struct RouterProps {
 pub fn Router(props: &RouterProps) -> Html {
     let redraw = use_force_update();
     // Actions can come faster than renders, so each works on this cell and not on what was drawn.
-    let state = use_mut_ref(State::default);
+    let shared = (*use_memo((), |()| Shared::<RefCell<State>>::default())).clone();
     let dispatch = use_memo((), |()| {
-        let state = state.clone();
+        let state = shared.clone();
         apply(&state, Action::Arrive(address::fragment()));
         Callback::from(move |action| {
             apply(&state, action);
@@ -71,15 +76,14 @@ pub fn Router(props: &RouterProps) -> Html {
     });
     use_memo((), |()| {
         let dispatch = dispatch.clone();
-        EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
-            dispatch.emit(Action::Arrive(address::fragment()));
-        })
+        address::listen(move |fragment| dispatch.emit(Action::Arrive(fragment)))
     });
-    let state = state.borrow();
+    let state = shared.borrow();
     let route = Route {
         place: state.place().clone(),
         problem: state.problem(),
         dispatch: (*dispatch).clone(),
+        state: shared.clone(),
     };
     html! {
         <ContextProvider<Route> context={route}>

@@ -105,3 +105,30 @@ test("on a phone the list is a drop-down", async (t) => {
   await expectStatus(page, /402\.2 µs/);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
+
+test("one's own recording outlasts Back, another tab and a reload", async (t) => {
+  const page = await openPage(t, { fragment: at("mps-50-50") });
+  const shipped = await page.locator(".title").innerText();
+  const expectTitle = (title) =>
+    eventually(async () => assert.equal(await page.locator(".title").innerText(), title));
+  const mine = { ...JSON.parse(fixture("recording-v1.json")), name: "My run" };
+  await open(page, { "mine.json": JSON.stringify(mine) });
+  await expectTitle("My run");
+  await page.getByRole("link", { name: "Lessons" }).click();
+  await page.goBack();
+  await page.reload();
+  await expectTitle("My run");
+  const elsewhere = await openPage(t, { fragment: page.url().split("#")[1] });
+  await expectText(elsewhere.getByRole("alert"), /“My run” came from a file/);
+  await page.goBack();
+  await expectTitle(shipped);
+  await button(page, "My run").waitFor();
+});
+
+test("recordings that a tab kept in version 1 open", async (t) => {
+  const page = await openPage(t, { fragment: at("own:Kept") });
+  const kept = readFileSync(new URL("fixtures/kept-recordings-v1.json", import.meta.url), "utf8");
+  await page.evaluate((kept) => sessionStorage.setItem("blockwave.recordings", kept), kept);
+  await page.reload();
+  await expectText(page.locator(".title"), /^Kept$/);
+});

@@ -117,7 +117,7 @@ test("a wrong prediction gets its own reply, by keyboard alone", async (t) => {
   await expectText(page.getByRole("status"), /300 µs/);
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
   await expectText(page.locator(".definition"), /^Tail\. The end of a run/);
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await expectText(page.locator(":focus"), /^Work for free$/);
   for (const key of ["Tab", "Enter", "Control+A", "9", "6"]) await page.keyboard.press(key);
   await expectText(panel(page), /96 blocks take the same 300 µs/);
@@ -243,4 +243,23 @@ test("a lesson file with long runs shows its progress, and can be stopped", asyn
     .setInputFiles({ name: "long.json", mimeType: "text/plain", buffer });
   await page.getByRole("button", { name: "Stop" }).click();
   await expectText(page.getByRole("main"), /Checking the lesson is stopped/);
+});
+
+test("an unfinished lesson keeps its place and predictions through a reload", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=waves" });
+  const answers = page.getByRole("group", { name: "Answers" }).getByRole("button");
+  await panel(page).waitFor();
+  while ((await answers.count()) === 0) await button(page, "Next").click();
+  await answers.last().click();
+  const feedback = await page.locator(".feedback").innerText();
+  await button(page, "Next").click();
+  const title = await panel(page).locator("h3").innerText();
+  await page.getByRole("link", { name: "All lessons" }).click();
+  await page.reload();
+  await page.getByRole("link", { name: "Continue" }).click();
+  assert.equal(await panel(page).locator("h3").innerText(), title);
+  await button(page, "Back").click();
+  assert.equal(await page.locator(".feedback").innerText(), feedback);
+  await button(page, "Ask me again").click();
+  await expectHidden(page);
 });

@@ -24,3 +24,12 @@ test("a grid too large to list says so", async (t) => {
   await (await exportItem(page, "Blocks as CSV")).click();
   await expectText(page.getByRole("alert"), /an export holds at most/);
 });
+
+test("a large export shows its progress, and can be stopped", async (t) => {
+  const page = await openPage(t, { fragment: "blocks=1000000", reducedMotion: "reduce" });
+  await button(page, "Export").click();
+  await button(page, "Blocks as CSV").click();
+  await page.getByRole("progressbar", { name: "Exporting" }).waitFor();
+  await button(page, "Stop").click();
+  await page.getByRole("progressbar").waitFor({ state: "detached" });
+});

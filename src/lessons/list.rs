@@ -4,14 +4,15 @@ use blockwave_course::lesson::{Listing, catalog};
 use blockwave_course::progress::Progress;
 use yew::prelude::*;
 
-use super::lesson_href;
+use super::{bookmarks, lesson_href};
 use crate::route::Route;
 use crate::ui::Icon;
 
 pub fn view(route: &Route, progress: &Progress, notices: Html) -> Html {
     let is_done = |listing: &Listing| progress.has_completed(listing.id);
     let done = catalog().iter().filter(|listing| is_done(listing)).count();
-    let next = catalog().iter().find(|listing| !is_done(listing));
+    let begun = (catalog().iter()).find(|listing| bookmarks::load(listing.id).step > 0);
+    let next = begun.or_else(|| catalog().iter().find(|listing| !is_done(listing)));
     let card = |listing: &Listing| {
         let number = catalog()
             .iter()
@@ -24,6 +25,7 @@ pub fn view(route: &Route, progress: &Progress, notices: Html) -> Html {
                     <span class="badge">if is_done(listing) { {Icon::Check} } else { {number} }</span>
                     <strong>{&listing.title}if is_done(listing) { <span class="unseen">{" (done)"}</span> }</strong>
                     <span>{&listing.question}</span>
+                    if let step @ 1.. = bookmarks::load(listing.id).step { <span class="hint">{format!("You stopped at step {}.", step + 1)}</span> }
                 </a>
             </li>
         }
@@ -39,7 +41,7 @@ pub fn view(route: &Route, progress: &Progress, notices: Html) -> Html {
                 <div class="actions">
                     <span class="hint">{format!("{done} of {} done", catalog().len())}</span>
                     if let Some(next) = next {
-                        <a class="button primary" href={lesson_href(route, next.id)}>{if done == 0 { "Start" } else { "Continue" }}{Icon::Right}</a>
+                        <a class="button primary" href={lesson_href(route, next.id)}>{if done == 0 && begun.is_none() { "Start" } else { "Continue" }}{Icon::Right}</a>
                     }
                 </div>
             </header>

@@ -1,5 +1,6 @@
 //! The Lessons tab: the list, a lesson beside the live playground, and the glossary.
 
+mod bookmarks;
 mod ending;
 mod glossary;
 mod list;
@@ -14,7 +15,7 @@ mod transcript;
 
 use std::rc::Rc;
 
-use blockwave_course::lesson::{Lesson, Listing};
+use blockwave_course::lesson::{Bookmark, Lesson, Listing};
 use blockwave_state::place::{LessonSource, Lessons, Tab};
 use yew::prelude::*;
 
@@ -73,6 +74,14 @@ pub fn LessonsTab(LessonsTabProps { at }: &LessonsTabProps) -> Html {
     }
 }
 
+impl Script {
+    /// Names its bookmark.
+    fn id(&self) -> String {
+        let own = || Bookmark::id_of_own(&String::from_utf8_lossy(&self.source));
+        self.listing.map_or_else(own, |listing| listing.id.to_owned())
+    }
+}
+
 fn saves(script: &Rc<Script>) -> Callback<MouseEvent> {
     let script = script.clone();
     Callback::from(move |_| {
@@ -92,9 +101,11 @@ fn glossary_href(route: &Route) -> String {
     }))
 }
 
+/// Leads to the step where the student left off.
 fn lesson_href(route: &Route, id: &str) -> String {
     route.href(Tab::Lessons(Lessons {
         lesson: Some(LessonSource::Shipped(id.to_owned())),
+        step: Some(bookmarks::load(id).step).filter(|step| *step > 0),
         ..Lessons::default()
     }))
 }

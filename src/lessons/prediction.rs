@@ -6,14 +6,18 @@ use yew::prelude::*;
 use super::prose;
 use crate::ui::Icon;
 
-pub fn view(prediction: &Prediction, answer: Option<usize>, on_answer: &Callback<usize>) -> Html {
+pub fn view(
+    prediction: &Prediction,
+    answer: Option<usize>,
+    on_answer: &Callback<Option<usize>>,
+) -> Html {
     let chosen = answer.and_then(|index| prediction.choices.get(index));
     let choice = |(index, choice): (usize, &Choice)| {
         let (mark, standing) = match (answer, choice.is_right) {
             (None, _) => {
                 let letter = char::from(b'A' + (index % 26) as u8);
                 return html! {
-                    <button type="button" class="choice" onclick={on_answer.reform(move |_| index)}>
+                    <button type="button" class="choice" onclick={on_answer.reform(move |_| Some(index))}>
                         <span class="badge" aria-hidden="true">{letter}</span>{choice.text.to_string()}
                     </button>
                 };
@@ -42,6 +46,7 @@ pub fn view(prediction: &Prediction, answer: Option<usize>, on_answer: &Callback
                     <h4>{if chosen.is_right { "You were right" } else { "Not quite" }}</h4>
                     {prose(&chosen.reply)}
                     {prose(&prediction.explain)}
+                    <button type="button" class="link" onclick={on_answer.reform(|_| None)}>{"Ask me again"}</button>
                 </div>
             }
         </>

@@ -13,7 +13,7 @@ use super::spotlight::{self, use_pause, use_spotlight};
 use super::{Script, ending, list_href, prediction, prose, task, transcript};
 use crate::console::MpsConsole;
 use crate::playground::{Playground, Playing, use_playing};
-use crate::route::{Route, use_route, use_scratch};
+use crate::route::{Route, use_route};
 use crate::run::Reveal;
 use crate::ui::{Icon, sets};
 
@@ -22,6 +22,9 @@ pub struct StepProps {
     pub script: Rc<Script>,
     /// One past the last step for the ending.
     pub index: usize,
+    /// The choice that the student has made, where the step asks for a prediction.
+    pub answer: Option<usize>,
+    pub on_answer: Callback<Option<usize>>,
     pub notices: Html,
 }
 
@@ -42,8 +45,7 @@ pub fn StepView(props: &StepProps) -> Html {
     } else {
         &step.activity
     };
-    let answer = use_scratch().predictions.get(&props.index).copied();
-    let is_hidden = matches!(activity, Activity::Predict(_)) && answer.is_none();
+    let is_hidden = matches!(activity, Activity::Predict(_)) && props.answer.is_none();
     let reveal = if is_hidden {
         Reveal::Nothing
     } else {
@@ -63,12 +65,7 @@ pub fn StepView(props: &StepProps) -> Html {
 
     let body = match activity {
         Activity::Read => Html::default(),
-        Activity::Predict(asked) => {
-            let (route, step) = (route.clone(), props.index);
-            let on_answer =
-                Callback::from(move |choice| route.act(Action::Predict { step, choice }));
-            prediction::view(asked, answer, &on_answer)
-        }
+        Activity::Predict(asked) => prediction::view(asked, props.answer, &props.on_answer),
         Activity::Do(task) => {
             let starts = |action: Action, is_solved| {
                 let number = attempt.number + 1;

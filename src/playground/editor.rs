@@ -1,15 +1,15 @@
 //! Turns what a control was set to into an edited scenario, or into a message for that control.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use blockwave_sim::Scenario;
 use blockwave_sim::gpu::Gpu;
 use blockwave_sim::scenario::{Kernel, Process};
-use blockwave_state::{Prepared, Step};
+use blockwave_state::{Action, Bench, Prepared};
 use yew::prelude::*;
 
-use crate::ui::{Entry, Setter};
+use crate::route::Route;
+use crate::ui::{Entry, Part, Setter};
 
 type Edit<T> = Box<dyn Fn(&mut T, &str) -> Result<(), String>>;
 
@@ -20,10 +20,8 @@ pub struct Editor {
     /// The kernel that the knobs turn.
     pub index: usize,
     pub choose_kernel: Callback<usize>,
-    on_edit: Callback<(Prepared, Step)>,
-    /// The scenario before the present drag or word. Each step of one starts from there, so that
-    /// passing through "1" on the way to "128" cuts nothing short.
-    before_gesture: Rc<RefCell<Prepared>>,
+    route: Route,
+    on_edit: Callback<()>,
 }
 
 #[derive(Clone, Properties, PartialEq)]
@@ -32,21 +30,16 @@ pub struct EditorProps {
 }
 
 impl Editor {
-    pub fn new(
-        scenario: Prepared,
-        index: usize,
-        on_edit: Callback<(Prepared, Step)>,
-        choose_kernel: Callback<usize>,
-        before_gesture: Rc<RefCell<Prepared>>,
-    ) -> Self {
+    /// `on_edit` is told of each edit.
+    pub fn new(scenario: Prepared, bench: &Bench, route: Route, on_edit: Callback<()>) -> Self {
         let gpu = Rc::new(Gpu::from_spec(&scenario.gpu).unwrap_or_default());
         Self {
-            index: index.min(scenario.kernels.len() - 1),
+            index: bench.kernel.min(scenario.kernels.len() - 1),
             scenario,
             gpu,
-            choose_kernel,
+            choose_kernel: route.acts(Action::ChooseKernel),
+            route,
             on_edit,
-            before_gesture,
         }
     }
 
@@ -84,13 +77,20 @@ impl Editor {
     pub fn change(&self, change: impl FnOnce(&mut Scenario)) -> Result<(), String> {
         let mut scenario = (*self.scenario).clone();
         change(&mut scenario);
-        self.submit(scenario, Step::New)
+        self.submit(&self.scenario, scenario)
     }
 
     /// Replaces the scenario by one that is known to be usable.
     pub fn opens<E: 'static>(&self, scenario: impl Into<Prepared>) -> Callback<E> {
-        let scenario = scenario.into();
-        self.on_edit.reform(move |_| (scenario.clone(), Step::New))
+        let (editor, to) = (self.clone(), scenario.into());
+        Callback::from(move |_| editor.edit(editor.scenario.clone(), to.clone()))
+    }
+
+    /// Takes the last edit back.
+    pub fn undo(&self) {
+        if let Some(before) = &self.route.now().scratch().bench.before_edit {
+            self.edit(before.clone(), before.clone());
+        }
     }
 
     // Not generic, so that the wasm holds one copy of each for all the controls.
@@ -104,25 +104,32 @@ impl Editor {
     fn setter(&self, edit: Edit<Scenario>) -> Setter {
         let editor = self.clone();
         Callback::from(move |entry: Entry| {
-            if !entry.continues {
-                editor.before_gesture.replace(editor.scenario.clone());
-            }
-            let mut scenario = (**editor.before_gesture.borrow()).clone();
+            let state = editor.route.now();
+            let from = match (entry.part, &state.scratch().bench.before_edit) {
+                (Part::Retraction, _) => {
+                    editor.undo();
+                    return Ok(());
+                }
+                // So that passing through "1" on the way to "128" cuts nothing short.
+                (Part::Next, Some(before)) => Some(before),
+                _ => state.edited(),
+            };
+            let from = from.filter(|from| editor.index < from.kernels.len());
+            let from = from.unwrap_or(&editor.scenario);
+            let mut scenario = Scenario::clone(from);
             edit(&mut scenario, &entry.text)?;
-            editor.submit(
-                scenario,
-                if entry.continues {
-                    Step::Replace
-                } else {
-                    Step::New
-                },
-            )
+            editor.submit(from, scenario)
         })
     }
 
-    fn submit(&self, scenario: Scenario, step: Step) -> Result<(), String> {
-        let scenario = Prepared::checked(scenario).map_err(|error| error.message)?;
-        self.on_edit.emit((scenario, step));
+    fn submit(&self, from: &Prepared, scenario: Scenario) -> Result<(), String> {
+        let to = Prepared::checked(scenario).map_err(|error| error.message)?;
+        self.edit(from.clone(), to);
         Ok(())
+    }
+
+    fn edit(&self, from: Prepared, to: Prepared) {
+        self.on_edit.emit(());
+        self.route.act(Action::Edit { from, to });
     }
 }

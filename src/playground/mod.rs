@@ -5,7 +5,9 @@ mod editor;
 mod examples;
 mod headline;
 mod inspector;
+mod losses;
 mod playing;
+mod run_export;
 mod sweep;
 mod tab;
 mod toolbar;
@@ -17,10 +19,12 @@ use self::controls::Controls;
 use self::editor::Editor;
 use self::headline::Headline;
 use self::inspector::Inspector;
+use self::losses::Losses;
 pub use self::playing::{Playing, use_playing};
 pub use self::tab::PlaygroundTab;
 use crate::route::{use_route, use_scratch};
 use crate::run::{Reveal, Selection, Stage};
+use crate::ui::Occasion;
 
 #[derive(Properties, PartialEq)]
 pub struct PlaygroundProps {
@@ -43,7 +47,7 @@ pub struct PlaygroundProps {
 
 #[component]
 pub fn Playground(props: &PlaygroundProps) -> Html {
-    let (route, bench) = (use_route(), use_scratch().bench);
+    let (route, scratch) = (use_route(), use_scratch());
     let Playing {
         scenario,
         outcome,
@@ -56,20 +60,7 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     let selection = runs
         .get(picked.run)
         .map_or_else(Selection::default, |(_, run)| picked.within(run));
-    let on_edit = {
-        let (route, on_edit) = (route.clone(), props.on_edit.clone());
-        Callback::from(move |(scenario, step)| {
-            on_edit.emit(());
-            route.act(Action::Edit(scenario, step));
-        })
-    };
-    let editor = Editor::new(
-        scenario.clone(),
-        bench.kernel,
-        on_edit,
-        route.acts(Action::ChooseKernel),
-        use_mut_ref(|| scenario),
-    );
+    let editor = Editor::new(scenario, &scratch.bench, route.clone(), props.on_edit.clone());
     let sweep_view = sweep::view(&editor);
     let on_select = {
         let (picked, run) = (picked.clone(), outcome.run.clone());
@@ -89,8 +80,11 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     };
     html! {
         <main class={classes!("playground", props.class.clone())}>
-            <Controls editor={editor.clone()} {reveal} />
+            <ContextProvider<Occasion> context={Occasion(scratch.actions)}>
+                <Controls editor={editor.clone()} {reveal} />
+            </ContextProvider<Occasion>>
             <div class={classes!("stage", outcome.error.is_some().then_some("stale"))}>
+                <Losses editor={editor.clone()} />
                 {props.notice.clone()}
                 <Headline editor={editor.clone()} run={outcome.run.clone()} error={outcome.error.clone()}
                     progress={outcome.progress.or(pinned.progress)} {reveal} />

@@ -6,6 +6,7 @@ use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
 use super::examples::ExampleGuide;
+use super::run_export::RunExport;
 use super::toolbar::Toolbar;
 use super::{Playground, use_playing};
 use crate::route::use_route;
@@ -45,13 +46,15 @@ pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
         })
     };
     let (ondragover, ondrop) = files::drop_handlers(&on_open);
-    let notice = html! {
+    let order = use_state_eq(|| None);
+    let notice = html! {<>
+        if let Some(wanted) = (*order).clone() { <RunExport order={wanted} on_end={sets(&order, None)} /> }
         if let Some(message) = &*problem { <Notice on_dismiss={sets(&problem, None)}>{message}</Notice> }
-    };
+</>    };
     html! {
         <div class="contents" {ondragover} {ondrop}>
             <Toolbar scenario={playing.scenario.clone()} run={playing.outcome.current().cloned()}
-                {on_open} on_problem={stores(&problem).reform(Some)} present_menu={props.present_menu.clone()} />
+                {on_open} on_export={stores(&order).reform(Some)} on_problem={stores(&problem).reform(Some)} present_menu={props.present_menu.clone()} />
             <Playground {playing} on_edit={sets(&problem, None)} {notice} aside={html!(<ExampleGuide example={props.example} />)} />
         </div>
     }

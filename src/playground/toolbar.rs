@@ -1,12 +1,14 @@
 //! Examples, pinning, sharing and files.
 
-use blockwave_formats::{FormatError, export, scenario_file};
-use blockwave_sim::{Scenario, Trace};
+use blockwave_formats::export::Export;
+use blockwave_formats::scenario_file;
+use blockwave_sim::Scenario;
 use blockwave_state::place::Frame;
 use blockwave_state::{Action, Place, Prepared, Run};
 use yew::prelude::*;
 
 use super::examples::ExamplesMenu;
+use super::run_export::Order;
 use crate::address;
 use crate::route::use_route;
 use crate::ui::files::{self, FileButton, Opened};
@@ -18,6 +20,7 @@ pub struct ToolbarProps {
     /// The scenario's run, once there is one.
     pub run: Option<Run>,
     pub on_open: Callback<Vec<Opened>>,
+    pub on_export: Callback<Order>,
     pub on_problem: Callback<String>,
     pub present_menu: Html,
 }
@@ -41,16 +44,10 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
             )
         }
     };
-    let save_run = |run: &Run, extension, write: fn(&Trace) -> Result<String, FormatError>| {
-        let (run, on_problem) = (run.clone(), props.on_problem.clone());
-        move |_| match write(&run) {
-            Ok(text) => files::save(
-                &file_name(run.scenario(), extension),
-                "text/plain",
-                text.as_bytes(),
-            ),
-            Err(error) => on_problem.emit(error.to_string()),
-        }
+    let save_run = |run: &Run, extension, start| {
+        let (run, file_name) = (run.clone(), file_name(run.scenario(), extension));
+        let order = Order { run, file_name, start };
+        props.on_export.reform(move |_| order.clone())
     };
     html! {
         <section class="toolbar" aria-label="Scenario">
@@ -65,8 +62,8 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 <button type="button" onclick={save("toml", scenario_file::to_toml)}>{"Save as TOML"}</button>
                 if let Some(run) = &props.run {
                     <h2>{"Run"}</h2>
-                    <button type="button" onclick={save_run(run, "csv", export::csv)}>{"Blocks as CSV"}</button>
-                    <button type="button" onclick={save_run(run, "trace.json", export::perfetto)}>{"Trace for Perfetto"}</button>
+                    <button type="button" onclick={save_run(run, "csv", Export::csv)}>{"Blocks as CSV"}</button>
+                    <button type="button" onclick={save_run(run, "trace.json", Export::perfetto)}>{"Trace for Perfetto"}</button>
                 }
                 <h2>{"Pictures"}</h2>
                 <PictureExports />

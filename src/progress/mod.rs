@@ -119,6 +119,10 @@ fn updated(change: impl FnOnce(&mut Progress)) -> Store {
 }
 
 impl Store {
+    pub fn has_trouble(&self) -> bool {
+        self.trouble.is_some()
+    }
+
     /// Says so if progress is not being kept, and offers back what was replaced.
     pub fn notice(&self) -> Html {
         let undo = REPLACED.with(|it| it.notice(swap, Callback::from(|()| redraw_readers())));

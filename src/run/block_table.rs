@@ -1,6 +1,7 @@
 //! Every block in words, a page at a time.
 
 use blockwave_sim::{BlockId, PS_PER_US, Ps, Trace, text};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::props::RunProps;
@@ -27,6 +28,11 @@ pub(super) fn BlockTable(props: &RunProps) -> Html {
         .sum();
     let last_page = total.saturating_sub(1) / PAGE;
     let current = (*page).min(last_page);
+    let scroller = use_node_ref();
+    use_effect_with((props.selection.block, current), {
+        let scroller = scroller.clone();
+        move |_| scroller.cast().as_ref().map_or((), scroll_to_selected)
+    });
     let rows = current * PAGE..((current + 1) * PAGE).min(total);
     let has_kernels = trace.kernels().len() > 1;
     let find = {
@@ -44,7 +50,7 @@ pub(super) fn BlockTable(props: &RunProps) -> Html {
     };
     html! {
         <>
-            <div class="table-scroll" role="region" aria-label={props.picture_name("Table of blocks")} tabindex="0">
+            <div ref={scroller} class="table-scroll" role="region" aria-label={props.picture_name("Table of blocks")} tabindex="0">
                 <table>
                     <thead><tr>
                         if has_kernels { <th scope="col">{"Kernel"}</th> }
@@ -60,6 +66,21 @@ pub(super) fn BlockTable(props: &RunProps) -> Html {
                 {Icon::Right.button("Next page", sets(&page, (current + 1).min(last_page)))}
             </div>
         </>
+    }
+}
+
+/// Moves only the table: the page stays where it is.
+fn scroll_to_selected(scroller: &Element) {
+    let Ok(Some(row)) = scroller.query_selector("[aria-current]") else {
+        return scroller.set_scroll_top(0);
+    };
+    let (frame, row) = (
+        scroller.get_bounding_client_rect(),
+        row.get_bounding_client_rect(),
+    );
+    // The headings stay at the top, and cover one row.
+    if row.top() < frame.top() + row.height() || row.bottom() > frame.bottom() {
+        scroller.scroll_by_with_x_and_y(0.0, row.bottom() - frame.top() - frame.height() / 2.0);
     }
 }
 

@@ -1,21 +1,13 @@
-//! A text field that takes effect as it is typed in, and keeps bad text beside its message.
+//! A text field. An edit shows as it is typed, and is taken back whole if its text is refused.
+
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::hooks::{sets, use_id};
-
-/// What a control was set to. Sliders, menus and switches speak text too, so one kind of callback
-/// serves them all.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    pub text: String,
-    /// Part of the same drag or word as the entry before, so that Back undoes them together.
-    pub continues: bool,
-}
-
-/// Takes an entry, or says what is wrong with it.
-pub type Setter = Callback<Entry, Result<(), String>>;
+use super::entry::{Entry, Part, Setter, use_new_occasion};
+use super::hooks::use_id;
 
 #[derive(Properties, PartialEq)]
 pub struct FieldProps {
@@ -32,69 +24,62 @@ pub struct FieldProps {
     pub is_text: bool,
 }
 
-#[derive(Clone, PartialEq)]
-struct Draft {
-    text: String,
+#[derive(Default)]
+struct Typing {
+    /// Shown in place of the value, which may be the same thing spelt otherwise.
+    text: Option<String>,
     problem: Option<String>,
+    /// The value from before the edit, while some of the edit has taken effect.
+    before: Option<AttrValue>,
+    /// The value at the last render, and whether it was this field that has changed it since.
+    value: AttrValue,
+    is_own_change: bool,
+}
+
+/// What the field's events do.
+#[derive(Clone)]
+struct Typist {
+    typing: Rc<RefCell<Typing>>,
+    set: Setter,
+    redraw: UseForceUpdateHandle,
 }
 
 #[component]
 pub fn Field(props: &FieldProps) -> Html {
     let id = use_id();
-    let draft = use_state(|| None::<Draft>);
-    // The last text that took effect during this visit to the field.
-    let entered = use_mut_ref(|| None::<String>);
-    let is_own_change = use_mut_ref(|| false);
-    let last_value = use_mut_ref(|| props.value.clone());
-    {
-        let (draft, value, is_own_change) =
-            (draft.clone(), props.value.clone(), is_own_change.clone());
-        use_effect(move || {
-            let is_own_change = is_own_change.replace(false);
-            if last_value.replace(value.clone()) != value && !is_own_change && draft.is_some() {
-                draft.set(None);
-            }
-        });
-    }
-    let shown = draft
-        .as_ref()
-        .map_or_else(|| props.value.to_string(), |draft| draft.text.clone());
-    let enter = {
-        let (draft, set, entered) = (draft.clone(), props.set.clone(), entered.clone());
-        Callback::from(move |(text, is_repeat): (String, bool)| {
-            let continues = entered
-                .borrow()
-                .as_ref()
-                .is_some_and(|before| is_repeat || is_one_key_apart(before, &text));
-            let problem = set
-                .emit(Entry {
-                    text: text.clone(),
-                    continues,
-                })
-                .err();
-            if problem.is_none() {
-                entered.replace(Some(text.clone()));
-                is_own_change.replace(true);
-            }
-            draft.set(Some(Draft { text, problem }));
-        })
+    let typist = Typist {
+        typing: use_mut_ref(Typing::default),
+        set: props.set.clone(),
+        redraw: use_force_update(),
     };
-    let oninput = enter.reform(|event: InputEvent| {
-        (
-            event.target_unchecked_into::<HtmlInputElement>().value(),
-            false,
-        )
+    typist.typing.borrow_mut().follow(&props.value);
+    use_new_occasion({
+        let typist = typist.clone();
+        move || typist.drop_refused_text()
     });
-    let finish = {
-        let draft = draft.clone();
-        Callback::from(move |()| {
-            entered.take();
-            draft.set((*draft).clone().filter(|draft| draft.problem.is_some()));
-        })
+    // Effects follow all the renders that one event causes.
+    use_effect({
+        let typing = typist.typing.clone();
+        move || typing.borrow_mut().is_own_change = false
+    });
+    let oninput = {
+        let typist = typist.clone();
+        move |event: InputEvent| {
+            let text = event.target_unchecked_into::<HtmlInputElement>().value();
+            let was_empty = typist.typing.borrow().text.as_deref() == Some("");
+            let replaces_all = event.data().as_ref() == Some(&text) && !was_empty;
+            typist.enter(text, replaces_all);
+        }
     };
     let number = props.value.parse::<f64>().ok().filter(|_| !props.is_text);
-    let onkeydown = keys(number, enter, finish.clone(), sets(&draft, None));
-    let problem = draft.as_ref().and_then(|draft| draft.problem.clone());
+    let onkeydown = {
+        let typist = typist.clone();
+        move |event: KeyboardEvent| typist.press(&event, number)
+    };
+    let typing = typist.typing.borrow();
+    let shown = (typing.text.clone()).unwrap_or_else(|| props.value.to_string());
+    let problem = typing.problem.clone();
+    drop(typing);
     let problem_id = AttrValue::from(format!("{id}-problem"));
     html! {
         <div class={classes!("field", props.is_text.then_some("text-field"))}>
@@ -103,28 +88,83 @@ pub fn Field(props: &FieldProps) -> Html {
                 role={(!props.is_text).then_some("spinbutton")} aria-valuenow={number.map(|number| number.to_string())}
                 inputmode={(!props.is_text).then_some("decimal")}
                 aria-invalid={problem.is_some().then_some("true")} aria-describedby={problem.is_some().then_some(&problem_id).cloned()}
-                {oninput} {onkeydown} onblur={finish.reform(|_| ())} />
+                {oninput} {onkeydown} onblur={move |_| typist.finish()} />
             if !props.unit.is_empty() { <span class="unit">{&props.unit}</span> }
             if let Some(problem) = problem { <p id={problem_id} class="problem" role="alert">{problem}</p> }
         </div>
     }
 }
 
-fn is_one_key_apart(before: &str, after: &str) -> bool {
-    before.len().abs_diff(after.len()) == 1
-        && (after.starts_with(before) || before.starts_with(after))
+impl Typing {
+    /// A value that something else has changed ends the edit.
+    fn follow(&mut self, value: &AttrValue) {
+        if self.value != *value && !self.is_own_change {
+            *self = Self::default();
+        }
+        self.value = value.clone();
+    }
 }
 
-fn keys(
-    number: Option<f64>,
-    enter: Callback<(String, bool)>,
-    finish: Callback<()>,
-    discard: Callback<()>,
-) -> Callback<KeyboardEvent> {
-    Callback::from(
-        move |event: KeyboardEvent| match (event.key().as_str(), number) {
-            ("Enter", _) => finish.emit(()),
-            ("Escape", _) => discard.emit(()),
+impl Typist {
+    fn enter(&self, text: String, is_new_edit: bool) {
+        let (part, before) = {
+            let mut typing = self.typing.borrow_mut();
+            typing.text = Some(text.clone());
+            match typing.before.take().filter(|_| !is_new_edit) {
+                Some(before) => (Part::Next, before),
+                None => (Part::First, typing.value.clone()),
+            }
+        };
+        let problem = self.send(text, part).err();
+        if problem.is_none() || part == Part::Next {
+            self.typing.borrow_mut().before = Some(before);
+        }
+        if problem.is_some() {
+            self.retract();
+        }
+        self.typing.borrow_mut().problem = problem;
+        self.redraw.force_update();
+    }
+
+    fn send(&self, text: String, part: Part) -> Result<(), String> {
+        self.typing.borrow_mut().is_own_change = true;
+        self.set.emit(Entry { text, part })
+    }
+
+    fn retract(&self) {
+        let before = self.typing.borrow_mut().before.take();
+        if let Some(before) = before {
+            // It was the value a moment ago, so it can't be refused.
+            let _ = self.send(before.to_string(), Part::Retraction);
+        }
+    }
+
+    /// Refused text stays, beside its message.
+    fn finish(&self) {
+        let mut typing = self.typing.borrow_mut();
+        typing.before = None;
+        if typing.problem.is_none() {
+            typing.text = None;
+        }
+        drop(typing);
+        self.redraw.force_update();
+    }
+
+    fn drop_refused_text(&self) {
+        let is_own_change = self.typing.borrow().is_own_change;
+        if !is_own_change && self.typing.borrow_mut().problem.take().is_some() {
+            self.finish();
+        }
+    }
+
+    fn press(&self, event: &KeyboardEvent, number: Option<f64>) {
+        match (event.key().as_str(), number) {
+            ("Enter", _) => self.finish(),
+            ("Escape", _) => {
+                self.retract();
+                self.typing.borrow_mut().problem = None;
+                self.finish();
+            }
             (key @ ("ArrowUp" | "ArrowDown"), Some(number)) => {
                 event.prevent_default();
                 let stepped = if key == "ArrowUp" {
@@ -132,9 +172,9 @@ fn keys(
                 } else {
                     number.ceil() - 1.0
                 };
-                enter.emit((stepped.to_string(), event.repeat()));
+                self.enter(stepped.to_string(), !event.repeat());
             }
             _ => {}
-        },
-    )
+        }
+    }
 }

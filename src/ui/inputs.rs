@@ -3,7 +3,7 @@
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::field::{Entry, Setter};
+use super::entry::{Entry, Part, Setter};
 use super::hooks::{sets, use_id};
 
 #[derive(Clone, PartialEq)]
@@ -63,7 +63,7 @@ pub fn Select(props: &SelectProps) -> Html {
             problem.set(
                 set.emit(Entry {
                     text,
-                    continues: false,
+                    part: Part::First,
                 })
                 .err(),
             );

@@ -1,11 +1,13 @@
 //! A number field with a slider under it.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::field::{Entry, Field, Setter};
+use super::entry::{Entry, Part, Setter, use_new_occasion};
+use super::field::Field;
 
 /// The values that a slider can rest on, in rising order.
 #[derive(Clone, PartialEq)]
@@ -43,41 +45,66 @@ pub struct KnobProps {
 
 #[component]
 pub fn Knob(props: &KnobProps) -> Html {
-    let is_dragging = use_mut_ref(|| false);
+    let drag = use_memo((), |()| Drag::default());
     let problem = use_state_eq(|| None::<String>);
-    use_effect_with(props.text.clone(), {
+    use_new_occasion({
         let problem = problem.clone();
-        move |_| problem.set(None)
+        move || problem.set(None)
     });
     let oninput = {
-        let (stops, set, is_dragging, problem) = (
-            props.stops.clone(),
-            props.set.clone(),
-            is_dragging.clone(),
-            problem.clone(),
-        );
+        let (stops, set) = (props.stops.clone(), props.set.clone());
+        let (drag, problem) = (drag.clone(), problem.clone());
         move |event: InputEvent| {
-            let index = event
-                .target_unchecked_into::<HtmlInputElement>()
-                .value_as_number() as usize;
-            if let Some(value) = stops.0.get(index) {
-                problem.set(
-                    set.emit(Entry {
-                        text: value.to_string(),
-                        continues: is_dragging.replace(true),
-                    })
-                    .err(),
-                );
+            let slider = event.target_unchecked_into::<HtmlInputElement>();
+            if let Some(value) = stops.0.get(slider.value_as_number() as usize) {
+                let part = match drag.has_begun.get() {
+                    true => Part::Next,
+                    false => Part::First,
+                };
+                let text = value.to_string();
+                let refusal = set.emit(Entry { text, part }).err();
+                drag.has_begun
+                    .update(|has_begun| has_begun || refusal.is_none());
+                problem.set(refusal);
             }
         }
     };
-    let onchange = move |_| *is_dragging.borrow_mut() = false;
+    let on = |follow: fn(&Drag)| {
+        let drag = drag.clone();
+        Callback::from(move |()| follow(&drag))
+    };
     html! {
         <div class="knob">
             <Field label={&props.label} value={&props.text} set={props.set.clone()} />
             <input type="range" min="0" max={(props.stops.0.len() - 1).to_string()} value={props.stops.nearest(props.value).to_string()}
-                aria-label={&props.slider_label} aria-valuetext={&props.text} {oninput} {onchange} />
+                aria-label={&props.slider_label} aria-valuetext={&props.text} {oninput} onchange={on(Drag::settle).reform(drop)}
+                onkeydown={on(Drag::hold_key).reform(drop)} onkeyup={on(Drag::end).reform(drop)}
+                onpointerdown={on(Drag::end).reform(drop)} onblur={on(Drag::end).reform(drop)} />
             if let Some(problem) = &*problem { <p class="problem" role="alert">{problem}</p> }
         </div>
+    }
+}
+
+/// One edit with the slider: by the pointer, or by a key for as long as it is held.
+#[derive(Default)]
+struct Drag {
+    has_begun: Cell<bool>,
+    is_key_held: Cell<bool>,
+}
+
+impl Drag {
+    fn hold_key(&self) {
+        self.is_key_held.set(true);
+    }
+
+    fn settle(&self) {
+        if !self.is_key_held.get() {
+            self.end();
+        }
+    }
+
+    fn end(&self) {
+        self.has_begun.set(false);
+        self.is_key_held.set(false);
     }
 }

@@ -93,7 +93,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
     use_effect_with(props.is_open, {
         let node = node.clone();
         move |is_open| match node.cast::<HtmlDialogElement>() {
-            Some(dialog) if *is_open => drop(dialog.show_modal()),
+            Some(dialog) if *is_open => open(&dialog),
             Some(dialog) => dialog.close(),
             None => {}
         }
@@ -102,12 +102,21 @@ pub fn Dialog(props: &DialogProps) -> Html {
         <dialog ref={node} class={props.class.clone()} aria-label={&props.title} onclose={props.on_close.reform(|_| ())}>
             if *was_opened.borrow() {
                 <header>
-                    <h2>{&props.title}</h2>
+                    <h2 tabindex="-1">{&props.title}</h2>
                     {Icon::Close.button("Close", props.on_close.reform(|_| ()))}
                 </header>
                 {props.children.clone()}
             }
         </dialog>
+    }
+}
+
+/// The keyboard starts in the first field, or else at the title. A browser would pick Close.
+fn open(dialog: &HtmlDialogElement) {
+    let _ = dialog.show_modal();
+    let find = |selector| dialog.query_selector(selector).ok()?;
+    if let Some(start) = find("textarea, input:not([type=file])").or_else(|| find("h2")) {
+        let _ = start.unchecked_into::<HtmlElement>().focus();
     }
 }
 

@@ -8,6 +8,8 @@ export const ONE_FILE_URL = new URL("../../dist/blockwave.html", import.meta.url
 export function launchChromium() {
   return chromium.launch({
     executablePath: findBrowser("chromium"),
+    // Playwright would switch off the limit on address changes that users have.
+    ignoreDefaultArgs: ["--disable-ipc-flooding-protection"],
     args: ["--disable-gpu", "--disable-quic"],
   });
 }

@@ -25,6 +25,13 @@ export const unfold = (page, summary) => page.locator("summary", { hasText: summ
 export const choose = (page, name, label) =>
   page.getByRole("combobox", { name, exact: true }).selectOption({ label });
 
+/** Empties a field with Backspace, and types the text key by key. */
+export async function retype(input, text) {
+  await input.press("End");
+  for (let left = (await input.inputValue()).length; left > 0; left--) await input.press("Backspace");
+  await input.pressSequentially(text);
+}
+
 /** Pauses a share of the way through the run. */
 export async function seek(page, share) {
   const playhead = page.getByRole("slider", { name: "Playhead" });

@@ -7,6 +7,22 @@ use std::borrow::Cow;
 pub fn to_csv<Cell: AsRef<str>>(
     rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>,
 ) -> String {
+    let text = self::rows(rows);
+    mark_for([&text]).to_owned() + &text
+}
+
+/// What a file that holds these texts must start with.
+pub(crate) fn mark_for<'a>(texts: impl IntoIterator<Item = &'a String>) -> &'static str {
+    match texts.into_iter().all(|text| text.is_ascii()) {
+        true => "",
+        false => "\u{feff}",
+    }
+}
+
+/// Some of a file's rows.
+pub(crate) fn rows<Cell: AsRef<str>>(
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>,
+) -> String {
     const IN_MEMORY: &str = "writing text to memory can't fail";
     let mut writer = csv::WriterBuilder::new()
         .flexible(true)
@@ -19,12 +35,7 @@ pub fn to_csv<Cell: AsRef<str>>(
         }
         writer.write_record(None::<&[u8]>).expect(IN_MEMORY);
     }
-    let text = String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect(IN_MEMORY);
-    if text.is_ascii() {
-        text
-    } else {
-        format!("\u{feff}{text}")
-    }
+    String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect(IN_MEMORY)
 }
 
 /// Where the list separator is `;`, a spreadsheet also starts a cell after each of those.

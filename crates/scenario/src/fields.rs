@@ -63,13 +63,17 @@ pub struct Kernel {
     /// The name of its process; the first when absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub process: Option<String>,
-    /// May be left out where `work` or `elements` gives the problem size.
+    /// May be left out where `work`, `elements` or `image` gives the problem size.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blocks: Option<Dim>,
     pub threads: Dim,
     /// The `n` of `if (i < n)` for timed blocks; every thread has an element when absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub elements: Option<u64>,
+    /// In place of `elements`, for timed blocks with two or three axes: the data's width, height
+    /// and depth. Each thread takes the element at its own x, y and z.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<Dim>,
     /// Per thread.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub registers: Option<u32>,
@@ -200,6 +204,7 @@ impl Kernel {
             blocks: Some(blocks.into()),
             threads: threads.into(),
             elements: None,
+            image: None,
             registers: None,
             shared_bytes: 0,
             barriers: None,
@@ -228,6 +233,24 @@ impl ItemSchedule {
 impl Dim {
     pub fn count(self) -> u64 {
         self.x.saturating_mul(self.y).saturating_mul(self.z)
+    }
+
+    /// How many blocks of this shape cover `extent` along each axis.
+    pub(crate) fn covering(self, extent: Self) -> Self {
+        Self {
+            x: extent.x.div_ceil(self.x.max(1)),
+            y: extent.y.div_ceil(self.y.max(1)),
+            z: extent.z.div_ceil(self.z.max(1)),
+        }
+    }
+
+    /// The extent of a grid of this shape, in threads.
+    pub fn times(self, block: Self) -> Self {
+        Self {
+            x: self.x.saturating_mul(block.x),
+            y: self.y.saturating_mul(block.y),
+            z: self.z.saturating_mul(block.z),
+        }
     }
 
     /// The axes up to the last that is not 1.

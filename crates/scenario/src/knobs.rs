@@ -18,30 +18,32 @@ impl Kernel {
         let Some(size) = size else {
             return self.set_blocks(grid);
         };
-        let is_flat = grid.axes().len() == 1 || before.count() == 0;
-        let blocks = if threads.count() == 0 {
-            grid
-        } else if is_flat {
-            size.div_ceil(threads.count()).into()
-        } else {
-            let cover =
-                |blocks: u64, before: u64, now: u64| blocks.saturating_mul(before).div_ceil(now);
-            Dim {
-                x: cover(grid.x, before.x, threads.x),
-                y: cover(grid.y, before.y, threads.y),
-                z: cover(grid.z, before.z, threads.z),
-            }
+        if threads.count() == 0 {
+            self.elements = (self.work.is_none() && self.image.is_none()).then_some(size);
+            return self.take_grid(grid);
+        }
+        let axes = |dim: Dim| dim.axes().len();
+        let extent = self.image.unwrap_or(grid.times(before));
+        // A block with fewer axes would hang over the edge of the image, with most threads idle.
+        let keeps_shape = (axes(grid) > 1 || self.image.is_some())
+            && extent.count() > 0
+            && axes(threads) >= axes(before).min(axes(extent));
+        let blocks = match keeps_shape {
+            true => threads.covering(extent),
+            false => size.div_ceil(threads.count()).into(),
         };
         if self.work.is_none() {
-            let has_surplus = size != blocks.count().saturating_mul(threads.count());
-            self.elements = (is_flat && has_surplus).then_some(size);
+            let has_surplus = size != blocks.times(threads).count();
+            let is_image = keeps_shape && self.elements.is_none();
+            self.image = (is_image && has_surplus).then_some(extent);
+            self.elements = (!is_image && has_surplus).then_some(size);
         }
         self.take_grid(blocks);
     }
 
     /// The problem grows or shrinks to fill the new grid.
     pub fn set_blocks(&mut self, blocks: Dim) {
-        self.elements = None;
+        (self.elements, self.image) = (None, None);
         let threads = blocks.count().saturating_mul(self.threads.count());
         if let Some(work) = self.work.as_mut().filter(|_| threads > 0) {
             work.resize(threads);
@@ -65,6 +67,16 @@ impl Kernel {
     /// The sum behind the grid, such as `⌈18,432 ÷ 256⌉ = 72 blocks`.
     pub fn grid_working(&self) -> Option<String> {
         let (size, threads, grid) = (self.kept_size()?, self.threads.count(), self.grid()?);
+        if let Some(image) = self.image.filter(|it| self.threads.covering(*it) == grid) {
+            let block = [self.threads.x, self.threads.y, self.threads.z];
+            let axis = |(extent, block)| format!("⌈{} ÷ {}⌉", count(extent), count(block));
+            let axes: Vec<String> = image.axes().into_iter().zip(block).map(axis).collect();
+            return Some(format!(
+                "{} = {}",
+                axes.join(" × "),
+                plural(grid.count(), "block")
+            ));
+        }
         (threads > 0 && size.div_ceil(threads) == grid.count()).then(|| {
             format!(
                 "⌈{} ÷ {}⌉ = {}",
@@ -87,7 +99,7 @@ impl Kernel {
 
     pub fn set_times(&mut self, times: BlockTimes) {
         self.blocks = self.grid();
-        self.elements = self.problem_size();
+        self.elements = self.problem_size().filter(|_| self.image.is_none());
         self.work = None;
         self.block_us = Some(times);
         self.fit_list();
@@ -95,7 +107,8 @@ impl Kernel {
 
     pub fn set_work(&mut self, work: Work) {
         self.blocks = self.grid().filter(|_| work.elements().is_none());
-        (self.block_us, self.elements, self.items, self.wait) = (None, None, None, None);
+        (self.elements, self.image) = (None, None);
+        (self.block_us, self.items, self.wait) = (None, None, None);
         self.work = Some(work);
     }
 
@@ -107,7 +120,7 @@ impl Kernel {
             }) => Some(count.into()),
             _ => self.grid(),
         };
-        self.elements = None;
+        (self.elements, self.image) = (None, None);
         self.wait = self.wait.filter(|_| items.is_none());
         self.items = items;
         self.fit_list();
@@ -222,12 +235,7 @@ impl Scenario {
     /// Adds a process that runs a copy of a kernel, and gives that kernel's position.
     pub fn add_process(&mut self, like: usize) -> usize {
         self.name_kernels();
-        self.processes
-            .resize_with(self.processes.len().max(1), Process::default);
-        // Unnamed processes go by their position, which removing one would change.
-        for index in 0..self.processes.len() {
-            self.processes[index].name = Some(self.process_name(index));
-        }
+        self.name_processes();
         let is_free = |name: &String| {
             self.processes
                 .iter()
@@ -252,11 +260,32 @@ impl Scenario {
             return;
         }
         let process = self.process_of(index).unwrap_or(0);
+        if self.kernels.len() > 2 {
+            self.name_kernels();
+        }
         self.kernels.remove(index);
-        if self.processes.len() > 1
-            && (0..self.kernels.len()).all(|kernel| self.process_of(kernel) != Ok(process))
-        {
+        self.remove_process(process);
+    }
+
+    /// Whether no kernel belongs to a process.
+    pub fn is_empty_process(&self, process: usize) -> bool {
+        (0..self.kernels.len()).all(|kernel| self.process_of(kernel) != Ok(process))
+    }
+
+    /// A process that still has a kernel stays.
+    pub fn remove_process(&mut self, process: usize) {
+        if process < self.processes.len() && self.is_empty_process(process) {
+            self.name_processes();
             self.processes.remove(process);
+        }
+    }
+
+    /// Unnamed processes go by their position, which removing one would change.
+    fn name_processes(&mut self) {
+        self.processes
+            .resize_with(self.processes.len().max(1), Process::default);
+        for index in 0..self.processes.len() {
+            self.processes[index].name = Some(self.process_name(index));
         }
     }
 
@@ -273,8 +302,10 @@ impl Scenario {
 
     fn name_kernels(&mut self) {
         for index in 0..self.kernels.len() {
-            let mut names = ('A'..='Z')
-                .map(String::from)
+            // The name that it has been going by comes first.
+            let shown = (self.kernels.len() > 1).then(|| self.kernel_name(index));
+            let mut names = (shown.into_iter())
+                .chain(('A'..='Z').map(String::from))
                 .chain((1..).map(|number| format!("K{number}")));
             let is_free = |name: &String| {
                 self.kernels

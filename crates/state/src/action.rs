@@ -12,6 +12,8 @@ use crate::prepared::Prepared;
 pub enum Step {
     New,
     Replace,
+    /// The step just made has come to nothing, so Back should pass over it.
+    Retract,
 }
 
 /// An action that belongs to another tab or frame than the present one changes nothing.
@@ -24,8 +26,13 @@ pub enum Action {
     /// Keeps the playground's runs for the way back.
     Visit(Tab),
 
-    /// The Playground tab keeps an edit in the address. Anywhere else it is a trial.
-    Edit(Prepared, Step),
+    /// The Playground tab keeps an edit in the address. Anywhere else it is a trial. Each key or
+    /// drag of one edit starts `from` the same scenario, and together they are one step of history.
+    /// Going `to` that scenario again takes the edit back.
+    Edit {
+        from: Prepared,
+        to: Prepared,
+    },
     /// Runs a scenario, and leaves the address alone.
     Try(Prepared),
     EndTrial,
@@ -51,10 +58,6 @@ pub enum Action {
     /// Holds a teacher's whole file, packed.
     OpenOwnLesson(String),
     GoToStep(usize),
-    Predict {
-        step: usize,
-        choice: usize,
-    },
 
     /// Writes down which problem is on show, where the link left that open.
     NameProblem {
@@ -63,7 +66,7 @@ pub enum Action {
     },
     Teach(TeacherStep),
 
-    ShowRecording(&'static str),
+    ShowRecording(String),
 
     Present(Show),
     /// A press of the clicker, in a sequence of so many slides.

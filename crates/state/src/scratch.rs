@@ -1,19 +1,18 @@
 //! What the user has done at a place that its address doesn't hold, and how long each part lasts.
 
-use std::collections::BTreeMap;
-
 use blockwave_sim::sweep::{Knob, Metric};
 
 use crate::desk::{Desk, Phase};
-use crate::place::{Frame, LessonSource, Place, Show, Tab};
+use crate::place::{Frame, Place, Show, Tab};
 use crate::prepared::Prepared;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scratch {
     /// Lasts for a visit to the Playground tab, or for one step, slide or problem.
     pub bench: Bench,
-    /// The choice made at each step. Lasts while the lesson is open.
-    pub predictions: BTreeMap<usize, usize>,
+    /// Counts the actions, except those that take an edit back. Text that a field refused lasts
+    /// until the next.
+    pub actions: u32,
     /// Lasts while the sequence is presented.
     pub desk: Desk,
 }
@@ -23,6 +22,8 @@ pub struct Scratch {
 pub struct Bench {
     /// Runs in place of the address's, step's, slide's or problem's own scenario.
     pub trial: Option<Prepared>,
+    /// What the last edit started from, until the scenario changes in some other way.
+    pub before_edit: Option<Prepared>,
     /// The kernel that the knobs turn.
     pub kernel: usize,
     pub swept_knob: Knob,
@@ -33,6 +34,7 @@ impl Default for Bench {
     fn default() -> Self {
         Self {
             trial: None,
+            before_edit: None,
             kernel: 0,
             swept_knob: Knob::Threads,
             plotted_metric: Metric::Time,
@@ -46,9 +48,7 @@ impl Scratch {
         if !have_one_bench(from, to) {
             self.bench = Bench::default();
         }
-        if lesson(from) != lesson(to) {
-            self.predictions.clear();
-        }
+        self.bench.before_edit = None;
         match slide(from).zip(slide(to)) {
             Some((from, to)) if from == to => {}
             Some(((from, _), (to, _))) if from == to => {
@@ -67,13 +67,6 @@ fn have_one_bench(from: &Place, to: &Place) -> bool {
         }
         (None, None) => slide(from) == slide(to) && from.scenario == to.scenario,
         (from, to) => from == to,
-    }
-}
-
-fn lesson(place: &Place) -> Option<&LessonSource> {
-    match place.shown_tab()? {
-        Tab::Lessons(lessons) => lessons.lesson.as_ref(),
-        _ => None,
     }
 }
 

@@ -37,24 +37,30 @@ impl State {
         &self.scratch
     }
 
+    /// The scenario that an edit would change, unless it is still a lesson's, a slide's or a
+    /// problem's own.
+    pub fn edited(&self) -> Option<&Prepared> {
+        match self.place.shown_tab() {
+            Some(Tab::Playground { .. }) => self.place.scenario.as_ref(),
+            _ => self.scratch.bench.trial.as_ref(),
+        }
+    }
+
     /// Says how to write the place into the browser's history, if the address is now out of date.
     pub fn apply(&mut self, action: Action) -> Option<Step> {
-        let is_in_playground = matches!(self.place.shown_tab(), Some(Tab::Playground { .. }));
+        if !matches!(&action, Action::Edit { from, to } if from == to) {
+            self.scratch.actions = self.scratch.actions.wrapping_add(1);
+        }
         let bench = &mut self.scratch.bench;
         match action {
             Action::Arrive(fragment) => return self.arrive(&fragment),
             Action::Press { command, slides } => return self.press(command, slides),
-            Action::Edit(scenario, _) if !is_in_playground => bench.trial = Some(scenario),
-            Action::Try(scenario) => bench.trial = Some(scenario),
-            Action::EndTrial => bench.trial = None,
+            Action::Edit { from, to } => return self.edit(from, to),
+            Action::Try(scenario) => (bench.trial, bench.before_edit) = (Some(scenario), None),
+            Action::EndTrial => (bench.trial, bench.before_edit) = (None, None),
             Action::ChooseKernel(kernel) => bench.kernel = kernel,
             Action::SweepKnob(knob) => bench.swept_knob = knob,
             Action::PlotMetric(metric) => bench.plotted_metric = metric,
-            Action::Predict { step, choice } => {
-                // The answer is about the step's own run, whatever was tried while it was hidden.
-                bench.trial = None;
-                self.scratch.predictions.insert(step, choice);
-            }
             action => {
                 let (place, step) = destination(&self.place, action)?;
                 return self.go(place, step);
@@ -79,6 +85,33 @@ impl State {
         }
         self.settle(place);
         returns_to_exercises.then_some(Step::Replace)
+    }
+
+    fn edit(&mut self, from: Prepared, to: Prepared) -> Option<Step> {
+        let continues = self.scratch.bench.before_edit.as_ref() == Some(&from);
+        let step = match (continues, from == to) {
+            (false, true) => {
+                self.scratch.bench.before_edit = None;
+                return None;
+            }
+            (false, false) => Step::New,
+            (true, false) => Step::Replace,
+            (true, true) => Step::Retract,
+        };
+        let written = if let Some(&Tab::Playground { example }) = self.place.shown_tab() {
+            let scenario = match step {
+                Step::Retract => to,
+                _ => without_title_of(example, to),
+            };
+            let mut place = (*self.place).clone();
+            place.scenario = Some(scenario);
+            self.go(place, step)
+        } else {
+            self.scratch.bench.trial = Some(to);
+            None
+        };
+        self.scratch.bench.before_edit = (step != Step::Retract).then_some(from);
+        written
     }
 
     fn press(&mut self, command: Command, slides: usize) -> Option<Step> {
@@ -119,7 +152,6 @@ impl State {
 /// Where an action that only moves the user leads.
 fn destination(from: &Place, action: Action) -> Option<(Place, Step)> {
     let step = match action {
-        Action::Edit(_, step) => step,
         Action::DismissProblem | Action::ConsoleOpened | Action::NameProblem { .. } => {
             Step::Replace
         }
@@ -142,9 +174,6 @@ fn destination(from: &Place, action: Action) -> Option<(Place, Step)> {
         (Action::OpenScenario(scenario), _) => to = playground(scenario, false),
         (Action::OpenConsole(scenario), _) => to = playground(scenario, true),
         (Action::ConsoleOpened, _) => to.wants_console = false,
-        (Action::Edit(scenario, _), Tab::Playground { example }) => {
-            to.scenario = Some(without_title_of(*example, scenario));
-        }
         (Action::OpenExample(opened), Tab::Playground { example }) => {
             *example = Some(opened);
             to.scenario = Some(opened.scenario().ok()?.into());
@@ -165,7 +194,7 @@ fn destination(from: &Place, action: Action) -> Option<(Place, Step)> {
         }
         (Action::Teach(step), Tab::Exercises(exercises)) => exercises.teacher_step = Some(step),
         (Action::ShowRecording(id), Tab::Hardware { recording }) => {
-            *recording = Some(id.to_owned());
+            *recording = Some(id);
         }
         _ => return None,
     }

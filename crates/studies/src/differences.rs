@@ -7,6 +7,8 @@ use blockwave_trace::Trace;
 use blockwave_words::figures;
 
 /// One thing, as it is in each of two runs.
+pub use crate::losses::losses;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
     pub name: String,
@@ -36,11 +38,11 @@ pub fn results(runs: [&Trace; 2]) -> Vec<Difference> {
 
 /// Such as `This run takes 1.67 times as long as the pinned one.`
 pub fn verdict([pinned, this]: [&Trace; 2]) -> Option<String> {
-    if pinned.deadlock().or(this.deadlock()).is_some() || pinned.total_ps() == 0 {
+    if pinned.deadlock().or(this.deadlock()).is_some() || pinned.elapsed_ps() == 0 {
         return None;
     }
     Some(
-        match decimal(this.total_ps() as f64 / pinned.total_ps() as f64, 2).as_str() {
+        match decimal(this.elapsed_ps() as f64 / pinned.elapsed_ps() as f64, 2).as_str() {
             "1" => "This run takes as long as the pinned one.".to_owned(),
             "0" => "This run takes under a hundredth of the pinned one's time.".to_owned(),
             ratio => format!("This run takes {ratio} times as long as the pinned one."),

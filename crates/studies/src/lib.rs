@@ -2,6 +2,7 @@
 
 pub mod console;
 pub mod differences;
+mod losses;
 pub mod measured;
 pub mod sweep;
 pub mod tasks;

@@ -28,7 +28,7 @@ impl Trace {
         let users = || self.processes.iter().filter(|it| !it.slots.is_empty());
         let allowed = (0..self.gpu().sm_count).filter(|&sm| users().any(|it| it.may_use(sm)));
         let slot_time: f64 = self.figures().slot_time_by_process.iter().sum();
-        share(slot_time, allowed.count() as f64 * self.total_ps() as f64)
+        share(slot_time, allowed.count() as f64 * self.elapsed_ps() as f64)
     }
 
     /// The share of all SMs that have a block running, from time 0 to the end.

@@ -118,6 +118,19 @@ impl Trace {
         self.end_ps - first_ps.unwrap_or(0)
     }
 
+    /// The time that a user waits for: [`total_ps`](Self::total_ps), with any CPU work before the
+    /// first block.
+    pub fn elapsed_ps(&self) -> Ps {
+        match self.has_cpu_work() {
+            true => self.end_ps,
+            false => self.total_ps(),
+        }
+    }
+
+    pub fn has_cpu_work(&self) -> bool {
+        (0..self.processes.len()).any(|process| !self.cpu_spans(process).is_empty())
+    }
+
     /// Slots are places to draw in: a block takes the lowest free one of its SM.
     pub fn slots_per_sm(&self) -> u32 {
         let ends = self.timelines.iter().map(|timeline| timeline.slots.end);

@@ -61,10 +61,15 @@ fn total(trace: &Trace) -> Figure {
             "Some blocks wait for a block that can't start until they end.".to_owned(),
         ),
         None => (
-            duration(trace.total_ps()),
+            duration(trace.elapsed_ps()),
             format!(
-                "From the first block's start to the last block's end: {} µs. A host timer would add a few microseconds of launch.",
-                decimal(trace.total_ps() as f64 / PS_PER_US as f64, 3)
+                "From {} to the last block's end: {} µs. A host timer would add a few microseconds of launch.",
+                if trace.has_cpu_work() {
+                    "the start of the CPU's work"
+                } else {
+                    "the first block's start"
+                },
+                decimal(trace.elapsed_ps() as f64 / PS_PER_US as f64, 3)
             ),
         ),
     };

@@ -27,9 +27,17 @@ pub fn chooser(editor: &Editor) -> Html {
 
 pub fn settings(editor: &Editor) -> Html {
     let kernel = editor.kernel();
-    let set_name = editor.set_kernel(|kernel, text| {
-        kernel.name = Some(text.trim().to_owned()).filter(|name| !name.is_empty());
-        Ok(())
+    let index = editor.index;
+    let set_name = editor.set(move |scenario, text| {
+        scenario.kernels[index].name = Some(text.trim().to_owned()).filter(|name| !name.is_empty());
+        let name = scenario.kernel_name(index);
+        let mut others = (0..scenario.kernels.len()).filter(|other| *other != index);
+        match others.any(|other| scenario.kernel_name(other) == name) {
+            true => Err(format!(
+                "Another kernel is called “{name}”. Choose another name."
+            )),
+            false => Ok(()),
+        }
     });
     let names: Vec<String> = (0..editor.scenario.processes.len())
         .map(|index| editor.scenario.process_name(index))
@@ -44,7 +52,7 @@ pub fn settings(editor: &Editor) -> Html {
     });
     html! {
         <>
-            <Field label="Kernel name" is_text=true value={kernel.name.clone().unwrap_or_default()} set={set_name} />
+            <Field label="Kernel name" is_text=true value={kernel.name.clone().unwrap_or_default()} placeholder={editor.scenario.kernel_name(index)} set={set_name} />
             {field("Stream", kernel.stream, "", editor.set_kernel(|kernel, text| parse::whole(text, 0..=u32::MAX).map(|stream| kernel.stream = stream)))}
             {field("Priority", kernel.priority, "", editor.set_kernel(|kernel, text| parse::integer(text).map(|priority| kernel.priority = priority)))}
             {field("Launched at", kernel.launch_us, "µs", editor.set_kernel(|kernel, text| parse::microseconds(text).map(|us| kernel.launch_us = us)))}

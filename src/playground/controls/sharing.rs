@@ -1,5 +1,6 @@
 //! The MPS percentage, and how several processes share the GPU.
 
+use blockwave_sim::Scenario;
 use blockwave_sim::scenario::Sharing;
 use blockwave_sim::text::plural;
 use yew::prelude::*;
@@ -40,13 +41,32 @@ pub fn view(editor: &Editor, is_revealed: bool) -> Html {
     };
     html! {
         <>
-            if has_several { <div data-control="sharing">{mode(editor)}</div> }
+            if has_several { <div data-control="sharing">{mode(editor)}{empty_processes(editor)}</div> }
             <div data-control="mps">
                 <Knob label="MPS percentage" slider_label="MPS cap" text={percent.to_string()} value={percent} stops={Stops::new(1..=100)} {set} />
                 {hint(words)}
             </div>
         </>
     }
+}
+
+fn empty_processes(editor: &Editor) -> Html {
+    let scenario = &editor.scenario;
+    let offer = |index: usize| {
+        let (name, mut without) = (scenario.process_name(index), Scenario::clone(scenario));
+        without.remove_process(index);
+        html! {
+            <p class="hint">
+                {format!("Process “{name}” has no kernel. ")}
+                <button type="button" class="link" onclick={editor.opens(without)}>{format!("Remove {name}")}</button>
+            </p>
+        }
+    };
+    let processes = 0..scenario.processes.len();
+    (processes
+        .filter(|index| scenario.is_empty_process(*index))
+        .map(offer))
+    .collect()
 }
 
 fn mode(editor: &Editor) -> Html {

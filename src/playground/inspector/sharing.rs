@@ -22,11 +22,10 @@ pub fn view(run: &Run, process: usize) -> Html {
         .get(process)
         .and_then(|process| process.mps_percent)
         .filter(|percent| *percent < 100.0);
-    let has_cpu_work = !run.cpu_spans(0).is_empty();
     html! {
         <>
             if has_several || cap.is_some() { {section("Sharing the GPU", shares(run, cap))} }
-            if (has_several || has_cpu_work) && run.deadlock().is_none() { {section("How many tasks?", html!(<Tasks run={run.clone()} />))} }
+            if (has_several || run.has_cpu_work()) && run.deadlock().is_none() { {section("How many tasks?", html!(<Tasks run={run.clone()} />))} }
         </>
     }
 }
@@ -94,7 +93,7 @@ fn Tasks(TasksProps { run }: &TasksProps) -> Html {
             {table(&["Tasks", "At once", "In a row", "Gain", "Share"], tasks.rows().iter().map(row))}
             if let Some(error) = tasks.error() { <p class="hint">{format!("More tasks can't be simulated: {error}")}</p> }
             <p class="hint">{format!(
-                "Copies of {} run at once, against one after another, counting CPU work before the first block. The gain is in throughput; the share is the first copy's.",
+                "Copies of {} run at once, against one after another, timed from t = 0. The gain is in throughput; the share is the first copy's.",
                 run.processes()[0].name
             )}</p>
             if run.sharing() == Sharing::Mps && run.scenario().kernels.iter().any(|kernel| kernel.work.is_none()) {

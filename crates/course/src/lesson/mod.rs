@@ -1,5 +1,6 @@
 //! Lessons: short guided walks through the playground, read from data files.
 
+mod bookmark;
 mod catalog;
 mod file;
 mod opening;
@@ -8,6 +9,7 @@ mod runs;
 
 use blockwave_sim::{Ps, Scenario, differences};
 
+pub use self::bookmark::Bookmark;
 pub use self::catalog::{Listing, catalog};
 pub use self::file::Recording;
 pub use self::opening::Opening;

@@ -73,7 +73,7 @@ const FIGURES: &[(&str, Read)] = &[
     ("most_blocks", |s| count(s.finished()?.blocks_by_sm(s.run_index()?).into_iter().max()?)),
     ("fewest_items", |s| count(s.finished()?.items_by_sm(s.run_index()?)?.into_iter().min()?)),
     ("most_items", |s| count(s.finished()?.items_by_sm(s.run_index()?)?.into_iter().max()?)),
-    ("total", |s| time(s.finished()?.total_ps())),
+    ("total", |s| time(s.finished()?.elapsed_ps())),
     ("tail", |s| time(s.finished()?.tail_start_ps()?)),
     ("slot_use", |s| share(s.finished()?.slot_use())),
     ("sm_use", |s| share(s.finished()?.sm_use())),

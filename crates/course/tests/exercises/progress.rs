@@ -1,3 +1,4 @@
+use blockwave_course::lesson::Bookmark;
 use blockwave_course::progress::Progress;
 
 fn merged(mut one: Progress, other: &Progress) -> Progress {
@@ -13,6 +14,17 @@ fn version_1_opens() {
     assert_eq!(
         Progress::read(progress.to_json().as_bytes()).unwrap(),
         progress
+    );
+}
+
+#[test]
+fn a_version_1_bookmark_opens() {
+    let bookmark = Bookmark::read(include_bytes!("../fixtures/bookmark-v1.json")).unwrap();
+    assert_eq!(bookmark.step, 3);
+    assert_eq!(bookmark.predictions, [(1, 2), (3, 0)].into());
+    assert_eq!(
+        Bookmark::read(bookmark.to_json().as_bytes()).unwrap(),
+        bookmark
     );
 }
 

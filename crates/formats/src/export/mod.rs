@@ -1,40 +1,24 @@
 //! A run for other tools: a spreadsheet, or Perfetto's trace viewer.
 
+mod blocks_csv;
 mod perfetto;
 mod sweep;
 
 use blockwave_sim::text::count;
-use blockwave_sim::{BlockId, BlockRun, PS_PER_US, Ps, Trace};
+use blockwave_sim::{BlockId, PS_PER_US, Ps, Trace};
 
-pub use self::perfetto::perfetto;
+use self::blocks_csv::BlocksCsv;
+use self::perfetto::Events;
 pub use self::sweep::sweep_csv;
-use crate::{FormatError, limits, sheet};
-
-const COLUMNS: [&str; 9] = [
-    "process", "kernel", "round", "stream", "block", "sm", "slot", "start_us", "end_us",
-];
+use crate::{FormatError, limits};
 
 /// A row for each block that started. A block that is stuck has no end.
 pub fn csv(trace: &Trace) -> Result<String, FormatError> {
-    check_size(trace.kernels().iter().map(|kernel| kernel.grid.count()))?;
-    let rows = block_runs(trace).map(|run| {
-        let kernel = &trace.kernels()[run.id.kernel];
-        let end_us = run.finished.then(|| microseconds(run.end_ps).to_string());
-        [
-            trace.processes()[kernel.process].name.clone(),
-            kernel.name.clone(),
-            kernel.round.to_string(),
-            kernel.stream.to_string(),
-            run.id.index.to_string(),
-            run.sm.to_string(),
-            run.slot.to_string(),
-            microseconds(run.start_ps).to_string(),
-            end_us.unwrap_or_default(),
-        ]
-    });
-    Ok(sheet::to_csv(
-        std::iter::once(COLUMNS.map(str::to_owned)).chain(rows),
-    ))
+    Ok(Export::csv(trace)?.whole(trace))
+}
+
+pub fn perfetto(trace: &Trace) -> Result<String, FormatError> {
+    Ok(Export::perfetto(trace)?.whole(trace))
 }
 
 /// Times in every file and JSON output are microseconds.
@@ -42,11 +26,81 @@ pub fn microseconds(time_ps: Ps) -> f64 {
     time_ps as f64 / PS_PER_US as f64
 }
 
-fn block_runs(trace: &Trace) -> impl Iterator<Item = BlockRun> {
-    let ids = (trace.kernels().iter().enumerate()).flat_map(|(kernel, run)| {
-        (0..run.grid.count()).map(move |index| BlockId { kernel, index })
-    });
-    ids.filter_map(|id| trace.block(id))
+/// A file that is written some blocks at a time.
+pub struct Export {
+    format: Box<dyn Format>,
+    /// `None` once the file has been closed.
+    next: Option<BlockId>,
+    written: u64,
+    blocks: u64,
+}
+
+trait Format {
+    fn opening(&mut self, trace: &Trace) -> String;
+    fn blocks(&mut self, trace: &Trace, blocks: &mut dyn Iterator<Item = BlockId>) -> String;
+    fn closing(&self) -> &'static str;
+}
+
+impl Export {
+    pub fn csv(trace: &Trace) -> Result<Self, FormatError> {
+        check_size(trace.kernels().iter().map(|kernel| kernel.grid.count()))?;
+        Ok(Self::new(trace, Box::new(BlocksCsv)))
+    }
+
+    pub fn perfetto(trace: &Trace) -> Result<Self, FormatError> {
+        check_size(trace.kernels().iter().map(|kernel| {
+            let items = trace.scenario().kernels[kernel.source].items;
+            (kernel.grid.count()).max(items.map_or(0, |items| items.count))
+        }))?;
+        Ok(Self::new(trace, Box::<Events>::default()))
+    }
+
+    /// The text for up to so many more blocks of the same trace, or `None` after the end.
+    pub fn next_part(&mut self, trace: &Trace, most_blocks: u64) -> Option<String> {
+        let BlockId { kernel, index } = self.next?;
+        let Some(run) = trace.kernels().get(kernel) else {
+            self.next = None;
+            return Some(self.format.closing().to_owned());
+        };
+        let mut text = match (kernel, index) {
+            (0, 0) => self.format.opening(trace),
+            _ => String::new(),
+        };
+        let end = run
+            .grid
+            .count()
+            .min(index.saturating_add(most_blocks.max(1)));
+        let mut blocks = (index..end).map(|index| BlockId { kernel, index });
+        text += &self.format.blocks(trace, &mut blocks);
+        self.written += end - index;
+        let (kernel, index) = match end == run.grid.count() {
+            true => (kernel + 1, 0),
+            false => (kernel, end),
+        };
+        self.next = Some(BlockId { kernel, index });
+        Some(text)
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        self.written as f64 / self.blocks.max(1) as f64
+    }
+
+    fn new(trace: &Trace, format: Box<dyn Format>) -> Self {
+        Self {
+            format,
+            next: Some(BlockId {
+                kernel: 0,
+                index: 0,
+            }),
+            written: 0,
+            blocks: trace.kernels().iter().map(|it| it.grid.count()).sum(),
+        }
+    }
+
+    fn whole(mut self, trace: &Trace) -> String {
+        std::iter::from_fn(|| self.next_part(trace, u64::MAX)).collect()
+    }
 }
 
 fn check_size(counts: impl Iterator<Item = u64>) -> Result<(), FormatError> {

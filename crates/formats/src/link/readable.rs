@@ -20,13 +20,14 @@ enum Kind {
 }
 
 /// Each key, in the order written, with the JSON pointer of its field in the scenario.
-const KEYS: [(&str, &str, Kind); 17] = [
+const KEYS: [(&str, &str, Kind); 18] = [
     ("gpu", "/gpu/preset", Kind::Name),
     ("cc", "/gpu/compute_capability", Kind::Name),
     ("sms", "/gpu/sm_count", Kind::Whole),
     ("blocks", "/kernels/0/blocks", Kind::Shape),
     ("threads", "/kernels/0/threads", Kind::Shape),
     ("elements", "/kernels/0/elements", Kind::Whole),
+    ("image", "/kernels/0/image", Kind::Shape),
     ("registers", "/kernels/0/registers", Kind::Whole),
     ("shared", "/kernels/0/shared_bytes", Kind::Whole),
     ("us", "/kernels/0/block_us", Kind::Times),
@@ -57,7 +58,7 @@ pub(super) fn take(pairs: &mut BTreeMap<String, String>) -> Result<Option<Scenar
     let mut json = json!({"version": 1, "kernels": [{"threads": 256}]});
     if !pairs.contains_key("kernel") {
         json["kernels"][0]["block_us"] = json!(100);
-        if !pairs.contains_key("elements") {
+        if !pairs.contains_key("elements") && !pairs.contains_key("image") {
             json["kernels"][0]["blocks"] = json!(72);
         }
     }

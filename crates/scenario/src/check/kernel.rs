@@ -36,6 +36,7 @@ impl CheckedKernel {
         let grid = kernel.grid().ok_or_else(no_grid)?;
         launch::check(gpu, index, kernel, scenario.arithmetic)?;
         check_idioms(kernel, grid.count()).map_err(invalid)?;
+        check_image(kernel).map_err(invalid)?;
         let seed = draw(scenario.seed.unwrap_or(DEFAULT_SEED), index as u64);
         Ok(Self {
             process,
@@ -65,6 +66,17 @@ fn set_times(kernel: &Kernel, blocks: u64, seed: u64) -> Result<Option<Times>, F
     let (wanted, noun) = (kernel.items).map_or((blocks, "block"), |items| (items.count, "item"));
     let times = times(block_us, wanted, noun, seed);
     times.map(Some).map_err(|why| ("block_us", why))
+}
+
+fn check_image(kernel: &Kernel) -> Result<(), Fault> {
+    let has_other_size =
+        kernel.elements.is_some() || kernel.work.is_some() || kernel.items.is_some();
+    let message = match kernel.image {
+        Some(_) if has_other_size => "An image goes in place of `elements`, `work` and `items`.",
+        Some(image) if image.count() == 0 => "An image is at least 1 element along each axis.",
+        _ => return Ok(()),
+    };
+    Err(("image", message.to_owned()))
 }
 
 fn check_idioms(kernel: &Kernel, blocks: u64) -> Result<(), Fault> {

@@ -79,7 +79,7 @@ impl Kernel {
     /// How many threads have work to do, where the scenario says so.
     pub fn problem_size(&self) -> Option<u64> {
         let from_work = self.work.as_ref().and_then(Work::elements);
-        from_work.or(self.elements)
+        from_work.or(self.elements).or(self.image.map(Dim::count))
     }
 
     /// `blocks`, or else as many as cover the problem.
@@ -87,7 +87,8 @@ impl Kernel {
         let threads = self.threads.count().max(1);
         let per_item =
             |items: Items| (items.schedule == ItemSchedule::BlockPerItem).then_some(items.count);
-        self.blocks.or_else(|| {
+        let over_image = self.image.map(|image| self.threads.covering(image));
+        self.blocks.or(over_image).or_else(|| {
             let blocks = (self.items.and_then(per_item))
                 .or_else(|| Some(self.problem_size()?.div_ceil(threads)))
                 .or(self.work.as_ref().map(|_| 1));

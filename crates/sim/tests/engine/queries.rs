@@ -188,7 +188,7 @@ pub fn check_figures(trace: &Trace) {
     );
     let summary = explain::summary(trace).to_string();
     assert!(
-        summary.contains(&blockwave_sim::text::duration(trace.total_ps())),
+        summary.contains(&blockwave_sim::text::duration(trace.elapsed_ps())),
         "{summary}"
     );
     assert_eq!(

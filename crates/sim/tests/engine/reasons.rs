@@ -59,6 +59,22 @@ fn the_gap_before_a_later_round_is_not_put_down_to_the_dispatcher() {
 }
 
 #[test]
+fn the_gap_between_dependent_kernels_is_named_among_other_processes() {
+    let trace = run(serde_json::from_str(include_str!("../data/gap-reason-why.json")).unwrap());
+    let dependent = (trace.kernels().iter().enumerate()).filter(|(_, it)| it.name == "K0" && it.round > 0);
+    let stories: Vec<String> = dependent
+        .map(|(launch, _)| story(&trace, launch, 0))
+        .collect();
+    assert_eq!(stories.len(), 2);
+    for story in stories {
+        assert!(
+            story.contains("a kernel starts 2 µs after the one that it waits for"),
+            "{story}"
+        );
+    }
+}
+
+#[test]
 fn a_kernel_far_down_the_queue_waits_for_each_before_it() {
     let kernels: Vec<Value> = (1..=10).map(|stream| timed(stream, 1)).collect();
     let trace = run(json!({"gpu": {"sm_count": 1}, "kernels": kernels}));

@@ -55,6 +55,122 @@ fn a_flat_picture_stays_covered_along_each_axis() {
     );
 }
 
+fn square(side: u64) -> Dim {
+    Dim {
+        x: side,
+        y: side,
+        z: 1,
+    }
+}
+
+fn ten_by_ten() -> Kernel {
+    Kernel {
+        blocks: Some(square(10)),
+        threads: square(16),
+        ..opening_kernel()
+    }
+}
+
+#[test]
+fn a_picture_keeps_its_size_whatever_the_block() {
+    for (threads, grid) in [
+        (512.into(), 50.into()),
+        (96.into(), 267.into()),
+        (square(32), square(5)),
+        (square(24), square(7)),
+    ] {
+        let mut kernel = ten_by_ten();
+        kernel.set_threads(threads, true);
+        assert_eq!(
+            (kernel.grid(), kernel.kept_size()),
+            (Some(grid), Some(25_600))
+        );
+    }
+    let mut kernel = ten_by_ten();
+    for side in [24, 7, 31, 16] {
+        kernel.set_threads(square(side), true);
+    }
+    assert_eq!(kernel, ten_by_ten());
+}
+
+#[test]
+fn a_block_at_the_edge_of_a_picture_has_idle_threads() {
+    let mut kernel = ten_by_ten();
+    kernel.set_threads(square(24), true);
+    assert_eq!(
+        kernel.grid_working().unwrap(),
+        "⌈160 ÷ 24⌉ × ⌈160 ÷ 24⌉ = 49 blocks"
+    );
+    assert_eq!(
+        story(&kernel, 6),
+        [
+            "blockIdx = (6, 0, 0) covers x from 144 to 159, y from 0 to 23.",
+            "The block hangs over the edge of the image, so it has 192 idle threads."
+        ]
+    );
+}
+
+#[test]
+fn an_edit_names_what_it_throws_away() {
+    let losses = |before: &Scenario, edit: &dyn Fn(&mut Scenario)| {
+        let mut after = before.clone();
+        edit(&mut after);
+        differences::losses(before, &after).join(" ")
+    };
+    let mut listed = Scenario::default();
+    listed.kernels[0].set_times(BlockTimes::Listed(vec![1.0, 2.0, 3.0]));
+    let resized = |blocks: u64| losses(&listed, &|it| it.kernels[0].set_blocks(blocks.into()));
+    assert_eq!(
+        resized(2),
+        "Your list was cut to its first 2 times, to fit the grid."
+    );
+    assert_eq!(resized(3) + &resized(400), "");
+    let work = |it: &mut Scenario| it.kernels[0].set_work(Work::Empty {});
+    assert_eq!(losses(&listed, &work), "Your list of times was replaced.");
+    assert_eq!(losses(&Scenario::default(), &work), "");
+
+    let mut shared = Scenario::default();
+    shared.add_process(0);
+    shared.set_mps_percent(1, 25.0);
+    assert!(losses(&shared, &|it| it.set_sharing(Sharing::TimeSlice)).contains("percentages"));
+    assert_eq!(
+        losses(&shared, &|it| it.remove_kernel(1)),
+        "One kernel was removed. One process was removed."
+    );
+}
+
+#[test]
+fn removing_a_process_renames_no_other() {
+    let mut scenario = Scenario {
+        processes: vec![Default::default(); 3],
+        ..Scenario::default()
+    };
+    scenario.kernels[0].process = Some("p2".to_owned());
+    for process in [2, 0, 0] {
+        scenario.remove_process(process);
+    }
+    assert_eq!(simulate(&scenario).unwrap().processes()[0].name, "p2");
+}
+
+#[test]
+fn the_headline_and_the_table_of_tasks_count_the_first_cpu_phase() {
+    let mut scenario = Scenario::default();
+    scenario.edit_process(0, |process| {
+        (process.cpu_us, process.repeat) = (500.0, Some(2))
+    });
+    let trace = simulate(&scenario).unwrap();
+    assert_eq!(figures::headline(&trace, 0)[0].value, "1,600 µs");
+    assert_eq!(
+        blockwave_sim::explain::summary(&trace).to_string(),
+        "2 rounds take 1,600 µs. The CPU works for 1,000 µs of that, and a kernel is running 37.5% of the time."
+    );
+    let alone = &blockwave_sim::tasks::compare(&scenario, 1).unwrap()[0];
+    assert_eq!(
+        (alone.total_ps, trace.total_ps()),
+        (1600 * PS_PER_US, 1100 * PS_PER_US)
+    );
+}
+
 #[test]
 fn a_list_of_times_follows_the_grid() {
     let mut kernel = Kernel::timed(3, 32, 1.0);

@@ -29,7 +29,7 @@ pub enum Tab {
     Lessons(Lessons),
     Exercises(Exercises),
     Hardware {
-        /// A shipped recording's id.
+        /// The id of a shipped recording, or of one that the user has opened.
         recording: Option<String>,
     },
 }

@@ -2,6 +2,7 @@
 
 mod answer_checks;
 mod grading;
+mod exporting;
 mod job;
 mod lesson_opening;
 mod pasting;
@@ -12,6 +13,7 @@ mod task_table;
 
 pub use answer_checks::AnswerChecks;
 pub use grading::{AnswerFiles, Grading};
+pub use exporting::Exporting;
 pub use job::{Job, Work};
 pub use lesson_opening::LessonOpening;
 pub use pasting::{Pasted, Pasting};

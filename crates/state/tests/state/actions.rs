@@ -4,7 +4,7 @@ use blockwave_formats::examples;
 use blockwave_sim::Scenario;
 use blockwave_sim::sweep::Knob;
 use blockwave_state::place::{Show, Tab};
-use blockwave_state::{Action, Bench, Command, Desk, Phase, Prepared, Step};
+use blockwave_state::{Action, Bench, Command, Desk, Phase, Prepared};
 
 use crate::browser::{Browser, on_sms};
 
@@ -17,8 +17,7 @@ fn press(browser: &mut Browser, commands: &[Command]) {
 #[test]
 fn back_undoes_a_whole_drag() {
     let mut browser = Browser::at("#sms=4");
-    browser.act(Action::Edit(on_sms(5), Step::New));
-    browser.act(Action::Edit(on_sms(6), Step::Replace));
+    browser.edit([5, 6].map(on_sms));
     assert_eq!(browser.address(), "#v=1&sms=6&blocks=72&threads=256&us=100");
     browser.back();
     assert_eq!(browser.state.place().scenario, Some(on_sms(4)));
@@ -27,8 +26,34 @@ fn back_undoes_a_whole_drag() {
 #[test]
 fn an_edit_that_changes_nothing_is_no_step() {
     let mut browser = Browser::at("#sms=4");
-    browser.act(Action::Edit(on_sms(4), Step::New));
+    browser.edit([on_sms(4)]);
     assert_eq!(browser.history, ["#sms=4"]);
+}
+
+#[test]
+fn an_edit_that_is_taken_back_leaves_no_step() {
+    let mut browser = Browser::at("#sms=4");
+    browser.edit([on_sms(5)]);
+    let before = (browser.history.clone(), browser.state.place().clone());
+    browser.edit([1, 15, 5].map(on_sms));
+    assert_eq!((browser.history, browser.state.place().clone()), before);
+}
+
+#[test]
+fn typing_on_after_a_refusal_is_still_one_step() {
+    let mut browser = Browser::at("#sms=72");
+    browser.edit([7, 72, 4, 40, 400].map(on_sms));
+    assert_eq!(browser.history.len(), 2);
+    assert_eq!(browser.state.place().scenario, Some(on_sms(400)));
+}
+
+#[test]
+fn an_example_keeps_its_title_through_a_refused_edit() {
+    let mut browser = Browser::at("");
+    browser.act(Action::OpenExample(examples::find("mps-halves").unwrap()));
+    let example = browser.state.place().scenario.clone().unwrap();
+    browser.edit([on_sms(3), example.clone()]);
+    assert_eq!(browser.state.place().scenario, Some(example));
 }
 
 #[test]
@@ -40,7 +65,7 @@ fn outside_the_playground_tab_an_edit_is_a_trial() {
         "#tab=exercises&kind=waves&problem=1&watch=1",
     ] {
         let mut browser = Browser::at(fragment);
-        browser.act(Action::Edit(on_sms(3), Step::New));
+        browser.edit([on_sms(3)]);
         assert_eq!(browser.state.scratch().bench.trial, Some(on_sms(3)));
         assert_eq!(browser.history, [fragment]);
         browser.act(Action::EndTrial);
@@ -53,7 +78,7 @@ fn the_sweep_and_the_kernel_outlast_edits_but_not_the_tab() {
     let mut browser = Browser::at("");
     browser.act(Action::SweepKnob(Knob::Tasks));
     browser.act(Action::ChooseKernel(1));
-    browser.act(Action::Edit(on_sms(3), Step::New));
+    browser.edit([on_sms(3)]);
     let bench = &browser.state.scratch().bench;
     assert_eq!((bench.swept_knob, bench.kernel), (Knob::Tasks, 1));
     browser.follow("#tab=hardware");
@@ -77,12 +102,13 @@ fn an_example_loses_its_title_at_the_first_edit() {
     browser.act(Action::OpenExample(example));
     let mut edited = Scenario::clone(browser.state.place().scenario.as_ref().unwrap());
     assert!(edited.title.is_some());
+    edited.seed = Some(7);
     for (title, kept) in [
         (edited.title.clone(), None),
         (Some("Mine".into()), Some("Mine")),
     ] {
         edited.title = title;
-        browser.act(Action::Edit(edited.clone().into(), Step::New));
+        browser.edit([edited.clone().into()]);
         let scenario = browser.state.place().scenario.as_ref().unwrap();
         assert_eq!(scenario.title.as_deref(), kept);
     }
@@ -108,19 +134,12 @@ fn the_console_opens_once() {
 }
 
 #[test]
-fn a_trial_lasts_for_a_step_and_a_prediction_for_a_lesson() {
+fn a_trial_lasts_for_a_step() {
     let mut browser = Browser::at("#tab=lessons&lesson=waves");
-    browser.act(Action::Try(on_sms(3)));
-    browser.act(Action::Predict { step: 0, choice: 2 });
-    assert_eq!(browser.state.scratch().bench.trial, None);
     browser.act(Action::Try(on_sms(3)));
     browser.act(Action::GoToStep(1));
     assert_eq!(browser.address(), "#v=1&lesson=waves&step=2&tab=lessons");
     assert_eq!(browser.state.scratch().bench.trial, None);
-    browser.back();
-    assert_eq!(browser.state.scratch().predictions, [(0, 2)].into());
-    browser.follow("#tab=lessons&lesson=streams");
-    assert!(browser.state.scratch().predictions.is_empty());
 }
 
 #[test]
@@ -157,7 +176,7 @@ fn a_key_that_ends_a_blank_screen_gives_nothing_away() {
 #[test]
 fn a_trial_lasts_for_a_slide_even_if_the_link_names_one_past_the_last() {
     let mut browser = Browser::at("#present=lecture-1&slide=99");
-    browser.act(Action::Edit(on_sms(3), Step::New));
+    browser.edit([on_sms(3)]);
     press(&mut browser, &[Command::Knobs, Command::Next]);
     assert_eq!(browser.address(), "#v=1&present=lecture-1&slide=3");
     assert_eq!(browser.state.scratch().bench.trial, Some(on_sms(3)));

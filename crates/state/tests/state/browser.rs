@@ -31,10 +31,22 @@ impl Browser {
         let Some(step) = self.state.apply(action) else {
             return;
         };
-        if step == Step::Replace {
+        if step != Step::New {
             self.history.pop();
         }
-        self.history.push(self.state.place().fragment());
+        if step != Step::Retract {
+            self.history.push(self.state.place().fragment());
+        }
+    }
+
+    /// One edit, which passes through each of these scenarios.
+    pub fn edit(&mut self, steps: impl IntoIterator<Item = Prepared>) {
+        let trial = self.state.scratch().bench.trial.clone();
+        let from = (trial.or(self.state.place().scenario.clone())).unwrap_or_default();
+        for to in steps {
+            let from = from.clone();
+            self.act(Action::Edit { from, to });
+        }
     }
 
     pub fn address(&self) -> &str {

@@ -2,7 +2,7 @@
 
 use blockwave_formats::examples;
 use blockwave_state::place::{Exercises, Lessons, Show, Tab, TeacherStep};
-use blockwave_state::{Action, Command, Place, Step};
+use blockwave_state::{Action, Command, Place};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -32,8 +32,14 @@ fn action() -> impl Strategy<Value = Action> {
         Action::Visit(Tab::default()),
         Action::Visit(Tab::Lessons(Lessons::default())),
         Action::Visit(Tab::Exercises(Exercises::default())),
-        Action::Edit(on_sms(2), Step::New),
-        Action::Edit(on_sms(3), Step::Replace),
+        Action::Edit {
+            from: on_sms(1),
+            to: on_sms(2),
+        },
+        Action::Edit {
+            from: on_sms(1),
+            to: on_sms(3),
+        },
         Action::OpenScenario(on_sms(5)),
         Action::OpenConsole(on_sms(6)),
         Action::OpenRuns {
@@ -47,7 +53,7 @@ fn action() -> impl Strategy<Value = Action> {
         Action::GoToStep(2),
         Action::NameProblem { kind, number },
         Action::Teach(TeacherStep::Grade),
-        Action::ShowRecording("most-room"),
+        Action::ShowRecording("most-room".to_owned()),
         Action::Present(Show::ThisRun),
         Action::Present(Show::Ready(1)),
     ];

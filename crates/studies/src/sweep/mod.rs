@@ -204,7 +204,7 @@ impl Sweep {
             Some(run) if trace.deadlock().is_none() => Outcome::Finished(Figures {
                 total_ps: match self.knob {
                     Knob::Tasks => trace.end_ps(),
-                    _ => trace.total_ps(),
+                    _ => trace.elapsed_ps(),
                 },
                 blocks: run.grid.count(),
                 blocks_per_sm: run.occupancy.blocks_per_sm,

@@ -6,7 +6,7 @@ mod listing;
 pub use code::{code, launch};
 
 use blockwave_base::text::{Sentence, count, plural};
-use blockwave_scenario::{Dim, Kernel};
+use blockwave_scenario::Kernel;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
@@ -29,18 +29,7 @@ pub fn story(kernel: &Kernel, index: u64) -> Vec<Sentence> {
     };
     let identity = Sentence::default().code(identity);
     if is_spatial(kernel) {
-        let block = [kernel.threads.x, kernel.threads.y, kernel.threads.z];
-        let range = |axis: usize| {
-            let first = position[axis] * block[axis];
-            format!(
-                "{} from {} to {}",
-                AXES[axis],
-                count(first),
-                count(first + block[axis] - 1)
-            )
-        };
-        let ranges: Vec<String> = (0..dimensions(kernel)).map(range).collect();
-        return vec![identity.text(format!(" covers {}.", ranges.join(", ")))];
+        return spatial_story(kernel, position, identity);
     }
     let Some(n) = kernel.kept_size() else {
         return vec![identity];
@@ -73,28 +62,57 @@ pub fn story(kernel: &Kernel, index: u64) -> Vec<Sentence> {
     story
 }
 
+fn spatial_story(kernel: &Kernel, position: [u64; 3], identity: Sentence) -> Vec<Sentence> {
+    let block = [kernel.threads.x, kernel.threads.y, kernel.threads.z];
+    let covered = |(axis, extent): (usize, u64)| {
+        let first = position[axis] * block[axis];
+        first..extent.min(first + block[axis]).max(first)
+    };
+    let ranges: Vec<_> = extents(kernel)
+        .into_iter()
+        .enumerate()
+        .map(covered)
+        .collect();
+    let busy: u64 = ranges.iter().map(|range| range.end - range.start).product();
+    if busy == 0 {
+        return vec![identity.text(" lies outside the image, and covers no element.")];
+    }
+    let words: Vec<String> = (AXES.iter().zip(ranges))
+        .map(|(axis, range)| {
+            format!(
+                "{axis} from {} to {}",
+                count(range.start),
+                count(range.end - 1)
+            )
+        })
+        .collect();
+    let mut story = vec![identity.text(format!(" covers {}.", words.join(", ")))];
+    if let idle @ 1.. = kernel.threads.count() - busy {
+        let lead = Sentence::new("The block hangs over the edge of the image, so it has ");
+        story.push(lead.strong(plural(idle, "idle thread")).text("."));
+    }
+    story
+}
+
 fn dimensions(kernel: &Kernel) -> usize {
     kernel
         .threads
         .axes()
         .len()
         .max(kernel.grid().map_or(1, |grid| grid.axes().len()))
+        .max(kernel.image.map_or(1, |image| image.axes().len()))
 }
 
 /// Whether the threads map onto a picture or a volume, rather than a list of `n` elements.
 fn is_spatial(kernel: &Kernel) -> bool {
     dimensions(kernel) > 1
-        && kernel.problem_size().is_none()
+        && kernel.elements.is_none()
         && kernel.items.is_none()
         && kernel.work.is_none()
 }
 
 fn extents(kernel: &Kernel) -> Vec<u64> {
-    let (grid, block): (Dim, Dim) = (kernel.grid().unwrap_or(0.into()), kernel.threads);
-    let all = [
-        grid.x.saturating_mul(block.x),
-        grid.y.saturating_mul(block.y),
-        grid.z.saturating_mul(block.z),
-    ];
-    all[..dimensions(kernel)].to_vec()
+    let whole = kernel.grid().unwrap_or(0.into()).times(kernel.threads);
+    let extent = kernel.image.unwrap_or(whole);
+    [extent.x, extent.y, extent.z][..dimensions(kernel)].to_vec()
 }

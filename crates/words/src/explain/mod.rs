@@ -28,6 +28,9 @@ pub fn kernel_label(trace: &Trace, kernel: usize) -> String {
     if namesakes.clone().any(|it| it.process != this.process) {
         details.push(trace.processes()[this.process].name.clone());
     }
+    if (namesakes.clone()).any(|it| it.process == this.process && it.source != this.source) {
+        details.push(format!("kernel {}", count(this.source as u64 + 1)));
+    }
     if namesakes.any(|it| it.source == this.source && it.round != this.round) {
         details.push(format!("round {}", count(this.round + 1)));
     }

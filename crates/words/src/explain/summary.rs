@@ -17,6 +17,7 @@ pub fn summary(trace: &Trace) -> Sentence {
     processes.dedup();
     match (trace.deadlock(), kernels) {
         (Some(deadlock), _) => deadlocked(trace, deadlock),
+        _ if processes.len() == 1 && trace.has_cpu_work() => with_cpu_work(trace),
         (_, [kernel]) => one_kernel(trace, kernel),
         _ if processes.len() > 1 => several_processes(trace, processes.len() as u64),
         _ => one_process(trace),
@@ -37,7 +38,7 @@ fn deadlocked(trace: &Trace, deadlock: &Deadlock) -> Sentence {
             " must set, but block {} can never start. The picture stops after {}; a real GPU \
              would hang.",
             deadlock.setter.index,
-            duration(trace.total_ps())
+            duration(trace.elapsed_ps())
         ))
 }
 
@@ -148,14 +149,25 @@ fn is_dispatch_bound(trace: &Trace, later_blocks: u64) -> bool {
     dispatch_ps > 0.9 * trace.total_ps() as f64
 }
 
+fn with_cpu_work(trace: &Trace) -> Sentence {
+    let spans = trace.cpu_spans(trace.kernels()[0].process);
+    let cpu_ps: Ps = spans.iter().map(|span| span.end - span.start).sum();
+    let lead = match spans.len() {
+        0 | 1 => "The program takes ".to_owned(),
+        rounds => format!("{} rounds take ", count(rounds as u64)),
+    };
+    with_total(trace, lead).text(format!(
+        ". The CPU works for {} of that, and a kernel is running {} of the time.",
+        duration(cpu_ps),
+        percent(trace.smi_utilisation())
+    ))
+}
+
 fn one_process(trace: &Trace) -> Sentence {
     let kernels = trace.kernels();
     let rounds = kernels.last().map_or(1, |last| last.round + 1);
     if rounds > 1 {
-        let lead = format!(
-            "From the first block to the last, {} take ",
-            plural(rounds, "round")
-        );
+        let lead = format!("{} take ", plural(rounds, "round"));
         let busy = percent(trace.smi_utilisation());
         return with_total(trace, lead).text(format!(". A kernel is running {busy} of the time."));
     }
@@ -221,5 +233,5 @@ fn several_processes(trace: &Trace, processes: u64) -> Sentence {
 }
 
 fn with_total(trace: &Trace, lead: String) -> Sentence {
-    Sentence::new(lead).strong(duration(trace.total_ps()))
+    Sentence::new(lead).strong(duration(trace.elapsed_ps()))
 }
