@@ -60,7 +60,12 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     let selection = runs
         .get(picked.run)
         .map_or_else(Selection::default, |(_, run)| picked.within(run));
-    let editor = Editor::new(scenario, &scratch.bench, route.clone(), props.on_edit.clone());
+    let editor = Editor::new(
+        scenario,
+        &scratch.bench,
+        route.clone(),
+        props.on_edit.clone(),
+    );
     let sweep_view = sweep::view(&editor);
     let on_select = {
         let (picked, run) = (picked.clone(), outcome.run.clone());

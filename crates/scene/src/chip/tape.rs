@@ -1,6 +1,6 @@
 //! The queue and Done. Each is a tape of cells in block order that scrolls past a window.
 
-use blockwave_sim::{BlockId, Ps, text};
+use blockwave_sim::{BlockId, KernelRun, Ps, text};
 
 use super::blocks;
 use super::view::View;
@@ -184,13 +184,13 @@ impl Section {
 
     fn draw_name(&self, scene: &mut Scene, view: &View, area: Rect) {
         if view.trace.scenario().kernels.len() > 1 {
-            let name = &view.trace.kernels()[self.kernel].name;
-            scene.label(
-                Label::new(name, area.x + 2.0, area.y - 7.0)
-                    .size(11.0)
-                    .strong()
-                    .within(area.width),
-            );
+            let KernelRun { name, stream, .. } = &view.trace.kernels()[self.kernel];
+            let label = |text: String| Label::new(text, area.x + 2.0, area.y - 7.0).size(11.0).strong();
+            let with_stream = label(format!("{name}, stream {stream}"));
+            scene.label(match with_stream.width() <= area.width + 4.0 {
+                true => with_stream,
+                false => label(format!("s{stream} {name}")).within(area.width),
+            });
         }
     }
 

@@ -154,7 +154,7 @@ fn mixed_blocks_are_as_large_as_their_warps() {
     let scene = paused(&trace, 50);
     let height = |kernel| place(&scene, Target::Block(BlockId { kernel, index: 0 })).height;
     assert!((2.8..3.3).contains(&(height(0) / height(1))));
-    assert_says(&scene, &["A0", "B7"]);
+    assert_says(&scene, &["A0", "B7", "A, stream 1", "B, stream 2"]);
 }
 
 #[test]

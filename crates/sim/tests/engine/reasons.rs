@@ -61,7 +61,8 @@ fn the_gap_before_a_later_round_is_not_put_down_to_the_dispatcher() {
 #[test]
 fn the_gap_between_dependent_kernels_is_named_among_other_processes() {
     let trace = run(serde_json::from_str(include_str!("../data/gap-reason-why.json")).unwrap());
-    let dependent = (trace.kernels().iter().enumerate()).filter(|(_, it)| it.name == "K0" && it.round > 0);
+    let dependent =
+        (trace.kernels().iter().enumerate()).filter(|(_, it)| it.name == "K0" && it.round > 0);
     let stories: Vec<String> = dependent
         .map(|(launch, _)| story(&trace, launch, 0))
         .collect();
