@@ -78,7 +78,8 @@ impl Script {
     /// Names its bookmark.
     fn id(&self) -> String {
         let own = || Bookmark::id_of_own(&String::from_utf8_lossy(&self.source));
-        self.listing.map_or_else(own, |listing| listing.id.to_owned())
+        self.listing
+            .map_or_else(own, |listing| listing.id.to_owned())
     }
 }
 

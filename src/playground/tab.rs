@@ -48,9 +48,9 @@ pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
     let (ondragover, ondrop) = files::drop_handlers(&on_open);
     let order = use_state_eq(|| None);
     let notice = html! {<>
-        if let Some(wanted) = (*order).clone() { <RunExport order={wanted} on_end={sets(&order, None)} /> }
-        if let Some(message) = &*problem { <Notice on_dismiss={sets(&problem, None)}>{message}</Notice> }
-</>    };
+            if let Some(wanted) = (*order).clone() { <RunExport order={wanted} on_end={sets(&order, None)} /> }
+            if let Some(message) = &*problem { <Notice on_dismiss={sets(&problem, None)}>{message}</Notice> }
+    </>    };
     html! {
         <div class="contents" {ondragover} {ondrop}>
             <Toolbar scenario={playing.scenario.clone()} run={playing.outcome.current().cloned()}

@@ -46,7 +46,11 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
     };
     let save_run = |run: &Run, extension, start| {
         let (run, file_name) = (run.clone(), file_name(run.scenario(), extension));
-        let order = Order { run, file_name, start };
+        let order = Order {
+            run,
+            file_name,
+            start,
+        };
         props.on_export.reform(move |_| order.clone())
     };
     html! {

@@ -28,7 +28,8 @@ export const choose = (page, name, label) =>
 /** Empties a field with Backspace, and types the text key by key. */
 export async function retype(input, text) {
   await input.press("End");
-  for (let left = (await input.inputValue()).length; left > 0; left--) await input.press("Backspace");
+  for (let left = (await input.inputValue()).length; left > 0; left--)
+    await input.press("Backspace");
   await input.pressSequentially(text);
 }
 

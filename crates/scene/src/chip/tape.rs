@@ -185,7 +185,11 @@ impl Section {
     fn draw_name(&self, scene: &mut Scene, view: &View, area: Rect) {
         if view.trace.scenario().kernels.len() > 1 {
             let KernelRun { name, stream, .. } = &view.trace.kernels()[self.kernel];
-            let label = |text: String| Label::new(text, area.x + 2.0, area.y - 7.0).size(11.0).strong();
+            let label = |text: String| {
+                Label::new(text, area.x + 2.0, area.y - 7.0)
+                    .size(11.0)
+                    .strong()
+            };
             let with_stream = label(format!("{name}, stream {stream}"));
             scene.label(match with_stream.width() <= area.width + 4.0 {
                 true => with_stream,

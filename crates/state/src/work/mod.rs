@@ -1,8 +1,8 @@
 //! Long work, done a slice at a time so that the page never freezes.
 
 mod answer_checks;
-mod grading;
 mod exporting;
+mod grading;
 mod job;
 mod lesson_opening;
 mod pasting;
@@ -12,8 +12,8 @@ mod sweeping;
 mod task_table;
 
 pub use answer_checks::AnswerChecks;
-pub use grading::{AnswerFiles, Grading};
 pub use exporting::Exporting;
+pub use grading::{AnswerFiles, Grading};
 pub use job::{Job, Work};
 pub use lesson_opening::LessonOpening;
 pub use pasting::{Pasted, Pasting};
