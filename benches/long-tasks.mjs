@@ -133,6 +133,16 @@ const JOBS = {
     });
   },
 
+  async "v=1&blocks=1048575&us=50..150"(page) {
+    for (const name of ["Blocks as CSV", "Trace for Perfetto"]) {
+      await button(page, "Export").click();
+      const item = await button(page, name).elementHandle();
+      await measure(`Exporting 1,048,575 blocks: ${name}`, page, () =>
+        Promise.all([page.waitForEvent("download"), item.click()]),
+      );
+    }
+  },
+
   async "v=1&tab=lessons"(page) {
     const runs = Object.fromEntries(range(40).map((index) => [`run${index}`, heavyRun(index)]));
     const steps = [{ title: "One", text: "{total}", run: "run0" }];

@@ -79,7 +79,7 @@ test("the user's kernels stay until a client is watched, and Undo brings them ba
     await click("Watch it run");
     await expectValue(page, "MPS percentage", percent);
   }
-  await expectText(page.getByRole("alert"), /replaced your run of 3 kernels/);
+  await expectText(page.getByRole("alert"), /replaced your run/);
   await button(page, "Undo").click();
   await expectStatus(page, /700 µs/);
 });

@@ -3,13 +3,12 @@
 use blockwave_sim::Scenario;
 use blockwave_sim::console::Console;
 use blockwave_sim::scenario::Kernel;
-use blockwave_sim::text::plural;
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
 use super::MpsConsole;
 use crate::route::use_route;
-use crate::ui::{Dialog, Icon, Notice, UndoNotice, sets};
+use crate::ui::{Dialog, Icon, Notice, sets};
 
 #[derive(Properties, PartialEq)]
 pub struct ConsoleDialogProps {
@@ -20,18 +19,10 @@ pub struct ConsoleDialogProps {
     pub on_scenario: Callback<Scenario, Result<(), String>>,
 }
 
-/// A run of the user's, and the clients' run that took its place.
-#[derive(Clone, PartialEq)]
-struct Replacement {
-    own: Prepared,
-    clients: Scenario,
-}
-
 #[component]
 pub fn ConsoleDialog(props: &ConsoleDialogProps) -> Html {
     let route = use_route();
     let is_open = use_state_eq(|| false);
-    let replacement = use_state(|| None::<Replacement>);
     let refusal = use_state(|| None::<(Scenario, String)>);
     use_effect_with(route.place.wants_console, {
         let is_open = is_open.clone();
@@ -42,21 +33,12 @@ pub fn ConsoleDialog(props: &ConsoleDialogProps) -> Html {
             }
         }
     });
-    // Once the clients' run has been edited, undoing would lose the edit.
-    let own = (replacement.as_ref())
-        .filter(|it| it.clients == *props.scenario)
-        .map(|it| it.own.clone());
     let watch = {
-        let own = own.clone().unwrap_or_else(|| props.scenario.clone());
-        let (on_scenario, is_open) = (props.on_scenario.clone(), is_open.clone());
-        let (replacement, refusal) = (replacement.clone(), refusal.clone());
+        let (on_scenario, is_open, refusal) =
+            (props.on_scenario.clone(), is_open.clone(), refusal.clone());
         Callback::from(
             move |clients: Scenario| match on_scenario.emit(clients.clone()) {
-                Ok(()) => {
-                    let own = own.clone();
-                    replacement.set((*own != clients).then_some(Replacement { own, clients }));
-                    is_open.set(false);
-                }
+                Ok(()) => is_open.set(false),
                 Err(problem) => refusal.set(Some((clients, problem))),
             },
         )
@@ -77,20 +59,9 @@ pub fn ConsoleDialog(props: &ConsoleDialogProps) -> Html {
             footer(clients, refusal.map(|(_, problem)| problem), &watch, &close)
         })
     };
-    let undo_notice = own.map(|own| {
-        let kernels = plural(own.kernels.len() as u64, "kernel");
-        let on_scenario = props.on_scenario.clone();
-        let on_undo = move |()| drop(on_scenario.emit((*own).clone()));
-        html! {
-            <UndoNotice {on_undo} on_dismiss={sets(&replacement, None)}>
-                {format!("The console's clients have replaced your run of {kernels}.")}
-            </UndoNotice>
-        }
-    });
     html! {
         <>
             <button type="button" class="link" data-control="console" onclick={sets(&is_open, true)}>{Icon::Right}{"Open the MPS console"}</button>
-            {undo_notice}
             <Dialog title="MPS console" class="wide" is_open={*is_open} on_close={sets(&is_open, false)}>
                 <MpsConsole gpu={props.scenario.gpu.clone()} footer={Some(footer)} />
             </Dialog>

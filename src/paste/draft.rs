@@ -112,6 +112,7 @@ impl Draft {
         let is_same_launch = (old.grid(), old.threads) == (new.blocks, new.threads);
         if !is_same_launch || self.setup.get(Field::BlockTime).source == TYPED {
             // These describe the blocks of the launch that goes.
+            old.image = None;
             (old.elements, old.work, old.wait, old.items) = (None, None, None, None);
             (old.blocks, old.threads, old.block_us) = (new.blocks, new.threads, new.block_us);
         }

@@ -17,7 +17,7 @@ use yew::prelude::*;
 use self::draft::{Change, Draft};
 use self::findings::Findings;
 use self::text_box::TextBox;
-use crate::ui::{Dialog, Icon, UndoNotice, sets};
+use crate::ui::{Dialog, Icon, sets};
 use crate::work::use_job;
 
 const TITLE: &str = "Paste from your CUDA tools";
@@ -39,8 +39,6 @@ pub fn PasteDialog(props: &PasteDialogProps) -> Html {
     let text = use_state(Shared::<AttrValue>::default);
     let draft = use_reducer(Draft::default);
     let problem = use_state_eq(|| None::<String>);
-    // The playground's scenario before the last run from here, and after it.
-    let last_run = use_state(|| None::<(Prepared, Scenario)>);
     let on_change = {
         let (draft, problem) = (draft.dispatcher(), problem.setter());
         Callback::from(move |change| {
@@ -103,14 +101,10 @@ pub fn PasteDialog(props: &PasteDialogProps) -> Html {
     });
     let run = {
         let (draft, problem, is_open) = (draft.clone(), problem.clone(), is_open.clone());
-        let (before, index, last_run) = (props.scenario.clone(), props.index, last_run.clone());
+        let (before, index) = (props.scenario.clone(), props.index);
         let on_scenario = props.on_scenario.clone();
         move |_| {
-            let ran = draft.applied_to(&before, index).and_then(|after| {
-                on_scenario.emit(after.clone())?;
-                last_run.set(Some((before.clone(), after)));
-                Ok(())
-            });
+            let ran = (draft.applied_to(&before, index)).and_then(|after| on_scenario.emit(after));
             is_open.set(ran.is_err());
             problem.set(ran.err());
         }
@@ -118,7 +112,6 @@ pub fn PasteDialog(props: &PasteDialogProps) -> Html {
     html! {
         <>
             <button type="button" class="link" data-control="paste" onclick={open}>{Icon::Plus}{TITLE}</button>
-            if !*is_open { {undo_of_run(props, &last_run)} }
             <Dialog title={TITLE} class="wide" is_open={*is_open} on_close={sets(&is_open, false)}>
                 <div class="paste">
                     <div>
@@ -136,23 +129,5 @@ pub fn PasteDialog(props: &PasteDialogProps) -> Html {
                 </footer>
             </Dialog>
         </>
-    }
-}
-
-/// Until the next edit, after which an undo would lose that.
-fn undo_of_run(
-    props: &PasteDialogProps,
-    last_run: &UseStateHandle<Option<(Prepared, Scenario)>>,
-) -> Html {
-    let is_current =
-        |(before, after): &&(Prepared, Scenario)| *after == *props.scenario && **before != *after;
-    let Some((before, _)) = last_run.as_ref().filter(is_current) else {
-        return Html::default();
-    };
-    let (before, on_scenario) = (before.clone(), props.on_scenario.clone());
-    html! {
-        <UndoNotice on_undo={move |()| drop(on_scenario.emit((*before).clone()))} on_dismiss={sets(last_run, None)}>
-            {"The paste changed your launch."}
-        </UndoNotice>
     }
 }

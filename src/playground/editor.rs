@@ -80,6 +80,26 @@ impl Editor {
         self.submit(&self.scenario, scenario)
     }
 
+    /// Takes a whole scenario from a dialog, and says so beside an offer to undo it. Several from
+    /// one dialog are one edit, so that the undo brings back the user's own.
+    pub fn replaces(&self, note: &'static str) -> Callback<Scenario, Result<(), String>> {
+        let editor = self.clone();
+        Callback::from(move |scenario| {
+            let state = editor.route.now();
+            let Bench {
+                before_edit,
+                edit_note,
+                ..
+            } = &state.scratch().bench;
+            let earlier = before_edit
+                .as_ref()
+                .filter(|_| edit_note.as_deref() == Some(note));
+            editor.submit(earlier.unwrap_or(&editor.scenario), scenario)?;
+            editor.route.act(Action::NoteEdit(note.to_owned()));
+            Ok(())
+        })
+    }
+
     /// Replaces the scenario by one that is known to be usable.
     pub fn opens<E: 'static>(&self, scenario: impl Into<Prepared>) -> Callback<E> {
         let (editor, to) = (self.clone(), scenario.into());

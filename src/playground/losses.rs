@@ -10,11 +10,16 @@ use crate::ui::{UndoNotice, sets};
 #[component]
 pub fn Losses(EditorProps { editor }: &EditorProps) -> Html {
     let dismissed = use_state_eq(|| None);
-    let before_edit = use_scratch().bench.before_edit;
-    let edit = before_edit.map(|before| (before, editor.scenario.clone()));
-    let lost = (edit.as_ref().filter(|_| *dismissed != edit))
-        .map(|(before, after)| differences::losses(before, after))
-        .unwrap_or_default();
+    let bench = use_scratch().bench;
+    let edit = (bench.before_edit).map(|before| (before, editor.scenario.clone()));
+    let lost = match (
+        edit.as_ref().filter(|_| *dismissed != edit),
+        bench.edit_note,
+    ) {
+        (None, _) => Vec::new(),
+        (_, Some(note)) => vec![note],
+        (Some((before, after)), None) => differences::losses(before, after),
+    };
     let editor = editor.clone();
     html! {
         if !lost.is_empty() {

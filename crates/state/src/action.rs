@@ -33,6 +33,8 @@ pub enum Action {
         from: Prepared,
         to: Prepared,
     },
+    /// Says what the edit just made has replaced, where comparing the scenarios wouldn't tell.
+    NoteEdit(String),
     /// Runs a scenario, and leaves the address alone.
     Try(Prepared),
     EndTrial,

@@ -24,6 +24,8 @@ pub struct Bench {
     pub trial: Option<Prepared>,
     /// What the last edit started from, until the scenario changes in some other way.
     pub before_edit: Option<Prepared>,
+    /// Goes with `before_edit`.
+    pub edit_note: Option<String>,
     /// The kernel that the knobs turn.
     pub kernel: usize,
     pub swept_knob: Knob,
@@ -35,6 +37,7 @@ impl Default for Bench {
         Self {
             trial: None,
             before_edit: None,
+            edit_note: None,
             kernel: 0,
             swept_knob: Knob::Threads,
             plotted_metric: Metric::Time,

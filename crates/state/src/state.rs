@@ -56,6 +56,7 @@ impl State {
             Action::Arrive(fragment) => return self.arrive(&fragment),
             Action::Press { command, slides } => return self.press(command, slides),
             Action::Edit { from, to } => return self.edit(from, to),
+            Action::NoteEdit(note) => bench.edit_note = Some(note),
             Action::Try(scenario) => (bench.trial, bench.before_edit) = (Some(scenario), None),
             Action::EndTrial => (bench.trial, bench.before_edit) = (None, None),
             Action::ChooseKernel(kernel) => bench.kernel = kernel,
@@ -88,6 +89,7 @@ impl State {
     }
 
     fn edit(&mut self, from: Prepared, to: Prepared) -> Option<Step> {
+        self.scratch.bench.edit_note = None;
         let continues = self.scratch.bench.before_edit.as_ref() == Some(&from);
         let step = match (continues, from == to) {
             (false, true) => {

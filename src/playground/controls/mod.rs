@@ -51,14 +51,12 @@ pub fn Controls(ControlsProps { editor, reveal }: &ControlsProps) -> Html {
 }
 
 fn dialogs(editor: &Editor) -> Html {
-    let on_scenario = {
-        let editor = editor.clone();
-        Callback::from(move |new| editor.change(|scenario| *scenario = new))
-    };
     html! {
         <div class="additions">
-            <PasteDialog scenario={editor.scenario.clone()} gpu={editor.gpu.clone()} index={editor.index} on_scenario={on_scenario.clone()} />
-            <ConsoleDialog scenario={editor.scenario.clone()} kernel={editor.kernel().clone()} {on_scenario} />
+            <PasteDialog scenario={editor.scenario.clone()} gpu={editor.gpu.clone()} index={editor.index}
+                on_scenario={editor.replaces("The paste changed your launch.")} />
+            <ConsoleDialog scenario={editor.scenario.clone()} kernel={editor.kernel().clone()}
+                on_scenario={editor.replaces("The console's clients have replaced your run.")} />
         </div>
     }
 }

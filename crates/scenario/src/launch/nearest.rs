@@ -195,6 +195,8 @@ fn mend_grid(gpu: &Gpu, refused: &Kernel, mended: &mut Kernel) {
     }
     if grid_fault(gpu, grid).is_some() {
         grid = folded(largest_grid(gpu), grid.count());
+        // A folded grid no longer lies over the image, so its threads are numbered in a row.
+        mended.elements = mended.image.take().map(Dim::count).or(mended.elements);
     }
     if mended.grid() != Some(grid) {
         mended.blocks = Some(grid);
