@@ -195,3 +195,15 @@ for (const colorScheme of ["light", "dark"]) {
     }
   });
 }
+
+test("the run that is watched shows the key's figures", async (t) => {
+  const page = await openPage(t, { fragment: at("sharing", 3), reducedMotion: "reduce" });
+  assert.match(problemOf("sharing", 3).answer, /\(b\) 3,400 µs/);
+  await link(page, "Watch it run").click();
+  await expectText(page.getByRole("status"), /3,400 µs/);
+  const problem = problemOf("mps-sms", 4);
+  assert.match(problem.answer, /\(b\) 58 SMs/);
+  await goTo(page, problem);
+  await link(page, "Watch it run").click();
+  await expectText(page.getByRole("status"), /58 blocks/);
+});

@@ -3,6 +3,7 @@
 mod launches;
 mod scheduling;
 mod sharing;
+mod watched;
 
 use blockwave_course::exercise::{Kind, Problem, Verdict};
 use blockwave_sim::{BlockId, BlockRun, PS_PER_US, Scenario, Trace, simulate};
