@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { download, expectText, openPage } from "./support/index.mjs";
+import { button } from "./support/playground.mjs";
 
 /** @param {import("playwright-core").Page} page @param {string} name */
 async function exportItem(page, name) {
