@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use blockwave_formats::examples::Example;
 use blockwave_state::Action;
 use blockwave_state::place::{Exercises, Frame, Lessons, Tab};
 use yew::prelude::*;
@@ -11,7 +12,7 @@ use crate::exercises::ExercisesTab;
 use crate::hardware::{HardwareTab, OwnRecordings, kept_recordings};
 use crate::lessons::LessonsTab;
 use crate::playground::PlaygroundTab;
-use crate::present::{PresentMenu, Presentation};
+use crate::present::{Presentation, use_present_menu};
 use crate::route::{Route, Router, use_route};
 use crate::ui::blocked::WayAround;
 use crate::ui::{Icon, Notice, Pictures, Theme, ThemeSwitch, use_theme};
@@ -92,10 +93,22 @@ fn name(tab: &Tab) -> &'static str {
 fn tab_view(tab: &Tab, own: UseStateHandle<OwnRecordings>) -> Html {
     match tab.clone() {
         Tab::Playground { example } => {
-            html!(<PlaygroundTab {example} present_menu={html!(<PresentMenu />)} />)
+            html!(<PresentablePlayground {example} />)
         }
         Tab::Lessons(at) => html!(<LessonsTab {at} />),
         Tab::Exercises(at) => html!(<ExercisesTab {at} />),
         Tab::Hardware { recording } => html!(<HardwareTab {recording} {own} />),
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct PresentableProps {
+    example: Option<&'static Example>,
+}
+
+/// Joins the two, since presenting is built on the playground and not the other way round.
+#[component]
+fn PresentablePlayground(props: &PresentableProps) -> Html {
+    let (present_items, present_dialog) = use_present_menu();
+    html!(<PlaygroundTab example={props.example} {present_items} {present_dialog} />)
 }

@@ -46,6 +46,6 @@ pub fn Watch(props: &WatchProps) -> Html {
         </details>
     };
     html! {
-        <Playground {playing} {notice} aside={question} class="watching" />
+        <Playground {playing} {notice} aside={Some(question)} class="watching" />
     }
 }

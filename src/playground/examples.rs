@@ -2,12 +2,17 @@
 
 use blockwave_formats::examples::{Example, QUESTIONS};
 use blockwave_sim::Scenario;
-use blockwave_sim::scenario::GpuSpec;
+use blockwave_sim::gpu::Gpu;
+use blockwave_sim::measured::starting_works;
+use blockwave_sim::scenario::{GpuSpec, Work};
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
 use crate::route::use_route;
 use crate::ui::{Icon, Menu};
+
+/// The one on which they were timed.
+const REAL_KERNELS_GPU: &str = "h100-sxm";
 
 const CONSOLE_QUESTION: &str = "I set 25%, so why do I still see 80 SMs?";
 
@@ -25,6 +30,8 @@ pub fn ExamplesMenu() -> Html {
     html! {
         <Menu label="Examples">
             <button type="button" onclick={start_over}>{"The opening run: three waves"}</button>
+            <h2>{"Real kernels"}</h2>
+            for work in real_kernels() { <button type="button" onclick={route.does(opens_kernel(work.clone()))}>{work.label()}</button> }
             <h2>{"Questions"}</h2>
             for question in QUESTIONS {
                 <button type="button" onclick={route.does(Action::OpenExample(&question.examples[0]))}>{question.text}</button>
@@ -36,7 +43,7 @@ pub fn ExamplesMenu() -> Html {
 
 #[derive(Properties, PartialEq)]
 pub struct ExampleGuideProps {
-    pub example: Option<&'static Example>,
+    pub example: &'static Example,
 }
 
 /// What to look for in the open example, and the other runs that answer its question.
@@ -44,7 +51,6 @@ pub struct ExampleGuideProps {
 pub fn ExampleGuide(props: &ExampleGuideProps) -> Html {
     let route = use_route();
     let found = use_memo(props.example, |example| {
-        let example = (*example)?;
         let question = (QUESTIONS.iter()).find(|question| question.examples.contains(example))?;
         Some((
             question,
@@ -59,7 +65,7 @@ pub fn ExampleGuide(props: &ExampleGuideProps) -> Html {
         return Html::default();
     };
     let entry = |(example, scenario): (&'static Example, &Scenario)| {
-        let is_shown = props.example == Some(example);
+        let is_shown = props.example == example;
         let is_changed = route.place.scenario.as_deref() != Some(scenario);
         html! {
             <li>
@@ -77,6 +83,19 @@ pub fn ExampleGuide(props: &ExampleGuideProps) -> Html {
             <ol>{for question.examples.iter().zip(scenarios).map(entry)}</ol>
         </section>
     }
+}
+
+fn real_kernels() -> impl Iterator<Item = Work> {
+    let works =
+        starting_works(&Gpu::preset(REAL_KERNELS_GPU).unwrap_or_default(), 1 << 20).into_iter();
+    works.filter(|work| !matches!(work, Work::Empty {} | Work::Custom(_)))
+}
+
+fn opens_kernel(work: Work) -> Action {
+    let mut scenario = Scenario::default();
+    scenario.gpu.preset = Some(REAL_KERNELS_GPU.to_owned());
+    scenario.kernels[0].set_work(work);
+    Action::OpenScenario(scenario.into())
 }
 
 fn v100() -> GpuSpec {

@@ -2,10 +2,12 @@
 
 use blockwave_sim::figures::{self, Figure};
 use blockwave_sim::launch::LaunchError;
+use blockwave_sim::text::{Span, duration};
 use blockwave_sim::{SimError, coverage, explain, work};
 use blockwave_state::{Run, Shared};
 use yew::prelude::*;
 
+use super::disclosure::Layout;
 use super::editor::Editor;
 use crate::run::Reveal;
 use crate::ui::{sentence, sets};
@@ -17,66 +19,125 @@ pub struct HeadlineProps {
     pub error: Option<Shared<SimError>>,
     pub progress: Option<f64>,
     pub reveal: Reveal,
+    pub layout: Layout,
+    pub is_detailed: bool,
+    pub open_details: Callback<bool>,
 }
+
+/// The figure whose working is open, by its position among the cards or in the sentence.
+#[derive(Clone, Copy, PartialEq)]
+enum Opened {
+    Card(usize),
+    InSentence(usize),
+}
+
+/// The names by which a lesson asks for the cards.
+const CARDS: [&str; 4] = ["time", "per-sm", "waves", "fullness"];
 
 #[component]
 pub fn Headline(props: &HeadlineProps) -> Html {
-    let opened = use_state_eq(|| None::<usize>);
+    let opened = use_state_eq(|| None::<Opened>);
     let (editor, is_revealed) = (&props.editor, props.reveal == Reveal::All);
-    let error = props
-        .error
-        .as_deref()
-        .filter(|_| props.reveal != Reveal::Nothing);
+    let error = (props.error.as_deref()).filter(|_| props.reveal != Reveal::Nothing);
     let run = props.run.as_ref().filter(|_| error.is_none());
-    let figures = run
+    let figures = (run.filter(|_| props.is_detailed))
         .map(|run| figures::headline(run, editor.index.min(run.scenario().kernels.len() - 1)))
         .unwrap_or_default();
-    let card = |(index, figure): (usize, &Figure)| {
-        let is_open = is_revealed && *opened == Some(index);
-        html! {
-            <button type="button" class="card figure" title="Show the working" disabled={!is_revealed} aria-expanded={is_open.to_string()}
-                onclick={sets(&opened, (!is_open).then_some(index))}>
-                <span class="name">{figure.name}</span>
-                <span class="value">{if is_revealed { &figure.value } else { "?" }}</span>
-                if is_revealed && !figure.note.is_empty() { <span class="note">{&figure.note}</span> }
-            </button>
-        }
-    };
-    let status = match (error, run) {
+    let shown = (figures.iter().enumerate()).filter(|(index, _)| props.layout.shows(CARDS[*index]));
+    let cards: Vec<Html> = shown
+        .map(|(index, figure)| card(props, &opened, index, figure))
+        .collect();
+    let worked = run
+        .filter(|_| is_revealed && props.progress.is_none())
+        .map(|run| (run, explain::worked_summary(run)));
+    let status = match (error, &worked) {
         (Some(SimError::Launch(refusal)), _) => refusal_in_words(refusal, editor),
         (Some(SimError::Invalid(error)), _) => {
             html!(<><strong>{"This can't be simulated. "}</strong>{&error.message}</>)
         }
         _ if !is_revealed => html!("The results are hidden for now."),
-        (_, Some(run)) if props.progress.is_none() => summary(run),
+        (_, Some((run, worked))) => summary(run, worked, &props.layout, &opened),
         _ => html!("Simulating…"),
     };
-    let kernel = editor.kernel();
+    let working = match opened.filter(|_| is_revealed) {
+        Some(Opened::Card(index)) => {
+            (figures.get(index)).map(|it| html!(<><strong>{it.name}{". "}</strong>{&it.working}</>))
+        }
+        Some(Opened::InSentence(index)) => worked
+            .as_ref()
+            .and_then(|it| it.1.workings.get(index))
+            .map(Html::from),
+        None => None,
+    };
+    let (is_detailed, open_details) = (props.is_detailed, props.open_details.clone());
     html! {
         <div class={classes!("headline", error.is_some().then_some("refused"))} data-control="figures">
             if let Some(title) = &editor.scenario.title { <h2 class="title">{title}</h2> }
-            if !figures.is_empty() { <div class="figures">{for figures.iter().enumerate().map(card)}</div> }
-            if let Some(figure) = opened.filter(|_| is_revealed).and_then(|index| figures.get(index)) {
-                <p class="working"><strong>{figure.name}{". "}</strong>{&figure.working}</p>
-            }
             <div class="summary">
-                if editor.scenario.kernels.len() == 1 {
-                    <code class="launch">{coverage::launch(kernel)}</code>
+                <div>
+                    <p role="status">{status}</p>
+                    if editor.scenario.kernels.len() == 1 { <code class="launch detail">{coverage::launch(editor.kernel())}</code> }
+                    if let Some(progress) = props.progress { <progress value={progress.to_string()} aria-label="Simulation" /> }
+                </div>
+                if props.layout == Layout::Calm {
+                    <button type="button" class="details-switch" aria-expanded={is_detailed.to_string()} onclick={move |_| open_details.emit(!is_detailed)}>{"Details"}</button>
                 }
-                <p role="status">{status}</p>
-                if let Some(progress) = props.progress { <progress value={progress.to_string()} aria-label="Simulation" /> }
             </div>
+            if !cards.is_empty() { <div class="figures">{for cards}</div> }
+            if let Some(working) = working { <p class="working">{working}</p> }
             if let Some(SimError::Launch(refusal)) = error { {way_out(refusal, editor)} }
             if error.is_some() && props.run.is_some() { <p class="hint">{"Below is the last launch that ran."}</p> }
         </div>
     }
 }
 
-fn summary(run: &Run) -> Html {
+fn card(
+    props: &HeadlineProps,
+    opened: &UseStateHandle<Option<Opened>>,
+    index: usize,
+    figure: &Figure,
+) -> Html {
+    let is_revealed = props.reveal == Reveal::All;
+    let is_open = is_revealed && **opened == Some(Opened::Card(index));
+    let has_note = is_revealed
+        && !figure.note.is_empty()
+        && (CARDS[index] != "per-sm" || props.layout.shows("occupancy"));
+    html! {
+        <button type="button" class="card figure" title="Show the working" disabled={!is_revealed} aria-expanded={is_open.to_string()}
+            onclick={sets(opened, (!is_open).then_some(Opened::Card(index)))}>
+            <span class="name">{figure.name}</span>
+            <span class="value">{if is_revealed { &figure.value } else { "?" }}</span>
+            if has_note { <span class="note">{&figure.note}</span> }
+        </button>
+    }
+}
+
+fn summary(
+    run: &Run,
+    worked: &explain::Worked,
+    layout: &Layout,
+    opened: &UseStateHandle<Option<Opened>>,
+) -> Html {
+    let is_lone = run.kernels().len() == 1 && run.deadlock().is_none();
+    if is_lone && !layout.shows("waves") {
+        return html!(<>{"This launch takes "}<strong>{duration(run.elapsed_ps())}</strong>{"."}</>);
+    }
+    let mut figures = 0..;
+    let span = |span: &Span| match span {
+        Span::Strong(text) => {
+            let this = figures.next().map(Opened::InSentence);
+            let is_open = **opened == this;
+            html! {
+                <button type="button" class="term" title="Show the working" aria-expanded={is_open.to_string()}
+                    onclick={sets(opened, this.filter(|_| !is_open))}>{text}</button>
+            }
+        }
+        Span::Text(text) | Span::Code(text) | Span::Block(_, text) => html!({ text }),
+    };
     let analysis = work::analyse(run, 0).filter(|_| run.scenario().kernels.len() == 1);
     html! {
         <>
-            {sentence(&explain::summary(run), None)}
+            {worked.sentence.0.iter().map(span).collect::<Html>()}
             if let Some(analysis) = analysis { {" "}{sentence(&analysis.bottleneck.sentence(), None)} }
         </>
     }

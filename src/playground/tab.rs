@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::examples::ExampleGuide;
 use super::run_export::RunExport;
 use super::toolbar::Toolbar;
-use super::{Playground, use_playing};
+use super::{Layout, Playground, use_playing};
 use crate::route::use_route;
 use crate::run::Reveal;
 use crate::ui::files::{self, Opened};
@@ -17,8 +17,9 @@ use crate::ui::{Notice, sets, stores};
 #[derive(Properties, PartialEq)]
 pub struct PlaygroundTabProps {
     pub example: Option<&'static Example>,
-    /// Ends the toolbar.
-    pub present_menu: Html,
+    /// Items for the toolbar's menu, and the dialog that they open.
+    pub present_items: Html,
+    pub present_dialog: Html,
 }
 
 #[component]
@@ -54,8 +55,8 @@ pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
     html! {
         <div class="contents" {ondragover} {ondrop}>
             <Toolbar scenario={playing.scenario.clone()} run={playing.outcome.current().cloned()}
-                {on_open} on_export={stores(&order).reform(Some)} on_problem={stores(&problem).reform(Some)} present_menu={props.present_menu.clone()} />
-            <Playground {playing} on_edit={sets(&problem, None)} {notice} aside={html!(<ExampleGuide example={props.example} />)} />
+                {on_open} on_export={stores(&order).reform(Some)} on_problem={stores(&problem).reform(Some)} present_items={props.present_items.clone()}>{props.present_dialog.clone()}</Toolbar>
+            <Playground {playing} on_edit={sets(&problem, None)} {notice} layout={Layout::Calm} aside={props.example.map(|example| html!(<ExampleGuide {example} />))} />
         </div>
     }
 }

@@ -11,7 +11,7 @@ use super::examples::ExamplesMenu;
 use super::run_export::Order;
 use crate::address;
 use crate::route::use_route;
-use crate::ui::files::{self, FileButton, Opened};
+use crate::ui::files::{self, FileInput, Opened};
 use crate::ui::{CopyField, Dialog, Menu, PictureExports, sets};
 
 #[derive(Properties, PartialEq)]
@@ -22,13 +22,15 @@ pub struct ToolbarProps {
     pub on_open: Callback<Vec<Opened>>,
     pub on_export: Callback<Order>,
     pub on_problem: Callback<String>,
-    pub present_menu: Html,
+    pub present_items: Html,
+    pub children: Html,
 }
 
 #[component]
 pub fn Toolbar(props: &ToolbarProps) -> Html {
     let route = use_route();
     let is_sharing = use_state_eq(|| false);
+    let file_input = use_node_ref();
     let is_pinned = route.place.pinned.is_some();
     let shared = Place {
         scenario: Some(props.scenario.clone()),
@@ -56,26 +58,35 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
     html! {
         <section class="toolbar" aria-label="Scenario">
             <ExamplesMenu />
-            <button type="button" onclick={route.does(Action::TogglePin)} disabled={!is_pinned && props.run.is_none()}>
-                {if is_pinned { "Unpin" } else { "Pin to compare" }}
-            </button>
-            <FileButton label="Open" on_open={props.on_open.clone()} />
-            <Menu label="Export">
-                <h2>{"Scenario"}</h2>
-                <button type="button" onclick={save("json", scenario_file::to_json)}>{"Save as JSON"}</button>
-                <button type="button" onclick={save("toml", scenario_file::to_toml)}>{"Save as TOML"}</button>
-                if let Some(run) = &props.run {
-                    <h2>{"Run"}</h2>
-                    <button type="button" onclick={save_run(run, "csv", Export::csv)}>{"Blocks as CSV"}</button>
-                    <button type="button" onclick={save_run(run, "trace.json", Export::perfetto)}>{"Trace for Perfetto"}</button>
-                }
-                <h2>{"Pictures"}</h2>
-                <PictureExports />
-                <h2>{"Blockwave"}</h2>
-                <button type="button" onclick={save_app(&props.on_problem)}>{"Download as one file, for offline use"}</button>
-            </Menu>
+            if is_pinned { <button type="button" onclick={route.does(Action::TogglePin)}>{"Unpin"}</button> }
             <button type="button" onclick={sets(&is_sharing, true)}>{"Share"}</button>
-            {props.present_menu.clone()}
+            <Menu label="More">
+                <div class="menu-columns">
+                    <div>
+                        if !is_pinned {
+                            <button type="button" onclick={route.does(Action::TogglePin)} disabled={props.run.is_none()}>{"Pin to compare"}</button>
+                        }
+                        <h2>{"Scenario"}</h2>
+                        <button type="button" onclick={files::picks(&file_input)}>{"Open a file"}</button>
+                        <button type="button" onclick={save("json", scenario_file::to_json)}>{"Save as JSON"}</button>
+                        <button type="button" onclick={save("toml", scenario_file::to_toml)}>{"Save as TOML"}</button>
+                        <h2>{"Present"}</h2>
+                        {props.present_items.clone()}
+                    </div>
+                    <div>
+                        <h2>{"Export"}</h2>
+                        if let Some(run) = &props.run {
+                            <button type="button" onclick={save_run(run, "csv", Export::csv)}>{"Blocks as CSV"}</button>
+                            <button type="button" onclick={save_run(run, "trace.json", Export::perfetto)}>{"Trace for Perfetto"}</button>
+                        }
+                        <PictureExports />
+                        <h2>{"Blockwave"}</h2>
+                        <button type="button" onclick={save_app(&props.on_problem)}>{"Download as one file, for offline use"}</button>
+                    </div>
+                </div>
+            </Menu>
+            <FileInput node={file_input.clone()} name="Open" on_open={props.on_open.clone()} />
+            {props.children.clone()}
             <Dialog title="Share this run" is_open={*is_sharing} on_close={sets(&is_sharing, false)}>
                 if *is_sharing {
                     <CopyField label="A link that holds the whole scenario" text={address::of(&shared)} />

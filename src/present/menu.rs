@@ -10,10 +10,11 @@ use super::builder::Builder;
 use super::draft::use_draft;
 use super::{start, sweep};
 use crate::route::{use_route, use_scratch};
-use crate::ui::{Dialog, Menu, sets};
+use crate::ui::{Dialog, sets};
 
-#[component]
-pub fn PresentMenu() -> Html {
+/// Items for a menu, and the dialog that they open, which has to outlast the menu.
+#[hook]
+pub fn use_present_menu() -> (Html, Html) {
     let (route, draft) = (use_route(), use_draft());
     let is_open = use_state_eq(|| false);
     let bench = use_scratch().bench;
@@ -32,18 +33,19 @@ pub fn PresentMenu() -> Html {
         let (draft, current) = (draft.clone(), current.clone());
         sets(&is_open, true).reform(move |_| draft.add(current.clone()))
     };
-    html! {
+    let items = html! {
         <>
-            <Menu label="Present">
                 <button type="button" onclick={presents(Show::ThisRun)}>{"Present this run"}</button>
                 for (index, (_, name, _)) in READY.into_iter().enumerate() { <button type="button" onclick={presents(Show::Ready(index))}>{name}</button> }
                 <h2>{"Your own sequence"}</h2>
                 <button type="button" onclick={add}>{"Add this run"}</button>
                 <button type="button" onclick={sets(&is_open, true)}>{"Edit, open or present it"}</button>
-            </Menu>
+        </>
+    };
+    let dialog = html! {
             <Dialog title="Your sequence" class="builder" is_open={*is_open} on_close={sets(&is_open, false)}>
                 if *is_open { <Builder sequence={draft.sequence()} notices={draft.notices()} {draft} current={Rc::new(current)} on_close={sets(&is_open, false)} /> }
             </Dialog>
-        </>
-    }
+    };
+    (items, dialog)
 }

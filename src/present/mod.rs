@@ -18,7 +18,7 @@ use gloo::utils::{document, document_element};
 use yew::prelude::*;
 
 use self::keys::{Key, free_the_space_bar, use_keys};
-pub use self::menu::PresentMenu;
+pub use self::menu::use_present_menu;
 use self::slide::SlideView;
 use crate::route::{Route, use_route, use_scratch};
 use crate::ui::blocked::Blocked;

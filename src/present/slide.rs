@@ -83,16 +83,13 @@ pub(super) fn SlideView(props: &SlideProps) -> Html {
 fn cue(phase: Phase, shows_chip: bool, run: &Trace, clock: &Clock) {
     match phase {
         Phase::Question => {}
-        Phase::Playing if !prefers_reduced_motion() => {
-            clock.seek(0);
-            clock.play();
-        }
+        Phase::Playing if !prefers_reduced_motion() => clock.play_from_start(),
         _ if shows_chip => clock.seek(telling_moment_ps(run)),
         _ => clock.seek(clock.end_ps()),
     }
 }
 
-/// The chip is empty at the end, so it is shown in the middle of the first block, unless it is stuck.
+/// What fits on the chip shows best in the middle of the first block, unless the run is stuck.
 fn telling_moment_ps(run: &Trace) -> Ps {
     let first = run.block(BlockId {
         kernel: 0,

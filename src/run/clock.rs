@@ -1,20 +1,15 @@
-//! Moves the playhead through runs. It asks for frames only while it plays.
+//! Plays a reel of runs in real time. It asks for frames only while something moves.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use blockwave_scene::Moment;
-use blockwave_sim::Ps;
+use blockwave_scene::reel::Reel;
+use blockwave_sim::{BlockId, Ps};
 use blockwave_state::Run;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use yew::prelude::*;
 
 use crate::ui::{Playhead, prefers_reduced_motion};
-
-const WAVE_MS: f64 = 3000.0;
-const SHORTEST_PLAY_MS: f64 = 5000.0;
-const LONGEST_PLAY_MS: f64 = 15_000.0;
-const TRIP_MS: f64 = 850.0;
 
 /// A hidden tab gets no frames, and should carry on from where it was.
 const LONGEST_FRAME_MS: f64 = 200.0;
@@ -24,16 +19,13 @@ pub struct Clock(Rc<Inner>);
 
 #[derive(Default)]
 struct Inner {
-    runs: RefCell<Vec<Run>>,
-    /// Goes a little past the end, while the last blocks travel to Done.
-    time_ps: Cell<Ps>,
-    end_ps: Cell<Ps>,
-    ps_per_ms: Cell<f64>,
-    trip_ms: Cell<f64>,
+    reel: RefCell<Reel<Run>>,
     /// The speed as a power of two.
     doublings: Cell<i32>,
     /// The user stopped it, so a new run should wait too.
     is_held: Cell<bool>,
+    /// The frames are only for the flight of one step's block.
+    is_stepping: Cell<bool>,
     frame: RefCell<Option<AnimationFrame>>,
     playhead: Playhead,
 }
@@ -44,11 +36,17 @@ pub fn use_clock(runs: Vec<Run>, autoplay: bool) -> Clock {
     let clock = (*use_memo((), |()| Clock::default())).clone();
     // Loaded while rendering, so that no view paints a new run at the old one's time.
     let loaded = use_memo((runs, autoplay), |(runs, _)| {
-        clock.load(runs);
-        if autoplay && !clock.0.is_held.get() && !prefers_reduced_motion() {
+        let has_motion = !prefers_reduced_motion();
+        let mut reel = Reel::new(runs.clone(), has_motion);
+        reel.followed = clock.0.reel.borrow().followed;
+        clock.0.frame.take();
+        clock.0.is_stepping.set(false);
+        if autoplay && has_motion && !clock.0.is_held.get() {
+            reel.rewind();
             clock.ask_for_frame(None);
         }
-        clock.0.playhead.set(clock.moment());
+        clock.0.playhead.set(reel.cue());
+        clock.0.reel.replace(reel);
     });
     use_effect_with(Rc::as_ptr(&loaded), {
         let clock = clock.clone();
@@ -83,34 +81,33 @@ pub fn use_clock_value<T: PartialEq + Clone + 'static>(
 
 impl Clock {
     pub fn time_ps(&self) -> Ps {
-        self.0.time_ps.get().min(self.end_ps())
+        self.0.reel.borrow().cue().time_ps
     }
 
     pub fn end_ps(&self) -> Ps {
-        self.0.end_ps.get()
+        self.0.reel.borrow().end_ps()
     }
 
     pub fn playhead(&self) -> Playhead {
         self.0.playhead.clone()
     }
 
-    fn moment(&self) -> Moment {
-        Moment {
-            time_ps: self.0.time_ps.get(),
-            travel_ps: if self.is_playing() {
-                self.travel_ps()
-            } else {
-                0
-            },
-        }
+    pub fn is_playing(&self) -> bool {
+        self.0.frame.borrow().is_some() && !self.0.is_stepping.get()
     }
 
-    pub fn is_playing(&self) -> bool {
+    /// Whether a block is flying, or time is passing.
+    pub fn is_moving(&self) -> bool {
         self.0.frame.borrow().is_some()
     }
 
     pub fn has_ended(&self) -> bool {
-        !self.is_playing() && self.time_ps() == self.end_ps()
+        !self.is_playing() && self.0.reel.borrow().has_ended()
+    }
+
+    /// Whether time stands still for blocks to move.
+    pub fn holds(&self) -> bool {
+        self.0.reel.borrow().holds_clock()
     }
 
     pub fn doublings(&self) -> i32 {
@@ -122,87 +119,81 @@ impl Clock {
         self.notify();
     }
 
+    /// Gives a block of the run at this position a slow flight.
+    pub fn follow(&self, block: Option<(usize, BlockId)>) {
+        self.0.reel.borrow_mut().followed = block;
+    }
+
     pub fn play(&self) {
         if self.has_ended() {
-            self.0.time_ps.set(0);
+            self.0.reel.borrow_mut().rewind();
         }
         self.0.is_held.set(false);
+        self.0.is_stepping.set(false);
         self.ask_for_frame(None);
         self.notify();
     }
 
+    pub fn play_from_start(&self) {
+        self.0.reel.borrow_mut().rewind();
+        self.play();
+    }
+
     pub fn toggle(&self) {
         if self.is_playing() {
-            self.seek(self.time_ps())
+            self.stop_and(Reel::rest)
         } else {
             self.play()
         }
     }
 
     pub fn restart(&self) {
-        self.0.time_ps.set(0);
         if self.0.is_held.get() || prefers_reduced_motion() {
-            self.notify()
+            self.stop_and(Reel::rewind)
         } else {
-            self.play()
+            self.play_from_start()
         }
     }
 
     /// Pauses at a time.
     pub fn seek(&self, time_ps: Ps) {
-        self.0.frame.take();
-        self.0.is_held.set(true);
-        self.0.time_ps.set(time_ps.min(self.end_ps()));
-        self.notify();
+        self.stop_and(|reel| reel.seek(time_ps));
     }
 
     pub fn step_forward(&self) {
-        let next_ps = self
-            .0
-            .runs
-            .borrow()
-            .iter()
-            .filter_map(|run| run.next_event(self.time_ps()))
-            .min();
-        self.seek(next_ps.unwrap_or(self.end_ps()));
+        let is_stepping = self.is_moving() && self.0.is_stepping.get();
+        let mut is_in_air = false;
+        self.stop_and(|reel| {
+            // Quick presses each count, so the last one's block lands at once.
+            if is_stepping {
+                reel.land(f64::MAX);
+            }
+            is_in_air = reel.step_forward();
+        });
+        if is_in_air {
+            self.0.is_stepping.set(true);
+            self.ask_for_frame(None);
+            self.notify();
+        }
     }
 
     pub fn step_back(&self) {
-        let previous_ps = self
-            .0
-            .runs
-            .borrow()
-            .iter()
-            .filter_map(|run| run.previous_event(self.time_ps()))
-            .max();
-        self.seek(previous_ps.unwrap_or(0));
+        self.stop_and(Reel::step_back);
     }
 
-    fn load(&self, runs: &[Run]) {
-        let waves = |run: &Run| {
-            run.kernels()
-                .iter()
-                .map(|kernel| kernel.waves.ceil())
-                .sum::<f64>()
-        };
-        let play_ms = (runs.iter().map(waves).fold(0.0, f64::max) * WAVE_MS)
-            .clamp(SHORTEST_PLAY_MS, LONGEST_PLAY_MS);
-        let end_ps = runs.iter().map(|run| run.end_ps()).max().unwrap_or(0);
-        self.0.runs.replace(runs.to_vec());
+    pub fn wave_forward(&self) {
+        self.stop_and(Reel::wave_forward);
+    }
+
+    pub fn wave_back(&self) {
+        self.stop_and(Reel::wave_back);
+    }
+
+    fn stop_and(&self, change: impl FnOnce(&mut Reel<Run>)) {
         self.0.frame.take();
-        self.0.time_ps.set(0);
-        self.0.end_ps.set(end_ps);
-        self.0.ps_per_ms.set(end_ps as f64 / play_ms);
-        self.0.trip_ms.set(if prefers_reduced_motion() {
-            0.0
-        } else {
-            TRIP_MS
-        });
-    }
-
-    /// Trips keep their length on screen in slow motion, and shorten at speed.
-    fn travel_ps(&self) -> Ps {
-        (self.0.trip_ms.get() * self.0.ps_per_ms.get() * 2f64.powi(self.doublings().min(0))) as Ps
+        self.0.is_held.set(true);
+        change(&mut self.0.reel.borrow_mut());
+        self.notify();
     }
 
     fn ask_for_frame(&self, last_ms: Option<f64>) {
@@ -219,21 +210,26 @@ impl Clock {
         let elapsed_ms = last_ms.map_or(0.0, |last_ms| {
             (now_ms - last_ms).clamp(0.0, LONGEST_FRAME_MS)
         });
-        let step_ps =
-            (elapsed_ms * self.0.ps_per_ms.get() * 2f64.powi(self.doublings())).ceil() as Ps;
-        let time_ps = self.0.time_ps.get().saturating_add(step_ps);
-        if time_ps >= self.end_ps().saturating_add(self.travel_ps()) {
-            self.0.time_ps.set(self.end_ps());
-            self.0.frame.take();
+        let scaled_ms = elapsed_ms * 2f64.powi(self.doublings());
+        let mut reel = self.0.reel.borrow_mut();
+        let goes_on = if self.0.is_stepping.get() {
+            scaled_ms == 0.0 || reel.land(scaled_ms)
         } else {
-            self.0.time_ps.set(time_ps);
+            reel.play(scaled_ms);
+            !reel.has_ended()
+        };
+        drop(reel);
+        if goes_on {
             self.ask_for_frame(Some(now_ms));
+        } else {
+            self.0.frame.take();
         }
         self.notify();
     }
 
     fn notify(&self) {
-        self.0.playhead.set(self.moment());
+        let cue = self.0.reel.borrow().cue();
+        self.0.playhead.set(cue);
         self.0.playhead.notify();
     }
 }

@@ -4,6 +4,7 @@ mod block_table;
 mod chip_view;
 mod clock;
 mod concealed;
+mod narration;
 mod per_sm_view;
 mod props;
 mod selection;

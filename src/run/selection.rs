@@ -9,6 +9,8 @@ pub struct Selection {
     pub block: Option<BlockId>,
     /// Shown opened, in place of the chip.
     pub sm: Option<u32>,
+    /// The chip shows only this SM and its neighbours.
+    pub zoom: Option<u32>,
 }
 
 impl Selection {
@@ -23,6 +25,7 @@ impl Selection {
         Self {
             block: self.block.filter(exists),
             sm: self.sm.filter(|sm| *sm < trace.gpu().sm_count),
+            zoom: self.zoom.filter(|sm| *sm < trace.gpu().sm_count),
             ..self
         }
     }

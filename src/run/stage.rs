@@ -35,6 +35,11 @@ pub struct StageProps {
     /// The name of the view to turn to whenever this changes.
     #[prop_or_default]
     pub view: Option<&'static str>,
+    /// Only the timeline and the chief buttons.
+    #[prop_or_default]
+    pub is_plain: bool,
+    #[prop_or(true)]
+    pub has_charts: bool,
 }
 
 #[component]
@@ -47,6 +52,10 @@ pub fn Stage(props: &StageProps) -> Html {
                 chosen.set(*view);
             }
         }
+    });
+    let followed = props.selection.block.map(|id| (props.selection.run, id));
+    use_effect_with((props.clock.clone(), followed), |(clock, followed)| {
+        clock.follow(*followed)
     });
     let whole = Window::up_to(
         props
@@ -86,16 +95,17 @@ pub fn Stage(props: &StageProps) -> Html {
     views.extend(props.more_views.iter().cloned());
     let current = views
         .iter()
-        .position(|view| Some(view.name) == *chosen)
+        .position(|view| Some(view.name) == *chosen && !props.is_plain)
         .unwrap_or(0);
     let is_pair = (runs.len() > 1).then_some("pair");
     html! {
         <>
             <div class={classes!("card", "chips", is_pair)} data-control="chip">{each(&|of| html!(<ChipView ..of />))}</div>
             if props.reveal != Reveal::Nothing { <Transport clock={props.clock.clone()} /> }
-            if props.reveal == Reveal::All {
+            if props.reveal == Reveal::All && props.has_charts {
                 <div class={classes!("card", "charts", is_pair)} data-control="charts">
-                    <div class="chart-bar">
+                    <h2 class="chart-title">{"When each SM is busy"}</h2>
+                    <div class="chart-bar detail">
                         <div class="tabs" role="group" aria-label="View">
                             for (index, view) in views.iter().enumerate() {
                                 <button type="button" aria-pressed={(index == current).to_string()} onclick={sets(&chosen, Some(view.name))}>{view.name}</button>

@@ -96,8 +96,12 @@ pub(super) fn TimelineView(TimelineProps { of, zoom }: &TimelineProps) -> Html {
                 _ if event.ctrl_key() || event.meta_key() => return,
                 "+" | "=" => zoom.around_playhead(ZOOM_STEP, &clock),
                 "-" => zoom.around_playhead(1.0 / ZOOM_STEP, &clock),
-                "ArrowLeft" if event.shift_key() => zoom.pan(-PAN_STEP),
-                "ArrowRight" if event.shift_key() => zoom.pan(PAN_STEP),
+                "ArrowLeft" if event.shift_key() && zoom.window != zoom.whole => {
+                    zoom.pan(-PAN_STEP)
+                }
+                "ArrowRight" if event.shift_key() && zoom.window != zoom.whole => {
+                    zoom.pan(PAN_STEP)
+                }
                 _ => return,
             }
             event.prevent_default();

@@ -7,6 +7,7 @@ use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::clock::{Clock, use_clock_value};
+use super::narration::show_text;
 use crate::ui::{Choice, Entry, Icon, Select};
 
 const SCRUB_STEPS: u32 = 300;
@@ -72,32 +73,42 @@ pub(super) fn Transport(TransportProps { clock }: &TransportProps) -> Html {
         .collect();
     let (icon, label) = match (is_playing, has_ended) {
         (true, _) => (Icon::Pause, "Pause"),
-        (_, true) => (Icon::Play, "Replay"),
+        (_, true) => (Icon::Play, "Play again"),
         _ => (Icon::Play, "Play"),
     };
     html! {
         <div class="transport" role="group" aria-label="Playback" data-control="playback">
-            {Icon::Restart.button("Restart", does(Clock::restart))}
-            {Icon::StepBack.button("Step back", does(Clock::step_back))}
             <button type="button" class="primary play" onclick={does(Clock::toggle)}>{icon}{label}</button>
-            {Icon::StepForward.button("Step forward", does(Clock::step_forward))}
-            <Select label="Speed" hides_label=true choices={speeds} value={doublings.to_string()} set={set_speed} />
-            <input ref={scrubber} type="range" min="0" max={SCRUB_STEPS.to_string()} aria-label="Playhead" {oninput} />
+            <span class="detail">
+                {Icon::Restart.button("Restart", does(Clock::restart))}
+                {Icon::WaveBack.button("Previous wave", does(Clock::wave_back))}
+            </span>
+            <button type="button" class="step" aria-label="Step back" title="Move one block back (Left, or Shift and Left for a wave)" onclick={does(Clock::step_back)}>
+                {Html::from(Icon::StepBack)}
+            </button>
+            <button type="button" class="step" aria-label="Step forward" title="Move the next block (Right, or Shift and Right for a wave)" onclick={does(Clock::step_forward)}>
+                {Icon::StepForward}<span>{"Step"}</span>
+            </button>
+            <span class="detail">{Icon::WaveForward.button("Next wave", does(Clock::wave_forward))}</span>
+            <span class="detail"><Select label="Speed" hides_label=true choices={speeds} value={doublings.to_string()} set={set_speed} /></span>
+            <input ref={scrubber} type="range" class="detail" min="0" max={SCRUB_STEPS.to_string()} aria-label="Playhead" {oninput} />
             <span ref={readout} class="readout" />
         </div>
     }
 }
 
 fn show_time(clock: &Clock, scrubber: &NodeRef, readout: &NodeRef) {
-    let (Some(scrubber), Some(readout)) = (scrubber.cast::<HtmlInputElement>(), readout.get())
-    else {
+    let time = text::duration(clock.time_ps());
+    let held = if clock.holds() { " (clock held)" } else { "" };
+    show_text(readout, &format!("t = {time}{held}"));
+    let Some(scrubber) = scrubber.cast::<HtmlInputElement>() else {
         return;
     };
-    let time = text::duration(clock.time_ps());
-    scrubber.set_value_as_number(
-        clock.time_ps() as f64 / clock.end_ps().max(1) as f64 * f64::from(SCRUB_STEPS),
-    );
-    readout.set_text_content(Some(&format!("t = {time}")));
+    let step =
+        (clock.time_ps() as f64 / clock.end_ps().max(1) as f64 * f64::from(SCRUB_STEPS)).round();
+    if scrubber.value_as_number() != step {
+        scrubber.set_value_as_number(step);
+    }
     // A screen reader would read out every frame's value.
     if !clock.is_playing() {
         let _ = scrubber.set_attribute("aria-valuetext", &time);
@@ -116,8 +127,7 @@ fn listen_for_keys(clock: Clock) -> EventListener {
                 .target_dyn_into::<Element>()
                 .is_some_and(|target| target.closest(selector).is_ok_and(|found| found.is_some()))
         };
-        let is_modified =
-            event.ctrl_key() || event.alt_key() || event.meta_key() || event.shift_key();
+        let is_modified = event.ctrl_key() || event.alt_key() || event.meta_key();
         if event.default_prevented()
             || is_modified
             || is_in("input, select, textarea, dialog, [role=region]")
@@ -126,6 +136,8 @@ fn listen_for_keys(clock: Clock) -> EventListener {
         }
         match event.key().as_str() {
             " " if !is_in("button, summary, a") => clock.toggle(),
+            "ArrowLeft" if event.shift_key() => clock.wave_back(),
+            "ArrowRight" if event.shift_key() => clock.wave_forward(),
             "ArrowLeft" => clock.step_back(),
             "ArrowRight" => clock.step_forward(),
             _ => return,

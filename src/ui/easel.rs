@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use blockwave_scene::{Moment, Point, Scene, Size};
+use blockwave_scene::{Cue, Point, Scene, Size};
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
@@ -54,7 +54,7 @@ pub(super) fn use_painting(
             easel.measure();
         }
         if *easel.moving.picture.borrow() != *moving {
-            easel.moment.set(watched.as_ref().map(Playhead::moment));
+            easel.cue.set(watched.as_ref().map(Playhead::cue));
         }
         for (layer, picture) in [(&easel.still, still), (&easel.moving, moving)] {
             if layer.picture.replace(picture.clone()) != *picture || is_restyled {
@@ -67,7 +67,7 @@ pub(super) fn use_painting(
         let subscription = playhead.as_ref().map(|playhead| {
             let watched = playhead.clone();
             playhead.subscribe(move || {
-                if easel.moment.replace(Some(watched.moment())) != Some(watched.moment()) {
+                if easel.cue.replace(Some(watched.cue())) != Some(watched.cue()) {
                     easel.repaint(&easel.moving);
                 }
             })
@@ -108,7 +108,7 @@ pub(super) struct Easel {
     /// The scene's size, and CSS pixels for each of its units.
     measure: Cell<(Size, f64)>,
     /// What `moving` was last painted for, since a new run also moves the playhead.
-    moment: Cell<Option<Moment>>,
+    cue: Cell<Option<Cue>>,
     theme: RefCell<Option<Theme>>,
     palette: RefCell<Palette>,
 }

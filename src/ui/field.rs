@@ -22,6 +22,9 @@ pub struct FieldProps {
     /// For words and lists, where a number's narrow box and arrow keys don't suit.
     #[prop_or_default]
     pub is_text: bool,
+    /// For a number that may have a unit, a sign or a shape, which a phone's number pad can't type.
+    #[prop_or_default]
+    pub has_letters: bool,
 }
 
 #[derive(Default)]
@@ -86,7 +89,7 @@ pub fn Field(props: &FieldProps) -> Html {
             <label for={&id}>{&props.label}</label>
             <input {id} type="text" value={shown} placeholder={props.placeholder.clone()} autocomplete="off" spellcheck="false"
                 role={(!props.is_text).then_some("spinbutton")} aria-valuenow={number.map(|number| number.to_string())}
-                inputmode={(!props.is_text).then_some("decimal")}
+                inputmode={if props.is_text || props.has_letters { "text" } else { "decimal" }} autocapitalize="off" enterkeyhint="done"
                 aria-invalid={problem.is_some().then_some("true")} aria-describedby={problem.is_some().then_some(&problem_id).cloned()}
                 {oninput} {onkeydown} onblur={move |_| typist.finish()} />
             if !props.unit.is_empty() { <span class="unit">{&props.unit}</span> }

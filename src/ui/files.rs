@@ -33,19 +33,42 @@ pub struct FileButtonProps {
 
 #[component]
 pub fn FileButton(props: &FileButtonProps) -> Html {
-    let on_open = props.on_open.clone();
-    let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        read(input.files(), &on_open);
-        // Otherwise picking the same file again, once mended, would change nothing.
-        input.set_value("");
-    };
+    let onchange = reads_picked(&props.on_open);
     html! {
         <label class="button file-button">
             {&props.label}
             <input type="file" class="unseen" multiple={props.multiple} {onchange} />
         </label>
     }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FileInputProps {
+    pub node: NodeRef,
+    pub name: AttrValue,
+    pub on_open: Callback<Vec<Opened>>,
+}
+
+/// For a menu's item, which is gone by the time that a file has been picked. The item [`picks`] it.
+#[component]
+pub fn FileInput(props: &FileInputProps) -> Html {
+    html!(<input type="file" hidden=true ref={&props.node} aria-label={&props.name} onchange={reads_picked(&props.on_open)} />)
+}
+
+pub fn picks(input: &NodeRef) -> Callback<MouseEvent> {
+    let input = input.clone();
+    Callback::from(move |_| (input.cast::<HtmlInputElement>()).map_or((), |input| input.click()))
+}
+
+fn reads_picked(on_open: &Callback<Vec<Opened>>) -> Callback<Event> {
+    let on_open = on_open.clone();
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        read(input.files(), &on_open);
+        // Otherwise picking the same file again, once mended, would change nothing.
+        input.set_value("");
+    };
+    onchange.into()
 }
 
 /// `ondragover` and `ondrop` for an element that takes files.

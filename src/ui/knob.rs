@@ -41,6 +41,8 @@ pub struct KnobProps {
     pub value: f64,
     pub stops: Stops,
     pub set: Setter,
+    #[prop_or_default]
+    pub has_letters: bool,
 }
 
 #[component]
@@ -75,7 +77,7 @@ pub fn Knob(props: &KnobProps) -> Html {
     };
     html! {
         <div class="knob">
-            <Field label={&props.label} value={&props.text} set={props.set.clone()} />
+            <Field label={&props.label} value={&props.text} set={props.set.clone()} has_letters={props.has_letters} />
             <input type="range" min="0" max={(props.stops.0.len() - 1).to_string()} value={props.stops.nearest(props.value).to_string()}
                 aria-label={&props.slider_label} aria-valuetext={&props.text} {oninput} onchange={on(Drag::settle).reform(drop)}
                 onkeydown={on(Drag::hold_key).reform(drop)} onkeyup={on(Drag::end).reform(drop)}

@@ -1,9 +1,9 @@
-//! The moment that moving pictures show. It lives outside the virtual DOM.
+//! The cue that moving pictures show. It lives outside the virtual DOM.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use blockwave_scene::Moment;
+use blockwave_scene::Cue;
 use blockwave_state::Shared;
 
 #[derive(Clone, Default, PartialEq)]
@@ -11,18 +11,18 @@ pub struct Playhead(Shared<Inner>);
 
 #[derive(Default)]
 struct Inner {
-    moment: Cell<Moment>,
+    cue: Cell<Cue>,
     listeners: RefCell<Vec<Weak<dyn Fn()>>>,
 }
 
 impl Playhead {
-    pub fn moment(&self) -> Moment {
-        self.0.moment.get()
+    pub fn cue(&self) -> Cue {
+        self.0.cue.get()
     }
 
     /// Tells nobody yet, so that it can be called while rendering.
-    pub fn set(&self, moment: Moment) {
-        self.0.moment.set(moment);
+    pub fn set(&self, cue: Cue) {
+        self.0.cue.set(cue);
     }
 
     /// Calls the listener at each change, for as long as the result is kept.

@@ -76,3 +76,15 @@ impl Floorplan {
         (turn, sm)
     }
 }
+
+impl Gpu {
+    /// The SMs of each GPC, where the layout is known. The last list has those outside any GPC.
+    pub fn sms_by_gpc(&self) -> Option<Vec<Vec<u32>>> {
+        let floorplan = Floorplan::of(self)?;
+        let mut groups = vec![Vec::new(); floorplan.gpcs() + 1];
+        for sm in 0..self.sm_count {
+            groups[floorplan.gpc_of(sm as usize).unwrap_or(floorplan.gpcs())].push(sm);
+        }
+        Some(groups)
+    }
+}

@@ -8,6 +8,7 @@ mod geometry;
 mod ink;
 mod label;
 pub mod per_sm;
+pub mod reel;
 mod shape;
 pub mod sm_detail;
 pub mod svg;
@@ -19,14 +20,14 @@ use blockwave_sim::{BlockId, Ps, Trace};
 pub use geometry::{Point, Rect, Size};
 pub use ink::{Ink, Tone};
 pub use label::{Anchor, Label};
+pub use reel::Cue;
 pub use shape::{Scene, Shape, Target};
 
-/// The instant that a picture shows.
+/// What [`chip::draw`] was released with. A [`Cue`] says more.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moment {
     pub time_ps: Ps,
-    /// How much simulated time a block's trip across the picture is drawn to take. Zero shows
-    /// every block exactly where it is, as a paused picture must.
+    /// Has no effect: blocks move while the clock holds.
     pub travel_ps: Ps,
 }
 

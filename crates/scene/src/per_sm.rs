@@ -84,58 +84,100 @@ impl Tally {
         }
     }
 
+    /// One SM's count in a sentence.
+    pub fn describe_sm(&self, sm: u32) -> String {
+        let total = self.totals().get(sm as usize).copied().unwrap_or(0);
+        format!("SM {sm} ran {}.", text::plural(total, self.noun))
+    }
+
     pub fn draw(&self, size: Size) -> Scene {
+        self.draw_pointed(size, None)
+    }
+
+    /// With one SM picked out, as under the pointer.
+    pub fn draw_pointed(&self, size: Size, pointed: Option<u32>) -> Scene {
         let mut scene = Scene::new(size);
         let totals = self.totals();
         let most = totals.iter().max().copied().unwrap_or(0).max(1);
-        let gutter = Label::unplaced(text::count(most)).width() + 20.0;
-        let plot = Rect::new(gutter, 34.0, size.width - gutter - 4.0, size.height - 56.0);
-        let y_of = |count: u64| plot.bottom() - plot.height * count as f64 / most as f64;
-        scene.place(Label::new(self.describe(), 0.0, 8.0).ink(Ink::Text));
-        let step = nice_step(most as f64 * 26.0 / plot.height.max(1.0)).max(1.0) as usize;
-        for count in (0..=most).step_by(step) {
+        let step = nice_step(most as f64 * 26.0 / (size.height - 60.0).max(26.0)).max(1.0) as u64;
+        let top = most.next_multiple_of(step);
+        let gutter = Label::unplaced(text::count(top)).width().max(18.0) + 10.0;
+        let plot = Rect::new(gutter, 36.0, size.width - gutter - 4.0, size.height - 58.0);
+        let y_of = |count: u64| plot.bottom() - plot.height * count as f64 / top as f64;
+        let caption = pointed.map_or_else(|| self.describe(), |sm| self.describe_sm(sm));
+        scene.place(Label::new(caption, 0.0, 8.0).ink(Ink::Text));
+        for count in (0..=top / step).rev().map(|tick| tick * step) {
+            let y = y_of(count);
             scene.line(
-                Point::new(plot.x, y_of(count)),
-                Point::new(plot.right(), y_of(count)),
+                Point::new(plot.x, y),
+                Point::new(plot.right(), y),
                 Ink::Spent,
                 1.0,
             );
-            scene.place(
-                Label::new(text::count(count), plot.x - 6.0, y_of(count)).anchor(Anchor::End),
-            );
+            scene.place(Label::new(text::count(count), plot.x - 6.0, y).anchor(Anchor::End));
         }
         let share = 1.0 / totals.len() as f64;
-        let named_every = nice_step(46.0 / (plot.width * share).max(0.001)).max(1.0) as usize;
+        let fitted = |widest: u64| {
+            let label = |size| Label::unplaced(text::count(widest)).size(size);
+            [11.5, 10.0, 9.0]
+                .map(label)
+                .into_iter()
+                .find(|it| it.width() + 3.0 <= plot.width * share)
+                .map(|it| it.size)
+        };
+        let (count_size, name_size) = (fitted(most), fitted(totals.len() as u64 - 1));
+        let named_every = name_size.map_or(
+            nice_step(30.0 / (plot.width * share).max(0.001)).max(1.0) as usize,
+            |_| 1,
+        );
+        scene.place(
+            Label::new("SM", 0.0, plot.bottom() + 14.0)
+                .size(11.0)
+                .strong(),
+        );
         for (sm, total) in totals.iter().enumerate() {
             let column = plot.across(sm as f64 * share, (sm + 1) as f64 * share);
-            let bar = column.across(0.12, 0.88);
-            scene.target(column, Target::Sm(sm as u32));
-            if self.barred[sm] {
-                scene.hatch(column, Ink::Spent);
+            self.draw_column(&mut scene, sm, column, &y_of, pointed == Some(sm as u32));
+            let label = |number: u64, y, size| {
+                Label::new(text::count(number), column.centre().x, y)
+                    .size(size)
+                    .anchor(Anchor::Middle)
+            };
+            if let Some(size) = count_size.filter(|_| !self.barred[sm]) {
+                scene.place(label(*total, y_of(*total) - 8.0, size).ink(Ink::Text));
             }
-            let mut below = 0;
-            for (kernel, counts) in self.by_kernel.iter().enumerate() {
-                let top = y_of(below + counts[sm]);
-                scene.fill(
-                    Rect::new(bar.x, top, bar.width, y_of(below) - top),
-                    0.0,
-                    Ink::series(kernel, Tone::Strong),
-                );
-                below += counts[sm];
-            }
-            let above = Rect::new(column.x, y_of(*total) - 16.0, column.width, 16.0);
-            scene.place_inside(
-                above,
-                Label::unplaced(text::count(*total)).size(11.0).strong(),
-            );
             if sm % named_every == 0 {
-                scene.place(
-                    Label::new(format!("SM {sm}"), column.centre().x, plot.bottom() + 13.0)
-                        .size(11.5)
-                        .anchor(Anchor::Middle),
-                );
+                scene.place(label(
+                    sm as u64,
+                    plot.bottom() + 14.0,
+                    name_size.unwrap_or(11.5),
+                ));
             }
         }
         scene
+    }
+
+    fn draw_column(
+        &self,
+        scene: &mut Scene,
+        sm: usize,
+        column: Rect,
+        y_of: &dyn Fn(u64) -> f64,
+        is_pointed: bool,
+    ) {
+        scene.target(column, Target::Sm(sm as u32));
+        if self.barred[sm] {
+            scene.hatch(column, Ink::Spent);
+        }
+        let (bar, mut below) = (column.across(0.12, 0.88), 0);
+        for (kernel, counts) in self.by_kernel.iter().enumerate() {
+            let top = y_of(below + counts[sm]);
+            let part = Rect::new(bar.x, top, bar.width, y_of(below) - top);
+            scene.fill(part, 0.0, Ink::series(kernel, Tone::Strong));
+            below += counts[sm];
+        }
+        if is_pointed {
+            scene.outline(column, 0.0, Ink::Warn, 2.0);
+        }
     }
 }

@@ -8,6 +8,7 @@ mod prepared;
 mod scratch;
 mod shared;
 mod state;
+pub mod unfolded;
 pub mod work;
 
 pub use action::{Action, Step};

@@ -55,31 +55,33 @@ pub fn sharing(trace: &Trace) -> [Figure; 2] {
 }
 
 fn total(trace: &Trace) -> Figure {
-    let (value, working) = match trace.deadlock() {
-        Some(_) => (
-            "Never ends".to_owned(),
-            "Some blocks wait for a block that can't start until they end.".to_owned(),
-        ),
-        None => (
-            duration(trace.elapsed_ps()),
-            format!(
-                "From {} to the last block's end: {} µs. A host timer would add a few microseconds of launch.",
-                if trace.has_cpu_work() {
-                    "the start of the CPU's work"
-                } else {
-                    "the first block's start"
-                },
-                decimal(trace.elapsed_ps() as f64 / PS_PER_US as f64, 3)
-            ),
-        ),
-    };
-    let guess = guessed_speed(trace);
     Figure {
         name: "Total time",
-        value,
-        note: guess.as_ref().map_or("", |_| "rests on a guess").to_owned(),
-        working: working + &guess.map(|guess| format!(" {guess}")).unwrap_or_default(),
+        value: trace
+            .deadlock()
+            .map_or_else(|| duration(trace.elapsed_ps()), |_| "Never ends".to_owned()),
+        note: guessed_speed(trace)
+            .map_or("", |_| "rests on a guess")
+            .to_owned(),
+        working: total_working(trace),
     }
+}
+
+pub(crate) fn total_working(trace: &Trace) -> String {
+    let start = match trace.has_cpu_work() {
+        _ if trace.deadlock().is_some() => {
+            return "Some blocks wait for a block that can't start until they end.".to_owned();
+        }
+        true => "the start of the CPU's work",
+        false => "the first block's start",
+    };
+    format!(
+        "From {start} to the last block's end is {} µs. A timer on the CPU would show a few microseconds more, for the launch.{}",
+        decimal(trace.elapsed_ps() as f64 / PS_PER_US as f64, 3),
+        guessed_speed(trace)
+            .map(|guess| format!(" {guess}"))
+            .unwrap_or_default()
+    )
 }
 
 fn fit(trace: &Trace, run: &KernelRun) -> Figure {
@@ -107,23 +109,32 @@ fn fit(trace: &Trace, run: &KernelRun) -> Figure {
     }
 }
 
+/// One block over a whole wave is the point of a lesson, so it must not be rounded away.
+pub(crate) fn fraction(waves: f64) -> String {
+    let shows_its_fraction = |value: &String| value.contains('.') || waves.fract() == 0.0;
+    let mut roundings = (2..=5).map(|places| decimal(waves, places));
+    (roundings.find(shows_its_fraction)).unwrap_or_else(|| decimal(waves, 0))
+}
+
 fn waves(trace: &Trace, run: &KernelRun) -> Figure {
-    // One block over a whole wave is the point of a lesson, so it must not be rounded away.
-    let shows_its_fraction = |value: &String| value.contains('.') || run.waves.fract() == 0.0;
-    let mut roundings = (2..=5).map(|places| decimal(run.waves, places));
-    let value = roundings
-        .find(shows_its_fraction)
-        .unwrap_or_else(|| decimal(run.waves, 0));
+    let value = fraction(run.waves);
     let working = format!(
-        "A wave is as many blocks as fit at once: {} ÷ ({} per SM × {}) = {value}. It is a way of counting, as in Nsight Compute.",
+        "A wave is as many blocks as fit at a time: {} ÷ ({} per SM × {}) = {value}. Nsight Compute counts waves in this way. \
+         A part of a wave still needs a turn of its own.",
         plural(run.grid.count(), "block"),
         run.occupancy.blocks_per_sm,
         plural(trace.processes()[run.process].sm_count, "SM")
     );
+    let note = match of_kernel(trace, run) {
+        owner if owner.is_empty() && run.waves.fract() != 0.0 => {
+            format!("rounds up to {}", count(run.waves.ceil() as u64))
+        }
+        owner => owner,
+    };
     Figure {
         name: "Waves",
         value,
-        note: of_kernel(trace, run),
+        note,
         working,
     }
 }

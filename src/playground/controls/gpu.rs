@@ -1,8 +1,10 @@
 //! Which GPU, how many SMs, and its limits and speed.
 
 use blockwave_formats::typed;
+use std::cmp::Reverse;
+
 use blockwave_sim::gpu::{Capability, Gpu, MAX_SM_COUNT};
-use blockwave_sim::scenario::GpuSpec;
+use blockwave_sim::scenario::{GpuSpec, Scheduler};
 use yew::prelude::*;
 
 use super::{hint, optional_field};
@@ -13,9 +15,6 @@ type Figure = fn(&mut GpuSpec) -> &mut Option<u32>;
 
 pub fn choice(editor: &Editor) -> Html {
     let gpu = &editor.gpu;
-    let presets = Gpu::presets()
-        .into_iter()
-        .filter_map(|gpu| Some(Choice::new(gpu.preset?, gpu.name)));
     let capability = |capability: Capability| {
         Choice::new(
             capability.to_string(),
@@ -23,7 +22,7 @@ pub fn choice(editor: &Editor) -> Html {
         )
         .under("Any GPU of a generation")
     };
-    let choices: Vec<Choice> = presets
+    let choices: Vec<Choice> = (presets().into_iter())
         .chain(Capability::all().into_iter().map(capability))
         .collect();
     let sm_count = gpu.sm_count;
@@ -42,22 +41,39 @@ pub fn choice(editor: &Editor) -> Html {
         };
         Ok(())
     });
-    let set_sms = editor.set(|scenario, text| {
+    html! {
+        <div data-control="gpu">
+            <Select label="GPU model" {choices} set={set_gpu} value={gpu.preset.map_or_else(|| gpu.capability.to_string(), str::to_owned)} />
+        </div>
+    }
+}
+
+/// The classroom's GPU, then today's from the newest, then the old ones.
+fn presets() -> Vec<Choice> {
+    let group = |gpu: &Gpu| match gpu.scheduler() {
+        _ if gpu.is_classroom() => (0, "Invented, for sums by hand"),
+        Scheduler::Dynamic if gpu.has_mps_percent() => (1, "Current GPUs"),
+        Scheduler::Dynamic => (2, "Older GPUs"),
+        _ => (3, "Before Fermi (2010), with another scheduler"),
+    };
+    let mut gpus = Gpu::presets();
+    gpus.sort_by_key(|gpu| (group(gpu), Reverse(gpu.capability)));
+    let choice = |gpu: &Gpu| Some(Choice::new(gpu.preset?, gpu.name.clone()).under(group(gpu).1));
+    gpus.iter().filter_map(choice).collect()
+}
+
+pub fn sm_count(editor: &Editor) -> Html {
+    let sm_count = editor.gpu.sm_count;
+    let set = editor.set(|scenario, text| {
         scenario.gpu.sm_count = Some(parse::whole(text, 1..=MAX_SM_COUNT)?);
         Ok(())
     });
     html! {
-        <>
-            <div data-control="gpu">
-                <Select label="GPU model" hides_label=true {choices} set={set_gpu}
-                    value={gpu.preset.map_or_else(|| gpu.capability.to_string(), str::to_owned)} />
-            </div>
-            <div data-control="sms">
-                <Knob label="SM count" slider_label="Number of SMs" text={sm_count.to_string()} value={f64::from(sm_count)}
-                    stops={Stops::doubling(MAX_SM_COUNT.into())} set={set_sms} />
-                {hint("Streaming multiprocessors")}
-            </div>
-        </>
+        <div data-control="sms">
+            <Knob label="SM count" slider_label="Number of SMs" text={sm_count.to_string()} value={f64::from(sm_count)}
+                stops={Stops::doubling(MAX_SM_COUNT.into())} {set} />
+            {hint("An SM (streaming multiprocessor) is one of the GPU's processors.")}
+        </div>
     }
 }
 

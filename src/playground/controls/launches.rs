@@ -54,7 +54,7 @@ pub fn settings(editor: &Editor) -> Html {
         <>
             <Field label="Kernel name" is_text=true value={kernel.name.clone().unwrap_or_default()} placeholder={editor.scenario.kernel_name(index)} set={set_name} />
             {field("Stream", kernel.stream, "", editor.set_kernel(|kernel, text| parse::whole(text, 0..=u32::MAX).map(|stream| kernel.stream = stream)))}
-            {field("Priority", kernel.priority, "", editor.set_kernel(|kernel, text| parse::integer(text).map(|priority| kernel.priority = priority)))}
+            <Field label="Priority" value={kernel.priority.to_string()} has_letters=true set={editor.set_kernel(|kernel, text| parse::integer(text).map(|priority| kernel.priority = priority))} />
             {field("Launched at", kernel.launch_us, "µs", editor.set_kernel(|kernel, text| parse::microseconds(text).map(|us| kernel.launch_us = us)))}
             {hint("A stream runs its kernels in order. Stream 0, the default, waits for all the others. A lower priority number goes first.")}
             if choices.len() > 1 { <Select label="Process" {choices} value={editor.process_index().to_string()} set={set_process} /> }

@@ -3,9 +3,9 @@
 use blockwave_sim::scenario::Arithmetic;
 use yew::prelude::*;
 
-use super::{field, hint, optional_field};
+use super::{hint, optional_field};
 use crate::playground::editor::Editor;
-use crate::ui::{Switch, parse};
+use crate::ui::{Field, Switch, parse};
 
 pub fn view(editor: &Editor) -> Html {
     let kernel = editor.kernel();
@@ -28,7 +28,7 @@ pub fn view(editor: &Editor) -> Html {
     html! {
         <>
             {optional_field("Registers per thread", kernel.registers, own_registers.map_or("few".to_owned(), |own| own.to_string()), set_registers)}
-            {field("Shared bytes per block", kernel.shared_bytes, "", set_shared)}
+            <Field label="Shared bytes per block" value={kernel.shared_bytes.to_string()} set={set_shared} has_letters=true />
             if editor.gpu.limits.barriers_per_sm.is_some() { {optional_field("Barriers per block", kernel.barriers, 1, set_barriers)} }
             {hint("Compile with -Xptxas -v to see your kernel's. Shared memory may be typed as 12 KiB.")}
             <Switch label="Textbook arithmetic" is_on={is_textbook} on_switch={editor.opens(switched)} />

@@ -11,7 +11,7 @@ use crate::ui::{Choice, Knob, Select, Stops, parse};
 
 const MODES: [Sharing; 2] = [Sharing::TimeSlice, Sharing::Mps];
 
-pub fn view(editor: &Editor, is_revealed: bool) -> Html {
+pub fn percentage(editor: &Editor, is_revealed: bool) -> Html {
     let (gpu, process, index) = (&editor.gpu, editor.process(), editor.process_index());
     let has_several = editor.scenario.processes.len() > 1;
     let percent = process.mps_percent.unwrap_or(100.0);
@@ -25,28 +25,25 @@ pub fn view(editor: &Editor, is_revealed: bool) -> Html {
     };
     let words = if !gpu.has_mps_percent() {
         format!(
-            "Multi-Process Service: this GPU has no percentages, so the knob does nothing. They need compute capability 7.0, and it has {}.",
+            "MPS (Multi-Process Service) has percentages from compute capability 7.0. This GPU has {}, so the knob does nothing.",
             gpu.capability
         )
     } else if has_several && editor.scenario.wanted_sharing() == Sharing::TimeSlice {
-        "Multi-Process Service is off while processes take turns. A percentage below 100 turns it on.".to_owned()
-    } else if is_revealed {
+        "MPS (Multi-Process Service) is off while processes take turns. A percentage below 100 turns it on.".to_owned()
+    } else if is_revealed && percent < 100.0 {
         format!(
-            "Multi-Process Service (Linux only): {who} may use up to {} of {}. None is reserved.",
+            "MPS (Multi-Process Service) lets {who} use up to {} of {}. It reserves none.",
             gpu.mps_sm_count(percent),
             plural(gpu.sm_count, "SM")
         )
     } else {
-        format!("Multi-Process Service (Linux only): a cap on the SMs that {who} may use.")
+        format!("On Linux, MPS (Multi-Process Service) can limit {who} to part of the GPU.")
     };
     html! {
-        <>
-            if has_several { <div data-control="sharing">{mode(editor)}{empty_processes(editor)}</div> }
-            <div data-control="mps">
-                <Knob label="MPS percentage" slider_label="MPS cap" text={percent.to_string()} value={percent} stops={Stops::new(1..=100)} {set} />
-                {hint(words)}
-            </div>
-        </>
+        <div data-control="mps">
+            <Knob label="MPS percentage" slider_label="MPS cap" text={percent.to_string()} value={percent} stops={Stops::new(1..=100)} {set} />
+            {hint(words)}
+        </div>
     }
 }
 
@@ -69,7 +66,10 @@ fn empty_processes(editor: &Editor) -> Html {
     .collect()
 }
 
-fn mode(editor: &Editor) -> Html {
+pub fn mode(editor: &Editor) -> Html {
+    if editor.scenario.processes.len() < 2 {
+        return Html::default();
+    }
     let choices: Vec<Choice> = MODES
         .iter()
         .enumerate()
@@ -81,5 +81,10 @@ fn mode(editor: &Editor) -> Html {
         .unwrap_or(0);
     let set =
         editor.set(|scenario, text| picked(&MODES, text).map(|mode| scenario.set_sharing(mode)));
-    html!(<Select label="Share by" {choices} value={current.to_string()} {set} />)
+    html! {
+        <div data-control="sharing">
+            <Select label="Share by" {choices} value={current.to_string()} {set} />
+            {empty_processes(editor)}
+        </div>
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::mem::discriminant;
 
-use blockwave_sim::gpu::Gpu;
 use blockwave_sim::measured::starting_works;
 use blockwave_sim::scenario::{BlockTimes, Kernel};
 use blockwave_sim::work::{CustomWork, Work};
@@ -15,35 +14,8 @@ use crate::ui::{Choice, Field, Select, parse};
 /// A longer list is more than a field can show, so it is edited in a file.
 const LONGEST_EDITED_LIST: usize = 5000;
 
-#[derive(Clone)]
-enum Timing {
-    Set(&'static str, BlockTimes),
-    Work(Work),
-}
-
 pub fn view(editor: &Editor) -> Html {
     let kernel = editor.kernel();
-    let options = options(&editor.gpu, kernel);
-    let is_current = |option: &Timing| match (option, &kernel.block_us, &kernel.work) {
-        (Timing::Set(_, option), Some(times), _) => discriminant(option) == discriminant(times),
-        (Timing::Work(option), _, Some(work)) => option.id() == work.id(),
-        _ => false,
-    };
-    let current = options.iter().position(is_current).unwrap_or(0);
-    let choice = |(index, option): (usize, &Timing)| match option {
-        Timing::Set(label, _) => Choice::new(index.to_string(), *label).under("Takes a set time"),
-        Timing::Work(work) => {
-            Choice::new(index.to_string(), work.label()).under("Runs a real kernel")
-        }
-    };
-    let choices: Vec<Choice> = options.iter().enumerate().map(choice).collect();
-    let set = editor.set_kernel(move |kernel, text| {
-        match picked(&options, text)? {
-            Timing::Set(_, times) => kernel.set_times(times),
-            Timing::Work(work) => kernel.set_work(work),
-        }
-        Ok(())
-    });
     let noun = if kernel.items.is_some() {
         "item"
     } else {
@@ -51,18 +23,60 @@ pub fn view(editor: &Editor) -> Html {
     };
     html! {
         <div class="timing" data-control="timing">
-            <Select label={format!("Each {noun}")} {choices} value={current.to_string()} {set} />
+            {kernel_choice(editor)}
             if let Some(times) = &kernel.block_us {
+                {times_choice(editor, times, noun)}
                 {time_fields(editor, times)}
-                {hint(format!("Such {noun}s take a set time, whatever their neighbours do."))}
+                {hint(format!("Here every {noun} takes the time that you set. Choose a real kernel to have it worked out."))}
             }
             if let Some(work) = &kernel.work { {work_fields(editor, work)} }
         </div>
     }
 }
 
-/// Each starts from about the present time and problem size.
-fn options(gpu: &Gpu, kernel: &Kernel) -> Vec<Timing> {
+/// Each real kernel starts from about the present problem size.
+fn kernel_choice(editor: &Editor) -> Html {
+    let kernel = editor.kernel();
+    let threads = (kernel.grid()).map_or(1, |grid| grid.times(kernel.threads).count());
+    let works = starting_works(&editor.gpu, kernel.kept_size().unwrap_or(threads));
+    let options: Vec<Option<Work>> = [None]
+        .into_iter()
+        .chain(works.into_iter().map(Some))
+        .collect();
+    let id = |work: &Option<Work>| work.as_ref().map(Work::id);
+    let current = options
+        .iter()
+        .position(|option| id(option) == id(&kernel.work));
+    let choice = |(index, option): (usize, &Option<Work>)| match option {
+        None => Choice::new(index.to_string(), "Blocks with a set time"),
+        Some(work) => Choice::new(index.to_string(), work.label()).under("Real kernels"),
+    };
+    let choices: Vec<Choice> = options.iter().enumerate().map(choice).collect();
+    let set = editor.set_kernel(move |kernel, text| {
+        match picked(&options, text)? {
+            None => kernel.set_times(time_patterns(kernel).swap_remove(0).1),
+            Some(work) => kernel.set_work(work),
+        }
+        Ok(())
+    });
+    html!(<Select label="Kernel" {choices} value={current.unwrap_or(0).to_string()} {set} />)
+}
+
+fn times_choice(editor: &Editor, times: &BlockTimes, noun: &str) -> Html {
+    let options = time_patterns(editor.kernel());
+    let current =
+        (options.iter()).position(|(_, option)| discriminant(option) == discriminant(times));
+    let choices: Vec<Choice> = (options.iter().enumerate())
+        .map(|(index, (label, _))| Choice::new(index.to_string(), *label))
+        .collect();
+    let set = editor.set_kernel(move |kernel, text| {
+        picked(&options, text).map(|(_, times)| kernel.set_times(times))
+    });
+    html!(<Select label={format!("Each {noun}")} {choices} value={current.unwrap_or(0).to_string()} {set} />)
+}
+
+/// Each starts from about the present time.
+fn time_patterns(kernel: &Kernel) -> Vec<(&'static str, BlockTimes)> {
     let us = match kernel.block_us {
         Some(
             BlockTimes::Equal(us)
@@ -73,16 +87,16 @@ fn options(gpu: &Gpu, kernel: &Kernel) -> Vec<Timing> {
         _ => 100.0,
     };
     let (slow, others) = (us * 4.0, us);
-    let set = [
-        Timing::Set("takes the same", BlockTimes::Equal(us)),
-        Timing::Set(
+    vec![
+        ("takes the same", BlockTimes::Equal(us)),
+        (
             "varies in a range",
             BlockTimes::Range {
                 min: us * 4.0 / 5.0,
                 max: us * 6.0 / 5.0,
             },
         ),
-        Timing::Set(
+        (
             "slow every k-th",
             BlockTimes::SlowEvery {
                 every: 16,
@@ -90,7 +104,7 @@ fn options(gpu: &Gpu, kernel: &Kernel) -> Vec<Timing> {
                 others,
             },
         ),
-        Timing::Set(
+        (
             "slow at random",
             BlockTimes::SlowScattered {
                 one_in: 10,
@@ -98,21 +112,11 @@ fn options(gpu: &Gpu, kernel: &Kernel) -> Vec<Timing> {
                 others,
             },
         ),
-        Timing::Set(
+        (
             "follows a list",
             BlockTimes::Listed(vec![us, us * 2.0, us / 2.0]),
         ),
-    ];
-    let threads = kernel.grid().map_or(1, |grid| {
-        grid.count().saturating_mul(kernel.threads.count())
-    });
-    set.into_iter()
-        .chain(
-            starting_works(gpu, kernel.kept_size().unwrap_or(threads))
-                .into_iter()
-                .map(Timing::Work),
-        )
-        .collect()
+    ]
 }
 
 fn time_fields(editor: &Editor, times: &BlockTimes) -> Html {

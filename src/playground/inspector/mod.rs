@@ -22,6 +22,8 @@ pub struct InspectorProps {
     pub runs: Vec<Run>,
     /// Whether the first run is the editor's scenario's.
     pub is_current: bool,
+    /// Otherwise only the selected block is explained.
+    pub is_detailed: bool,
     pub clock: Clock,
     pub selection: Selection,
     pub on_select: Callback<Selection>,
@@ -38,9 +40,14 @@ pub fn Inspector(props: &InspectorProps) -> Html {
         }
         .with_block(id)
     });
+    let selected = selection.block.zip(props.runs.get(selection.run));
+    let selected = selected.map(|(id, run)| block(props, run, id));
+    if !props.is_detailed {
+        return selected.unwrap_or_default();
+    }
     html! {
         <>
-            if let Some((id, run)) = selection.block.zip(props.runs.get(selection.run)) { {block(props, run, id)} }
+            {selected}
             if let Some(run) = run {
                 {lacks(run)}
                 if let Some(pinned) = props.runs.get(1) { {comparison::view(pinned, run)} }

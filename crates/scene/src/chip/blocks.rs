@@ -12,6 +12,9 @@ const NUMBERED_HEIGHT: f64 = 13.0;
 /// Narrower blocks can't show progress from left to right, so they darken instead.
 const NARROWEST_WITH_PROGRESS: f64 = 6.0;
 
+/// The note on a block that is about to leave.
+const FINISHED: &str = "done";
+
 pub(super) fn radius(rect: Rect) -> f64 {
     match rect.width.min(rect.height) {
         side if side < 10.0 => 0.0,
@@ -20,12 +23,19 @@ pub(super) fn radius(rect: Rect) -> f64 {
 }
 
 pub(super) fn resident(scene: &mut Scene, view: &View, place: &Place) {
-    let (trace, rect, id) = (view.trace, place.rect, place.run.id);
+    let (trace, rect, id) = (view.trace, place.rect, place.block.run.id);
     let ink = |tone| kernel_ink(trace, id.kernel, tone);
     let is_numbered = rect.height >= NUMBERED_HEIGHT && rect.width >= NUMBERED_HEIGHT;
+    if view.is_in_air(id) {
+        return ghost(scene, rect, Ink::Muted);
+    }
     // The gaps between small blocks belong to them, or a near miss would open the SM.
     scene.target(rect.inset(-0.5), Target::Block(id));
-    let note = match place.activity {
+    let note = match place.block.activity {
+        _ if place.block.is_finished => {
+            scene.fill(rect, radius(rect), Ink::Spent);
+            Some(FINISHED.to_owned())
+        }
         Activity::Paused => {
             scene.fill(rect, radius(rect), ink(Tone::Pale));
             if is_numbered {
@@ -41,15 +51,20 @@ pub(super) fn resident(scene: &mut Scene, view: &View, place: &Place) {
         Activity::Running => running(scene, view, place, is_numbered),
     };
     if is_numbered {
-        caption(scene, rect, block_label(trace, id), note);
+        caption(
+            scene,
+            rect,
+            Label::unplaced(block_label(trace, id)).strong(),
+            note,
+        );
     }
 }
 
 /// Returns the item in hand, where the block has items and the room to name one.
 fn running(scene: &mut Scene, view: &View, place: &Place, is_numbered: bool) -> Option<String> {
     let (trace, rect) = (view.trace, place.rect);
-    let ink = |tone| kernel_ink(trace, place.run.id.kernel, tone);
-    let progress = trace.progress(&place.run, view.time_ps);
+    let ink = |tone| kernel_ink(trace, place.block.run.id.kernel, tone);
+    let progress = trace.progress(&place.block.run, view.time_ps);
     if rect.width < NARROWEST_WITH_PROGRESS {
         let tones = [Tone::Soft, Tone::Middle, Tone::Strong];
         scene.fill(rect, 0.0, ink(tones[((progress * 3.0) as usize).min(2)]));
@@ -62,7 +77,7 @@ fn running(scene: &mut Scene, view: &View, place: &Place, is_numbered: bool) -> 
     }
     let bar = rect.below(rect.height - (rect.height * 0.17).clamp(2.0, 9.0));
     scene.fill(bar.across(0.0, progress), 2.0, ink(Tone::Strong));
-    let items = trace.items(&place.run);
+    let items = trace.items(&place.block.run);
     divide_into_items(scene, bar, place, &items);
     let in_hand = items.iter().find(|item| item.end_ps > view.time_ps)?;
     Some(format!("item {}", in_hand.item))
@@ -72,10 +87,10 @@ fn divide_into_items(scene: &mut Scene, bar: Rect, place: &Place, items: &[ItemR
     if items.len() as f64 > bar.width / 3.0 {
         return;
     }
-    let length_ps = (place.run.end_ps - place.run.start_ps).max(1) as f64;
+    let length_ps = (place.block.run.end_ps - place.block.run.start_ps).max(1) as f64;
     let divider = |item: &ItemRun| {
-        let x =
-            bar.x + bar.width * item.start_ps.saturating_sub(place.run.start_ps) as f64 / length_ps;
+        let x = bar.x
+            + bar.width * item.start_ps.saturating_sub(place.block.run.start_ps) as f64 / length_ps;
         [Point::new(x, bar.y), Point::new(x, bar.bottom())]
     };
     scene.lines(
@@ -86,17 +101,34 @@ fn divide_into_items(scene: &mut Scene, bar: Rect, place: &Place, items: &[ItemR
     );
 }
 
-pub(super) fn travelling(scene: &mut Scene, trace: &Trace, id: BlockId, rect: Rect, ink: Ink) {
-    scene.fill(rect, radius(rect), ink);
-    scene.target(rect, Target::Block(id));
-    if rect.height >= NUMBERED_HEIGHT {
-        scene.outline(rect, radius(rect), Ink::Panel, 1.0);
-        caption(scene, rect, block_label(trace, id), None);
-    }
+/// Marks where a block in the air came from, or will land.
+pub(super) fn ghost(scene: &mut Scene, rect: Rect, ink: Ink) {
+    let corners = [
+        (rect.x, rect.y),
+        (rect.right(), rect.y),
+        (rect.right(), rect.bottom()),
+        (rect.x, rect.bottom()),
+    ];
+    let corner = |index: usize| Point::new(corners[index % 4].0, corners[index % 4].1);
+    scene.lines(
+        (0..4)
+            .map(|side| [corner(side), corner(side + 1)])
+            .collect(),
+        ink,
+        1.2,
+        true,
+    );
 }
 
-fn caption(scene: &mut Scene, rect: Rect, name: String, note: Option<String>) {
-    let name = Label::unplaced(name).strong();
+pub(super) fn in_air(scene: &mut Scene, trace: &Trace, id: BlockId, rect: Rect, ink: Ink) {
+    scene.fill(rect, radius(rect), ink);
+    scene.target(rect, Target::Block(id));
+    scene.outline(rect, radius(rect), Ink::Panel, 1.0);
+    let name = Label::unplaced(block_label(trace, id)).strong();
+    caption(scene, rect, name.ink(Ink::Panel), None);
+}
+
+fn caption(scene: &mut Scene, rect: Rect, name: Label, note: Option<String>) {
     let fitting_size = name.size * (rect.width - 4.0) / name.width();
     // Whole sizes, because each new font size costs a canvas a font lookup.
     let size = (rect.height * 0.34)
@@ -111,7 +143,7 @@ fn caption(scene: &mut Scene, rect: Rect, name: String, note: Option<String>) {
         && note
             .as_ref()
             .is_some_and(|note| scene.label_inside(rect.down(0.46, 0.84), under(note)));
-    if let Some(note) = note.filter(|_| !has_note)
+    if let Some(note) = note.filter(|note| !has_note && note != FINISHED)
         && scene.label_inside(
             rect.down(0.0, 0.92),
             under(&format!("{}: {note}", name.text)),

@@ -1,202 +1,221 @@
-//! Where the SMs stand, and their frames and headings.
+//! Where the SMs stand: in one grid, grouped as the chip is, or a few of them zoomed.
 
+use blockwave_sim::Trace;
 use blockwave_sim::scenario::Scheduler;
-use blockwave_sim::{Activity, Trace};
 
-use super::blocks;
-use super::places::{Place, Seating};
-use super::view::View;
 use crate::geometry::Grid;
-use crate::{Anchor, Ink, Label, Rect, Scene, Target, is_over_mps_limit};
+use crate::reel::MOST_DEALT_SMS;
+use crate::{Ink, Label, Rect, Scene};
 
 const SM_ASPECT: f64 = 1.15;
 const WIDEST_SM: f64 = 380.0;
-const TPC_HEADING: f64 = 15.0;
+const GROUP_HEADING: f64 = 15.0;
+
+pub(super) const MOST_ZOOMED_SMS: u32 = 8;
+
+/// With more slots than this, half as many SMs are zoomed, so that their blocks have numbers.
+const MOST_SLOTS_FOR_A_WIDE_ZOOM: u32 = 12;
 
 pub(super) struct Floor {
-    /// Of TPCs where the scheduler deals to them, else of SMs.
-    groups: Grid,
-    sms_per_group: u32,
-    shows_tpcs: bool,
-    heading: f64,
+    pub cells: Vec<Cell>,
+    /// The height of each SM's heading.
+    pub heading: f64,
+    groups: Vec<(String, Rect)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub sm: u32,
+    pub frame: Rect,
+    /// The room for its blocks.
+    pub interior: Rect,
+}
+
+/// Some SMs that belong together.
+struct Group {
+    name: String,
+    sms: Vec<u32>,
+}
+
+impl Cell {
+    pub fn radius(&self) -> f64 {
+        match self.frame.height {
+            ..16.0 => 0.0,
+            height => (height * 0.1).min(7.0),
+        }
+    }
+}
+
+/// The sets of SMs that can be zoomed to, in the chip's order. None where the chip is that small.
+pub fn zooms(trace: &Trace) -> Vec<Vec<u32>> {
+    let size = match trace.slots_per_sm() > MOST_SLOTS_FOR_A_WIDE_ZOOM {
+        true => MOST_ZOOMED_SMS / 2,
+        false => MOST_ZOOMED_SMS,
+    };
+    if trace.gpu().sm_count <= 2 * MOST_ZOOMED_SMS {
+        return Vec::new();
+    }
+    let all = || vec![(0..trace.gpu().sm_count).collect()];
+    let groups =
+        gpcs(trace).map_or_else(all, |groups| groups.into_iter().map(|it| it.sms).collect());
+    let split = |sms: &Vec<u32>| {
+        let even_size = sms.len().div_ceil(sms.len().div_ceil(size as usize));
+        sms.chunks(even_size)
+            .map(<[u32]>::to_vec)
+            .collect::<Vec<_>>()
+    };
+    groups.iter().flat_map(split).collect()
 }
 
 impl Floor {
-    pub fn new(trace: &Trace, area: Rect) -> Self {
-        let gpu = trace.gpu();
-        let shows_tpcs = trace.scheduler() != Scheduler::Dynamic;
-        let sms_per_group = if shows_tpcs { gpu.sms_per_tpc } else { 1 };
-        let count = gpu.sm_count.div_ceil(sms_per_group);
-        let mut groups = Grid::fitting(count, area, SM_ASPECT * f64::from(sms_per_group));
-        let width = area
-            .width
-            .min(WIDEST_SM * f64::from(groups.columns * sms_per_group));
-        groups.area = Rect {
-            x: area.x + (area.width - width) / 2.0,
-            width,
-            ..area
+    /// With `zoom`, it holds only that SM and its neighbours.
+    pub fn new(trace: &Trace, area: Rect, zoom: Option<u32>) -> Self {
+        let zoomed = zoom.and_then(|sm| zooms(trace).into_iter().find(|sms| sms.contains(&sm)));
+        let groups = zoomed
+            .is_none()
+            .then(|| gpcs(trace).or_else(|| tpcs(trace)))
+            .flatten();
+        let (frames, groups) = match groups {
+            Some(groups) => grouped(groups, area),
+            None => {
+                let sms = zoomed.unwrap_or_else(|| (0..trace.gpu().sm_count).collect());
+                let grid = fitting(sms.len(), 1, area);
+                let frame = |(index, sm)| (sm, grid.spaced_cell(index, 3.5));
+                ((0..).zip(sms).map(frame).collect(), Vec::new())
+            }
         };
-        let mut floor = Self {
-            groups,
-            sms_per_group,
-            shows_tpcs,
-            heading: 0.0,
-        };
-        floor.heading = match floor.frame(0) {
-            frame if frame.height >= 72.0 && frame.width >= 70.0 => 22.0,
-            frame if frame.height >= 42.0 && frame.width >= 40.0 => 14.0,
+        let heading = match frames[0].1 {
+            Rect {
+                height: 72.0..,
+                width: 70.0..,
+                ..
+            } => 22.0,
+            Rect {
+                height: 42.0..,
+                width: 40.0..,
+                ..
+            } => 14.0,
             _ => 0.0,
         };
-        floor
-    }
-
-    pub fn has_headings(&self) -> bool {
-        self.heading > 0.0
-    }
-
-    /// The room for an SM's blocks.
-    pub fn interior(&self, sm: u32) -> Rect {
-        let frame = self.frame(sm);
-        let padding = (frame.width.min(frame.height) * 0.07).min(6.0);
-        frame
-            .inset(padding)
-            .below((self.heading - padding).max(0.0))
-    }
-
-    fn frame(&self, sm: u32) -> Rect {
-        let group = self.groups.spaced_cell(sm / self.sms_per_group, 3.5);
-        if !self.shows_tpcs {
-            return group;
-        }
-        let area = group
-            .below(if Self::names_tpc(group) {
-                TPC_HEADING
-            } else {
-                0.0
-            })
-            .inset(1.5);
-        Grid {
-            area,
-            columns: self.sms_per_group,
-            rows: 1,
-        }
-        .spaced_cell(sm % self.sms_per_group, 1.5)
-    }
-
-    fn names_tpc(group: Rect) -> bool {
-        group.height >= 56.0 && group.width >= 44.0
-    }
-
-    pub fn draw(&self, scene: &mut Scene, view: &View, seating: &Seating, places: &[Vec<Place>]) {
-        let trace = view.trace;
-        if self.shows_tpcs {
-            self.draw_tpcs(scene, trace);
-        }
-        let first_shape = scene.shapes.len();
-        let holds_a_batch = self.shows_tpcs && view.counts().waiting > 0;
-        for (sm, places) in (0..).zip(places) {
-            let frame = self.frame(sm);
-            let is_barred = is_over_mps_limit(trace, sm);
-            draw_frame(scene, frame);
-            scene.target(frame, Target::Sm(sm));
-            if is_barred {
-                scene.fill(frame.inset(1.0), 3.0, Ink::Spent);
-                scene.hatch(frame.inset(1.0), Ink::Panel);
-                say(
-                    scene,
-                    self.interior(sm),
-                    &["over MPS limit", "over limit"],
-                    Ink::Muted,
-                );
-            } else if holds_a_batch && places.is_empty() {
-                scene.fill(self.interior(sm), 3.0, Ink::Tail);
-                say(
-                    scene,
-                    self.interior(sm),
-                    &["waits for the batch", "waits for batch", "waits"],
-                    Ink::Warn,
-                );
-            } else {
-                for seat in seating.empty_seats(trace, self.interior(sm), places) {
-                    scene.outline(seat, blocks::radius(seat), Ink::Line, 1.0);
-                }
+        let cell = |(sm, frame): (u32, Rect)| {
+            let padding = (frame.width.min(frame.height) * 0.07).min(6.0);
+            let interior = frame.inset(padding).below((heading - padding).max(0.0));
+            Cell {
+                sm,
+                frame,
+                interior,
             }
-            self.draw_heading(scene, trace, sm, (!is_barred).then_some(&places[..]));
-        }
-        scene.group_by_ink(first_shape);
-    }
-
-    pub fn draw_empty(&self, scene: &mut Scene, trace: &Trace) {
-        if self.shows_tpcs {
-            self.draw_tpcs(scene, trace);
-        }
-        for sm in 0..trace.gpu().sm_count {
-            draw_frame(scene, self.frame(sm));
-            self.draw_heading(scene, trace, sm, Some(&[]));
+        };
+        Self {
+            cells: frames.into_iter().map(cell).collect(),
+            heading,
+            groups,
         }
     }
 
-    fn draw_tpcs(&self, scene: &mut Scene, trace: &Trace) {
-        for tpc in 0..trace.gpu().sm_count.div_ceil(self.sms_per_group) {
-            let group = self.groups.spaced_cell(tpc, 3.5);
-            scene.fill(group, 6.0, Ink::Spent);
-            if Self::names_tpc(group) {
+    pub fn cell(&self, sm: u32) -> Option<&Cell> {
+        self.cells.iter().find(|cell| cell.sm == sm)
+    }
+
+    pub fn draw_groups(&self, scene: &mut Scene) {
+        for (name, rect) in &self.groups {
+            scene.fill(*rect, (rect.height * 0.1).min(6.0), Ink::Spent);
+            if has_name(*rect) {
                 scene.label(
-                    Label::new(format!("TPC {tpc}"), group.x + 6.0, group.y + 9.0).size(10.5),
+                    Label::new(name, rect.x + 5.0, rect.y + 9.0)
+                        .size(10.5)
+                        .within(rect.width - 6.0),
                 );
             }
         }
     }
-
-    fn draw_heading(&self, scene: &mut Scene, trace: &Trace, sm: u32, places: Option<&[Place]>) {
-        if !self.has_headings() {
-            return;
-        }
-        let (frame, interior) = (self.frame(sm), self.interior(sm));
-        let size = if self.heading > 14.0 { 12.0 } else { 9.5 };
-        let y = frame.y + self.heading / 2.0 + 1.0;
-        let name = Label::new(format!("SM {sm}"), interior.x + 2.0, y)
-            .size(size)
-            .strong();
-        let room = interior.width - name.width() - 6.0;
-        scene.label(name);
-        let Some(places) = places else { return };
-        let present = places
-            .iter()
-            .filter(|place| place.activity != Activity::Paused);
-        let warps: u32 = present
-            .map(|place| {
-                trace.kernels()[place.run.id.kernel]
-                    .occupancy
-                    .warps_per_block
-            })
-            .sum();
-        let words = format!("{warps}/{} warps", trace.gpu().limits.warps_per_sm());
-        let label = Label::new(words, interior.right() - 2.0, y)
-            .size(size - 1.5)
-            .anchor(Anchor::End);
-        if label.width() <= room {
-            scene.label(label);
-        }
-    }
 }
 
-fn draw_frame(scene: &mut Scene, frame: Rect) {
-    let is_tiny = frame.height < 16.0;
-    let radius = if is_tiny {
-        0.0
-    } else {
-        (frame.height * 0.1).min(7.0)
+fn gpcs(trace: &Trace) -> Option<Vec<Group>> {
+    // A capped client's recording has the numbers that it saw, not those of its real SMs.
+    let has_true_numbers =
+        !trace.is_recorded() || trace.processes().iter().all(|it| it.mps_percent.is_none());
+    let is_large = trace.gpu().sm_count > MOST_DEALT_SMS;
+    let all = trace
+        .gpu()
+        .sms_by_gpc()
+        .filter(|_| is_large && has_true_numbers)?;
+    let outside = all.len() - 1;
+    let group = |(gpc, sms)| Group {
+        name: if gpc == outside {
+            "Other SMs".to_owned()
+        } else {
+            format!("GPC {gpc}")
+        },
+        sms,
     };
-    scene.fill(frame, radius, Ink::Well);
-    scene.outline(frame, radius, Ink::Line, if is_tiny { 0.5 } else { 1.0 });
+    Some(
+        (all.into_iter()
+            .enumerate()
+            .map(group)
+            .filter(|it| !it.sms.is_empty()))
+        .collect(),
+    )
 }
 
-/// Shows the first wording that fits.
-fn say(scene: &mut Scene, rect: Rect, wordings: &[&str], ink: Ink) {
-    for words in wordings {
-        if scene.label_inside(rect, Label::unplaced(*words).size(11.0).ink(ink)) {
-            return;
-        }
+/// TPCs show where the scheduler deals to them, and on a large chip.
+fn tpcs(trace: &Trace) -> Option<Vec<Group>> {
+    let gpu = trace.gpu();
+    let is_large = gpu.sm_count > MOST_DEALT_SMS && gpu.sms_per_tpc > 1;
+    let group = |tpc: u32| Group {
+        name: format!("TPC {tpc}"),
+        sms: (tpc * gpu.sms_per_tpc..gpu.sm_count.min((tpc + 1) * gpu.sms_per_tpc)).collect(),
+    };
+    (is_large || trace.scheduler() != Scheduler::Dynamic).then(|| {
+        (0..gpu.sm_count.div_ceil(gpu.sms_per_tpc))
+            .map(group)
+            .collect()
+    })
+}
+
+type Frames = Vec<(u32, Rect)>;
+
+fn grouped(groups: Vec<Group>, area: Rect) -> (Frames, Vec<(String, Rect)>) {
+    /// Up to so many SMs of a group stand in one row.
+    const MOST_IN_A_ROW: usize = 3;
+    let largest = groups.iter().map(|it| it.sms.len()).max().unwrap_or(1);
+    let is_row = largest <= MOST_IN_A_ROW;
+    let outer = fitting(groups.len(), if is_row { largest } else { 1 }, area);
+    let (mut frames, mut rects) = (Vec::new(), Vec::new());
+    for (index, Group { name, sms }) in (0..).zip(groups) {
+        let rect = outer.spaced_cell(index, 3.0);
+        let area = rect
+            .below(if has_name(rect) { GROUP_HEADING } else { 0.0 })
+            .inset(1.5);
+        let inner = match is_row {
+            true => Grid {
+                area,
+                columns: largest as u32,
+                rows: 1,
+            },
+            false => Grid::fitting(largest as u32, area, 1.0),
+        };
+        frames.extend(
+            (0..)
+                .zip(sms)
+                .map(|(index, sm)| (sm, inner.spaced_cell(index, 1.5))),
+        );
+        rects.push((name, rect));
     }
+    (frames, rects)
+}
+
+/// For things that are each so many SMs wide.
+fn fitting(count: usize, sms_wide: usize, area: Rect) -> Grid {
+    let grid = Grid::fitting(count as u32, area, SM_ASPECT * sms_wide as f64);
+    let width = (WIDEST_SM * f64::from(grid.columns) * sms_wide as f64).min(area.width);
+    let x = area.x + (area.width - width) / 2.0;
+    Grid {
+        area: Rect { x, width, ..area },
+        ..grid
+    }
+}
+
+fn has_name(group: Rect) -> bool {
+    group.height >= 56.0 && group.width >= 44.0
 }

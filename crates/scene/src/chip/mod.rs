@@ -1,90 +1,107 @@
-//! The chip: a queue, the SMs and Done, with blocks travelling between them.
+//! The chip: a queue, the SMs and Done, with at most one block on its way between them.
 
 mod blocks;
+mod flight;
 mod floor;
 mod places;
+mod result;
+mod sms;
 mod tape;
 mod view;
+
+use std::cell::OnceCell;
+use std::ops::Deref;
 
 use blockwave_sim::{BlockId, Trace, text};
 
 use self::floor::Floor;
-use self::places::{Place, Seating};
+pub use self::floor::zooms;
+use self::places::Seating;
 use self::tape::Tapes;
 pub use self::view::Counts;
 use self::view::View;
-use crate::{
-    Anchor, Ink, Label, Moment, Point, Rect, Scene, Size, Target, Tone, is_over_mps_limit,
-    kernel_ink,
-};
+use crate::per_sm::Tally;
+use crate::{Anchor, Cue, Ink, Label, Moment, Point, Rect, Scene, Size, Target, is_over_mps_limit};
 
 const TITLE_HEIGHT: f64 = 24.0;
 
-/// Trips are left out where there are more slots than this: nobody could follow them.
-const MOST_SLOTS_WITH_TRIPS: u32 = 1100;
+/// Draws one run's chip, frame after frame.
+pub struct Chip<R> {
+    run: R,
+    pub selected: Option<BlockId>,
+    /// Shows only this SM and its neighbours, if it is one of the [`zooms`].
+    pub zoom: Option<u32>,
+    /// How many blocks each SM ran, which takes a pass over the whole trace.
+    totals: OnceCell<Vec<u64>>,
+}
 
-pub fn draw(trace: &Trace, size: Size, moment: Moment, selected: Option<BlockId>) -> Scene {
-    let mut scene = Scene::new(size);
-    let [waiting, middle, done] = columns(&scene);
-    let floor = Floor::new(trace, middle);
-    let seating = Seating::new(trace, floor.interior(0));
-    let has_trips = trace.gpu().sm_count * trace.slots_per_sm() <= MOST_SLOTS_WITH_TRIPS;
-    let time_ps = moment.time_ps.min(trace.end_ps());
-    let places: Vec<Vec<Place>> = (0..trace.gpu().sm_count)
-        .map(|sm| seating.places(trace, sm, floor.interior(sm), time_ps))
-        .collect();
-    let travel_ps = if has_trips { moment.travel_ps } else { 0 };
-    let resident = places.iter().flatten().map(|place| place.run);
-    let view = View::new(
-        trace,
-        Moment {
-            travel_ps,
-            ..moment
-        },
-        resident,
-    );
-    let tapes = Tapes::new(&view, waiting, done, floor.has_headings());
-
-    floor.draw(&mut scene, &view, &seating, &places);
-    let first_block_shape = scene.shapes.len();
-    tapes.draw(&mut scene, &view);
-    let (arriving, seated): (Vec<&Place>, Vec<&Place>) = places
-        .iter()
-        .flatten()
-        .partition(|place| view.arrival(&place.run).is_some());
-    for place in seated {
-        blocks::resident(&mut scene, &view, place);
+impl<R: Deref<Target = Trace>> Chip<R> {
+    pub fn new(run: R) -> Self {
+        Self {
+            run,
+            selected: None,
+            zoom: None,
+            totals: OnceCell::new(),
+        }
     }
-    scene.group_by_ink(first_block_shape);
 
-    draw_departures(&mut scene, &view, &floor, &seating, &tapes);
-    for place in arriving {
-        let share = view.arrival(&place.run).unwrap_or(1.0);
-        let rect = tapes.waiting_place(place.run.id).towards(place.rect, share);
-        blocks::travelling(
-            &mut scene,
+    pub fn draw(&self, size: Size, cue: Cue) -> Scene {
+        let (trace, mut scene) = (&*self.run, Scene::new(size));
+        let [waiting, middle, done] = columns(&scene);
+        let view = View::new(trace, cue);
+        let floor = Floor::new(
             trace,
-            place.run.id,
-            rect,
-            kernel_ink(trace, place.run.id.kernel, Tone::Soft),
+            if view.has_ended() {
+                scene.bounds().below(TITLE_HEIGHT).inset(1.0)
+            } else {
+                middle
+            },
+            self.zoom,
         );
+        floor.draw_groups(&mut scene);
+        let first_shape = scene.shapes.len();
+        if view.has_ended() {
+            let totals = self.totals.get_or_init(|| Tally::blocks(trace).totals());
+            result::draw(&mut scene, trace, &floor, totals);
+            scene.group_by_ink(first_shape);
+            draw_result_titles(&mut scene, view.counts());
+        } else {
+            let seating = Seating::new(trace, floor.cells[0].interior, floor.cells.len() as u32);
+            let tapes = Tapes::new(&view, waiting, done, !matches!(seating, Seating::Gauge));
+            sms::draw(&mut scene, &view, &floor, &seating);
+            tapes.draw(&mut scene, &view, self.selected);
+            scene.group_by_ink(first_shape);
+            draw_titles(&mut scene, view.counts(), middle.x);
+            flight::draw(&mut scene, &view, &floor, &seating, &tapes);
+            draw_deadlock(&mut scene, &view);
+        }
+        if let Some(rect) = self.selected.and_then(|id| place_of(&scene, &view, id)) {
+            scene.outline(rect.inset(-0.5), blocks::radius(rect), Ink::Warn, 2.5);
+        }
+        scene
     }
-    draw_titles(&mut scene, view.counts(), middle.x);
-    draw_deadlock(&mut scene, &view);
-    if let Some(rect) = selected.and_then(|id| scene.place_of(Target::Block(id))) {
-        scene.outline(rect.inset(-0.5), blocks::radius(rect), Ink::Warn, 2.5);
+}
+
+/// One picture of a run, with all of its moment's moves made.
+pub fn draw(trace: &Trace, size: Size, moment: Moment, selected: Option<BlockId>) -> Scene {
+    Chip {
+        selected,
+        ..Chip::new(trace)
     }
-    scene
+    .draw(size, Cue::at(moment.time_ps))
 }
 
 /// The empty GPU and the full queue, which give nothing away about the run.
 pub fn before_launch(trace: &Trace, size: Size) -> Scene {
     let mut scene = Scene::new(size);
     let [waiting, middle, done] = columns(&scene);
-    let floor = Floor::new(trace, middle);
-    let view = View::new(trace, Moment::default(), [].into_iter());
-    floor.draw_empty(&mut scene, trace);
-    Tapes::new(&view, waiting, done, floor.has_headings()).draw_before_launch(&mut scene, &view);
+    let floor = Floor::new(trace, middle, None);
+    let view = View::new(trace, Cue::default());
+    floor.draw_groups(&mut scene);
+    for cell in &floor.cells {
+        sms::draw_empty_frame(&mut scene, &floor, cell);
+    }
+    Tapes::new(&view, waiting, done, floor.heading > 0.0).draw_before_launch(&mut scene, &view);
     let first_rounds = trace.kernels().iter().filter(|kernel| kernel.round == 0);
     let waiting = first_rounds.map(|kernel| kernel.grid.count()).sum();
     draw_titles(
@@ -127,32 +144,25 @@ fn columns(scene: &Scene) -> [Rect; 3] {
     ]
 }
 
-fn draw_departures(
-    scene: &mut Scene,
-    view: &View,
-    floor: &Floor,
-    seating: &Seating,
-    tapes: &Tapes,
-) {
-    if view.moment.travel_ps == 0 {
-        return;
-    }
-    let trace = view.trace;
-    let since_ps = view.moment.time_ps.saturating_sub(view.moment.travel_ps);
-    for sm in 0..trace.gpu().sm_count {
-        for run in (0..trace.slots_per_sm()).filter_map(|slot| trace.next_run(sm, slot, since_ps)) {
-            if let Some(share) = view.departure(&run) {
-                let seat = seating.last_seat(trace, &run, floor.interior(sm));
-                blocks::travelling(
-                    scene,
-                    trace,
-                    run.id,
-                    seat.towards(tapes.done_place(run.id), share),
-                    Ink::Spent,
-                );
-            }
-        }
-    }
+/// Where a block is drawn or, where single blocks don't show, the SM that has it.
+fn place_of(scene: &Scene, view: &View, id: BlockId) -> Option<Rect> {
+    scene.place_of(Target::Block(id)).or_else(|| {
+        let is_on_sm = view.has_ended() || !(view.is_waiting(id) || view.is_done(id));
+        scene.place_of(Target::Sm(view.trace.block(id).filter(|_| is_on_sm)?.sm))
+    })
+}
+
+fn draw_result_titles(scene: &mut Scene, counts: Counts) {
+    let size = if scene.size.width < 480.0 { 11.5 } else { 13.5 };
+    let title = |text: String, x| Label::new(text, x, 10.0).size(size).strong();
+    scene.place(
+        title(
+            format!("Done {}", text::count(counts.done)),
+            scene.size.width - 2.0,
+        )
+        .anchor(Anchor::End),
+    );
+    scene.place(title("The blocks that each SM ran".to_owned(), 4.0));
 }
 
 fn draw_titles(scene: &mut Scene, counts: Counts, floor_x: f64) {
@@ -164,16 +174,16 @@ fn draw_titles(scene: &mut Scene, counts: Counts, floor_x: f64) {
     };
     let waiting = title("Waiting", counts.waiting, 1.0);
     let mut resident = title(
-        "Resident",
+        "On the GPU",
         counts.resident,
         (floor_x + 3.0).max(waiting.width() + 12.0),
     );
     if counts.paused > 0 {
         resident.text += &format!(", paused {}", text::count(counts.paused));
     }
-    scene.label(waiting);
-    scene.label(resident);
-    scene.label(title("Done", counts.done, scene.size.width - 2.0).anchor(Anchor::End));
+    scene.place(waiting);
+    scene.place(resident);
+    scene.place(title("Done", counts.done, scene.size.width - 2.0).anchor(Anchor::End));
 }
 
 /// Points from the first waiting block to the one that it waits for.
@@ -185,7 +195,7 @@ fn draw_deadlock(scene: &mut Scene, view: &View) {
     else {
         return;
     };
-    let place = |id| scene.place_of(Target::Block(id));
+    let place = |id| place_of(scene, view, id);
     let (Some(waiter), Some(setter)) = (
         place(BlockId {
             kernel: deadlock.kernel,

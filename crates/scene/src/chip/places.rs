@@ -1,20 +1,21 @@
 //! Where each resident block sits within its SM.
 
-use blockwave_sim::{Activity, BlockRun, Ps, Trace};
+use blockwave_sim::{Activity, BlockRun, Trace};
 
+use super::view::Resident;
 use crate::Rect;
 use crate::geometry::Grid;
 
 /// The share of an SM's box given to blocks that are switched out.
 const PAUSED_SHELF: f64 = 0.26;
 
-/// Seats smaller than this are not outlined while empty.
-const SMALLEST_OUTLINED_SEAT: f64 = 9.0;
+/// Where blocks would be smaller than this, or more, an SM is drawn as a gauge.
+const SMALLEST_BLOCK: f64 = 9.0;
+const MOST_BLOCKS: u32 = 700;
 
 pub(super) struct Place {
-    pub run: BlockRun,
+    pub block: Resident,
     pub rect: Rect,
-    pub activity: Activity,
 }
 
 pub(super) enum Seating {
@@ -22,10 +23,19 @@ pub(super) enum Seating {
     Seats(Grid),
     /// Mixed blocks are stacked, each as large as its share of the warps, so that room shows.
     Stack { has_shelf: bool },
+    /// Single blocks don't show.
+    Gauge,
 }
 
 impl Seating {
-    pub fn new(trace: &Trace, interior: Rect) -> Self {
+    pub fn new(trace: &Trace, interior: Rect, sms: u32) -> Self {
+        let seats = Grid::fitting(Self::seat_count(trace), interior, 1.25);
+        let seat = seats.cell(0);
+        let is_crowded = seat.width.min(seat.height) < SMALLEST_BLOCK
+            || sms * Self::seat_count(trace) > MOST_BLOCKS;
+        if is_crowded && sms > super::floor::MOST_ZOOMED_SMS {
+            return Self::Gauge;
+        }
         let has_shelf = trace.processes().len() > 1 && !trace.turns().is_empty();
         let mut sizes = trace.kernels().iter().map(|kernel| {
             (
@@ -37,10 +47,10 @@ impl Seating {
         if has_shelf || sizes.any(|size| size != first) {
             return Self::Stack { has_shelf };
         }
-        Self::Seats(Grid::fitting(Self::seat_count(trace), interior, 1.25))
+        Self::Seats(seats)
     }
 
-    fn seat_count(trace: &Trace) -> u32 {
+    pub fn seat_count(trace: &Trace) -> u32 {
         trace
             .kernels()
             .first()
@@ -48,43 +58,46 @@ impl Seating {
             .max(trace.slots_per_sm())
     }
 
-    pub fn places(&self, trace: &Trace, sm: u32, interior: Rect, time_ps: Ps) -> Vec<Place> {
-        let place = |run: BlockRun| Place {
-            run,
-            rect: interior,
-            activity: trace.activity(&run, time_ps),
+    pub fn places(&self, trace: &Trace, residents: &[Resident], interior: Rect) -> Vec<Place> {
+        let place = |block: &Resident| Place {
+            block: *block,
+            rect: match *self {
+                Self::Seats(grid) => seat(grid, interior, block.run.slot),
+                _ => interior,
+            },
         };
-        let mut places: Vec<Place> = trace.resident(sm, time_ps).into_iter().map(place).collect();
-        match *self {
-            Self::Seats(grid) => places
-                .iter_mut()
-                .for_each(|place| place.rect = seat(grid, interior, place.run.slot)),
-            Self::Stack { has_shelf } => stack(trace, &mut places, interior, has_shelf),
+        let mut places: Vec<Place> = residents.iter().map(place).collect();
+        if let Self::Stack { has_shelf } = *self {
+            stack(trace, &mut places, interior, has_shelf);
         }
         places
     }
 
-    /// Where a block sat just before it ended.
-    pub fn last_seat(&self, trace: &Trace, run: &BlockRun, interior: Rect) -> Rect {
-        if let Self::Seats(grid) = *self {
-            return seat(grid, interior, run.slot);
-        }
-        let places = self.places(trace, run.sm, interior, run.end_ps.saturating_sub(1));
-        places
-            .iter()
-            .find(|place| place.run.id == run.id)
+    /// Where a block sits, or will once it has landed among these.
+    pub fn place_of(
+        &self,
+        trace: &Trace,
+        run: BlockRun,
+        residents: &[Resident],
+        interior: Rect,
+    ) -> Rect {
+        let others = residents.iter().filter(|it| it.run.id != run.id);
+        let block = Resident {
+            run,
+            activity: Activity::Running,
+            is_finished: false,
+        };
+        let all: Vec<Resident> = others.copied().chain([block]).collect();
+        let places = self.places(trace, &all, interior);
+        (places.iter().find(|place| place.block.run.id == run.id))
             .map_or(interior, |place| place.rect)
     }
 
-    pub fn empty_seats(&self, trace: &Trace, interior: Rect, places: &[Place]) -> Vec<Rect> {
+    pub fn empty_seats(&self, trace: &Trace, interior: Rect, residents: &[Resident]) -> Vec<Rect> {
         let Self::Seats(grid) = *self else {
             return Vec::new();
         };
-        let first = seat(grid, interior, 0);
-        if first.width.min(first.height) < SMALLEST_OUTLINED_SEAT {
-            return Vec::new();
-        }
-        let is_empty = |slot: &u32| places.iter().all(|place| place.run.slot != *slot);
+        let is_empty = |slot: &u32| residents.iter().all(|it| it.run.slot != *slot);
         (0..Self::seat_count(trace))
             .filter(is_empty)
             .map(|slot| seat(grid, interior, slot))
@@ -97,24 +110,24 @@ fn seat(grid: Grid, area: Rect, slot: u32) -> Rect {
 }
 
 fn stack(trace: &Trace, places: &mut [Place], interior: Rect, has_shelf: bool) {
-    places.sort_by_key(|place| (place.run.start_ps, place.run.id));
+    places.sort_by_key(|place| (place.block.run.start_ps, place.block.run.id));
     let split = if has_shelf { 1.0 - PAUSED_SHELF } else { 1.0 };
     let room = interior.down(0.0, split);
     let paused = places
         .iter()
-        .filter(|place| place.activity == Activity::Paused)
+        .filter(|place| place.block.activity == Activity::Paused)
         .count() as u32;
     let shelf = Grid::fitting(paused, interior.down(split + 0.03, 1.0), 2.5);
     let warps_per_sm = f64::from(trace.gpu().limits.warps_per_sm());
     let (mut filled, mut shelved) = (0.0, 0);
     for place in places {
-        if place.activity == Activity::Paused {
+        if place.block.activity == Activity::Paused {
             place.rect = shelf.spaced_cell(shelved, 1.0);
             shelved += 1;
             continue;
         }
         let share = f64::from(
-            trace.kernels()[place.run.id.kernel]
+            trace.kernels()[place.block.run.id.kernel]
                 .occupancy
                 .warps_per_block,
         ) / warps_per_sm;

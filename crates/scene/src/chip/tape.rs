@@ -1,14 +1,17 @@
-//! The queue and Done. Each is a tape of cells in block order that scrolls past a window.
+//! The queue and Done. Each is a tape of cells in block order that scrolls past a window or, where
+//! there is no room for numbers, a gauge.
 
-use blockwave_sim::{BlockId, KernelRun, Ps, text};
+use blockwave_sim::{BlockId, KernelRun, text};
 
-use super::blocks;
 use super::view::View;
+use super::{blocks, flight};
+use crate::reel::Way;
 use crate::{Ink, Label, Rect, Scene, Target, Tone, kernel_ink};
 
 const SECTION_HEADING: f64 = 15.0;
 const SHORTEST_SECTION: f64 = 40.0;
 const SMALL_CELL: f64 = 7.0;
+const MOST_NUMBERED_BLOCKS: u64 = 100_000;
 const FOOTER: f64 = 15.0;
 
 pub(super) struct Tapes {
@@ -20,6 +23,7 @@ pub(super) struct Tapes {
 /// One kernel's stretch of both tapes.
 struct Section {
     kernel: usize,
+    is_numbered: bool,
     waiting: Tape,
     done: Tape,
 }
@@ -75,39 +79,51 @@ impl Tapes {
             .find(|section| section.kernel == id.kernel)
     }
 
-    pub fn draw(&self, scene: &mut Scene, view: &View) {
+    pub fn draw(&self, scene: &mut Scene, view: &View, selected: Option<BlockId>) {
         for section in &self.sections {
+            let selected = selected.filter(|id| id.kernel == section.kernel);
             section.draw_name(scene, view, section.waiting.area);
-            section.draw_waiting(scene, view);
+            section.draw_waiting(scene, view, selected);
             section.draw_name(scene, view, section.done.area);
-            section.draw_done(scene, view);
+            section.draw_done(scene, view, selected);
         }
     }
 
     /// Every block in its queue.
     pub fn draw_before_launch(&self, scene: &mut Scene, view: &View) {
         for section in &self.sections {
-            let (kernel, tape) = (
-                section.kernel,
-                Tape {
-                    origin: 0,
-                    scroll: 0.0,
-                    ..section.waiting
+            let tape = Tape {
+                origin: 0,
+                scroll: 0.0,
+                ..section.waiting
+            };
+            let blocks = view.trace.kernels()[section.kernel].grid.count();
+            let shown = (0..tape.visible().end.min(blocks)).collect();
+            section.draw_name(scene, view, tape.area);
+            let ink = kernel_ink(view.trace, section.kernel, Tone::Pale);
+            section.draw_tape(
+                scene,
+                view,
+                &tape,
+                Filling {
+                    shown,
+                    count: blocks,
+                    pinned: None,
+                    ink,
                 },
             );
-            let blocks = view.trace.kernels()[kernel].grid.count();
-            section.draw_name(scene, view, tape.area);
-            for index in 0..tape.visible().end.min(blocks) {
-                draw_cell(
-                    scene,
-                    tape.nearest_cell(index),
-                    BlockId { kernel, index },
-                    kernel_ink(view.trace, kernel, Tone::Pale),
-                );
-            }
-            tape.draw_footer(scene, blocks.saturating_sub(tape.visible().end));
         }
     }
+}
+
+/// What a tape holds.
+struct Filling {
+    /// The indices that are in its window.
+    shown: Vec<u64>,
+    count: u64,
+    /// A block that stays in sight, in the last cell, wherever the window is.
+    pinned: Option<BlockId>,
+    ink: Ink,
 }
 
 fn corner(area: Rect) -> Rect {
@@ -138,12 +154,12 @@ impl Section {
     fn new(view: &View, kernel: usize, waiting: Rect, done: Rect, may_number: bool) -> Self {
         let trace = view.trace;
         let blocks = trace.kernels()[kernel].grid.count();
-        let is_numbered = may_number && blocks <= 10_000;
-        let narrowest = match (is_numbered, blocks > 1000) {
-            (false, _) => SMALL_CELL,
-            (true, true) => 34.0,
-            (true, false) if waiting.width < 70.0 || waiting.height < 120.0 => 22.0,
-            (true, false) => 29.0,
+        let is_numbered = may_number && blocks <= MOST_NUMBERED_BLOCKS;
+        let narrowest = match blocks {
+            10_001.. => 52.0,
+            1001.. => 34.0,
+            _ if waiting.width < 70.0 || waiting.height < 120.0 => 22.0,
+            _ => 29.0,
         };
         let columns = ((waiting.width / narrowest) as u64).max(1);
         let row_height =
@@ -156,27 +172,38 @@ impl Section {
             scroll: 0.0,
         };
         let (waiting, done) = (tape(waiting), tape(done));
-        let head = |time_ps| trace.waiting(kernel, time_ps).next().unwrap_or(blocks);
-        let origin = head(view.time_ps);
-        let last_page = |finished: u64| finished.div_ceil(columns).saturating_sub(done.rows());
-        // Small cells' gliding wouldn't be seen, and would cost many searches of many slots.
-        let done_scroll = match is_numbered {
-            true => glide(
-                view,
-                &|time_ps| last_page(trace.finished_by(kernel, time_ps)),
-                1,
-            ),
-            false => last_page(view.finished(kernel)) as f64,
+        let mut queue = view.waiting(kernel);
+        let (head, next) = (
+            queue.next().unwrap_or(blocks),
+            queue.next().unwrap_or(blocks),
+        );
+        let flying = view
+            .featured
+            .filter(|it| it.run.id.kernel == kernel)
+            .zip(view.flight);
+        let flown = |way| {
+            flying
+                .filter(|(it, _)| it.way == way)
+                .map_or(0.0, |(_, share)| flight::eased(share))
         };
+        // Each tape glides on by a row while the block that empties one, or needs one, is in the air.
+        let empties_a_row = next / columns == head / columns + 1;
+        let last_page =
+            |finished: u64| finished.div_ceil(columns).saturating_sub(done.rows()) as f64;
+        let (now, then) = (
+            last_page(view.finished(kernel)),
+            last_page(view.finished(kernel) + 1),
+        );
         Self {
             kernel,
+            is_numbered,
             waiting: Tape {
-                origin,
-                scroll: (glide(view, &head, columns) - origin as f64) / columns as f64,
+                origin: head / columns * columns,
+                scroll: if empties_a_row { flown(Way::ToSm) } else { 0.0 },
                 ..waiting
             },
             done: Tape {
-                scroll: done_scroll,
+                scroll: now + (then - now) * flown(Way::ToDone),
                 ..done
             },
         }
@@ -198,7 +225,7 @@ impl Section {
         }
     }
 
-    fn draw_waiting(&self, scene: &mut Scene, view: &View) {
+    fn draw_waiting(&self, scene: &mut Scene, view: &View, selected: Option<BlockId>) {
         let (trace, tape) = (view.trace, &self.waiting);
         let kernel = &trace.kernels()[self.kernel];
         if kernel.launch_ps > view.time_ps {
@@ -210,73 +237,73 @@ impl Section {
             return;
         }
         let visible = tape.visible();
-        let waiting = trace
-            .waiting(self.kernel, view.time_ps)
+        let waiting = view
+            .waiting(self.kernel)
             .skip_while(|index| *index < visible.start);
-        let shown: Vec<u64> = waiting.take_while(|index| *index < visible.end).collect();
-        // The block that others wait for stays in sight, in the last cell.
-        let setter = trace
-            .deadlock()
-            .map(|deadlock| deadlock.setter)
-            .filter(|setter| setter.kernel == self.kernel);
-        for &index in &shown {
-            let pinned =
-                setter.filter(|setter| shown.last() == Some(&index) && setter.index > index);
-            let id = pinned.unwrap_or(BlockId {
-                kernel: self.kernel,
-                index,
-            });
-            draw_cell(
+        let setter = trace.deadlock().map(|deadlock| deadlock.setter);
+        let wanted = [selected, setter].into_iter().flatten();
+        let filling = Filling {
+            shown: waiting.take_while(|index| *index < visible.end).collect(),
+            count: view.waiting_count(self.kernel),
+            pinned: wanted.into_iter().find(|id| {
+                id.kernel == self.kernel && view.is_waiting(*id) && !visible.contains(&id.index)
+            }),
+            ink: kernel_ink(trace, self.kernel, Tone::Pale),
+        };
+        self.draw_tape(scene, view, tape, filling);
+    }
+
+    fn draw_done(&self, scene: &mut Scene, view: &View, selected: Option<BlockId>) {
+        let (kernel, visible) = (self.kernel, self.done.visible());
+        let filling = Filling {
+            pinned: selected.filter(|id| view.is_done(*id) && !visible.contains(&id.index)),
+            shown: visible
+                .filter(|&index| view.is_done(BlockId { kernel, index }))
+                .collect(),
+            count: view.finished(kernel),
+            ink: Ink::Spent,
+        };
+        self.draw_tape(scene, view, &self.done, filling);
+    }
+
+    fn draw_tape(&self, scene: &mut Scene, view: &View, tape: &Tape, filling: Filling) {
+        let Filling {
+            mut shown,
+            count,
+            pinned,
+            ink,
+        } = filling;
+        let (kernel, last_cell) = (self.kernel, tape.visible().end.saturating_sub(1));
+        if self.is_numbered {
+            shown.retain(|index| pinned.is_none() || *index != last_cell);
+            for &index in &shown {
+                let (id, rect) = (BlockId { kernel, index }, tape.nearest_cell(index));
+                match view.is_in_air(id) {
+                    true => blocks::ghost(scene, rect, Ink::Muted),
+                    false => draw_cell(scene, rect, id, ink),
+                }
+            }
+            tape.draw_footer(
                 scene,
-                tape.nearest_cell(index),
-                id,
-                kernel_ink(trace, self.kernel, Tone::Pale),
+                count.saturating_sub(shown.len() as u64 + u64::from(pinned.is_some())),
+            );
+        } else {
+            let share = count as f64 / view.trace.kernels()[kernel].grid.count() as f64;
+            let bar = tape.area.down(0.0, share);
+            scene.fill(tape.area, 3.0, Ink::Well);
+            scene.fill(
+                Rect {
+                    height: bar.height.max(count.min(2) as f64),
+                    ..bar
+                },
+                3.0,
+                ink,
             );
         }
-        tape.draw_footer(
-            scene,
-            kernel.grid.count() - trace.started_by(self.kernel, view.time_ps) - shown.len() as u64,
-        );
-    }
-
-    fn draw_done(&self, scene: &mut Scene, view: &View) {
-        let (trace, tape) = (view.trace, &self.done);
-        let mut shown = 0;
-        for index in tape.visible() {
-            let id = BlockId {
-                kernel: self.kernel,
-                index,
-            };
-            let Some(run) = trace
-                .block(id)
-                .filter(|run| run.finished && run.end_ps <= view.time_ps)
-            else {
-                continue;
-            };
-            shown += 1;
-            if view.departure(&run).is_none() {
-                draw_cell(scene, tape.nearest_cell(index), id, Ink::Spent);
-            }
+        if let Some(id) = pinned {
+            draw_cell(scene, tape.nearest_cell(last_cell), id, ink);
         }
-        tape.draw_footer(scene, view.finished(self.kernel).saturating_sub(shown));
     }
-}
-
-/// A position averaged over one trip's time, which turns its jumps into glides.
-fn glide(view: &View, position_at: &dyn Fn(Ps) -> u64, per_row: u64) -> f64 {
-    const SAMPLES: u64 = 12;
-    /// Beyond this many rows a trip, gliding would only leave the tape behind its counter.
-    const LONGEST_GLIDE: u64 = 60;
-    let (time_ps, travel_ps) = (view.moment.time_ps, view.moment.travel_ps);
-    let earlier = |back_ps: Ps| time_ps.checked_sub(back_ps).map_or(0, position_at);
-    let now = position_at(time_ps);
-    if !(1..=LONGEST_GLIDE * per_row).contains(&now.saturating_sub(earlier(travel_ps))) {
-        return now as f64;
-    }
-    (0..SAMPLES)
-        .map(|sample| earlier(travel_ps / SAMPLES * sample) as f64)
-        .sum::<f64>()
-        / SAMPLES as f64
 }
 
 fn draw_cell(scene: &mut Scene, rect: Rect, id: BlockId, ink: Ink) {

@@ -1,8 +1,9 @@
-//! Where the blocks are at one moment: waiting, resident, done, or on a trip between these.
+//! Where the blocks are at one cue. A block that is in the air still counts where it came from.
 
-use blockwave_sim::{Activity, BlockRun, Ps, Trace};
+use blockwave_sim::{Activity, BlockId, BlockRun, Ps, Trace};
 
-use crate::Moment;
+use crate::Cue;
+use crate::reel::{Move, Way};
 
 /// How many blocks are in each stage at some time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,94 +18,149 @@ pub struct Counts {
 
 impl Counts {
     pub fn at(trace: &Trace, time_ps: Ps) -> Self {
-        let resident = (0..trace.gpu().sm_count).flat_map(|sm| trace.resident(sm, time_ps));
-        View::new(
-            trace,
-            Moment {
-                time_ps,
-                travel_ps: 0,
-            },
-            resident,
-        )
-        .counts()
+        Self::on(trace, Cue::at(time_ps))
     }
+
+    pub fn on(trace: &Trace, cue: Cue) -> Self {
+        View::new(trace, cue).counts()
+    }
+}
+
+/// A block on an SM.
+#[derive(Clone, Copy)]
+pub(super) struct Resident {
+    pub run: BlockRun,
+    pub activity: Activity,
+    /// It has ended, and is about to leave.
+    pub is_finished: bool,
 }
 
 pub(super) struct View<'a> {
     pub trace: &'a Trace,
-    /// Never past the run's end, while `moment` goes on until the last trip is over.
     pub time_ps: Ps,
-    pub moment: Moment,
-    /// Started and not ended, by kernel. Asking the trace would search every slot again.
+    /// By SM.
+    pub residents: Vec<Vec<Resident>>,
+    /// The move that is being made or has just been, and how far its block has flown.
+    pub featured: Option<Move>,
+    pub flight: Option<f64>,
+    /// The instant's moves that have not been made.
+    pending: Vec<Move>,
+    /// On an SM, by kernel.
     placed: Vec<u64>,
-    paused: u64,
 }
 
 impl<'a> View<'a> {
-    pub fn new(
-        trace: &'a Trace,
-        moment: Moment,
-        placed_blocks: impl Iterator<Item = BlockRun>,
-    ) -> Self {
-        let time_ps = moment.time_ps.min(trace.end_ps());
-        let (mut placed, mut paused) = (vec![0; trace.kernels().len()], 0);
-        let takes_turns = trace.processes().len() > 1;
-        for run in placed_blocks {
-            placed[run.id.kernel] += 1;
-            paused += u64::from(takes_turns && trace.activity(&run, time_ps) == Activity::Paused);
+    pub fn new(trace: &'a Trace, cue: Cue) -> Self {
+        let time_ps = cue.time_ps.min(trace.end_ps());
+        let mut pending = cue
+            .moved
+            .map_or_else(Vec::new, |_| Move::all_at(trace, cue.time_ps));
+        let featured = cue.featured().and_then(|it| pending.get(it).copied());
+        pending.drain(..cue.moved.unwrap_or(0).min(pending.len()));
+        let resident = |run: BlockRun| Resident {
+            run,
+            activity: trace.activity(&run, time_ps),
+            is_finished: run.finished && run.end_ps <= time_ps,
+        };
+        let on = |sm| {
+            trace
+                .resident(sm, time_ps)
+                .into_iter()
+                .map(resident)
+                .collect()
+        };
+        let mut residents: Vec<Vec<Resident>> = (0..trace.gpu().sm_count).map(on).collect();
+        for Move { way, run } in &pending {
+            let on_sm = &mut residents[run.sm as usize];
+            match way {
+                Way::ToSm => on_sm.retain(|it| it.run.id != run.id),
+                Way::ToDone => on_sm.push(Resident {
+                    activity: Activity::Running,
+                    ..resident(*run)
+                }),
+            }
         }
+        let mut placed = vec![0; trace.kernels().len()];
+        (residents.iter().flatten()).for_each(|it| placed[it.run.id.kernel] += 1);
         Self {
             trace,
             time_ps,
-            moment,
+            residents,
+            featured,
+            flight: cue.flight.filter(|_| featured.is_some()),
+            pending,
             placed,
-            paused,
         }
+    }
+
+    /// Whether the run is over, with nothing left on the GPU.
+    pub fn has_ended(&self) -> bool {
+        self.time_ps == self.trace.end_ps() && self.placed.iter().all(|blocks| *blocks == 0)
+    }
+
+    pub fn is_in_air(&self, id: BlockId) -> bool {
+        self.flight.is_some() && self.featured.is_some_and(|it| it.run.id == id)
+    }
+
+    /// The indices in a kernel's queue, lowest first.
+    pub fn waiting(&self, kernel: usize) -> impl Iterator<Item = u64> {
+        let mut due = self.due(kernel).peekable();
+        let mut later = self.trace.waiting(kernel, self.time_ps).peekable();
+        std::iter::from_fn(move || {
+            let first = later.peek().copied();
+            due.next_if(|due| first.is_none_or(|first| *due < first))
+                .or_else(|| later.next())
+        })
+    }
+
+    pub fn waiting_count(&self, kernel: usize) -> u64 {
+        let started = self.trace.started_by(kernel, self.time_ps);
+        self.trace.kernels()[kernel].grid.count() - started + self.due(kernel).count() as u64
     }
 
     pub fn finished(&self, kernel: usize) -> u64 {
-        self.trace
-            .started_by(kernel, self.time_ps)
-            .saturating_sub(self.placed[kernel])
+        let blocks = self.trace.kernels()[kernel].grid.count();
+        (blocks - self.waiting_count(kernel)).saturating_sub(self.placed[kernel])
+    }
+
+    pub fn is_waiting(&self, id: BlockId) -> bool {
+        let is_later = self
+            .trace
+            .block(id)
+            .is_none_or(|run| run.start_ps > self.time_ps);
+        is_later || self.due(id.kernel).any(|index| index == id.index)
+    }
+
+    pub fn is_done(&self, id: BlockId) -> bool {
+        let run = self.trace.block(id);
+        run.is_some_and(|run| run.finished && run.end_ps <= self.time_ps)
+            && self.pending.iter().all(|it| it.run.id != id)
     }
 
     pub fn counts(&self) -> Counts {
-        let mut counts = Counts::default();
+        let residents = self.residents.iter().flatten();
+        let paused = residents
+            .filter(|it| it.activity == Activity::Paused)
+            .count() as u64;
+        let mut counts = Counts {
+            resident: self.placed.iter().sum::<u64>() - paused,
+            paused,
+            ..Counts::default()
+        };
         let kernels = self.trace.kernels().iter().enumerate();
-        for (index, kernel) in kernels.filter(|(_, kernel)| kernel.launch_ps <= self.time_ps) {
-            let (resident, done) = (self.placed[index], self.finished(index));
-            counts.waiting += kernel.grid.count() - resident - done;
-            counts.resident += resident;
-            counts.done += done;
+        for (index, _) in kernels.filter(|(_, kernel)| kernel.launch_ps <= self.time_ps) {
+            counts.waiting += self.waiting_count(index);
+            counts.done += self.finished(index);
         }
-        Counts {
-            resident: counts.resident - self.paused,
-            paused: self.paused,
-            ..counts
-        }
+        counts
     }
 
-    /// How far a block has come from the queue, while it is on its way.
-    pub fn arrival(&self, run: &BlockRun) -> Option<f64> {
-        self.trip(run, run.start_ps)
-    }
-
-    pub fn departure(&self, run: &BlockRun) -> Option<f64> {
-        self.trip(run, run.end_ps).filter(|_| run.finished)
-    }
-
-    fn trip(&self, run: &BlockRun, leaves_ps: Ps) -> Option<f64> {
-        /// Later slots set off a little later, so that a wave reads as single blocks.
-        const STAGGER: f64 = 0.35;
-        let travel_ps = self.moment.travel_ps;
-        let elapsed_ps = self.moment.time_ps.checked_sub(leaves_ps)?;
-        let too_brief = run.finished && run.end_ps - run.start_ps < travel_ps;
-        if elapsed_ps >= travel_ps || too_brief {
-            return None;
-        }
-        let delay = STAGGER * f64::from(run.slot) / f64::from(self.trace.slots_per_sm().max(1));
-        let share =
-            ((elapsed_ps as f64 / travel_ps as f64 - delay) / (1.0 - STAGGER)).clamp(0.0, 1.0);
-        Some(share * share * (3.0 - 2.0 * share))
+    /// A kernel's blocks that start at this instant, and have yet to be shown doing so.
+    fn due(&self, kernel: usize) -> impl Iterator<Item = u64> {
+        let due = self
+            .pending
+            .iter()
+            .filter(move |it| it.way == Way::ToSm && it.run.id.kernel == kernel);
+        due.map(|it| it.run.id.index)
     }
 }

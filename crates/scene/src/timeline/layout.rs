@@ -3,6 +3,7 @@
 use blockwave_sim::{BlockId, Trace};
 
 use crate::axis::{TimeAxis, Window};
+use crate::reel::MOST_DEALT_SMS;
 use crate::{Point, Rect, Size};
 
 const GUTTER: f64 = 52.0;
@@ -10,6 +11,7 @@ const RULER: f64 = 24.0;
 const AXIS: f64 = 22.0;
 const TALLEST_TRACK: f64 = 34.0;
 const PROCESS_ROW: f64 = 16.0;
+pub(super) const FULLNESS_HEADING: f64 = 19.0;
 pub(super) const GAP_BELOW_PROCESSES: f64 = 6.0;
 
 pub struct Timeline<'a> {
@@ -18,6 +20,8 @@ pub struct Timeline<'a> {
     pub axis: TimeAxis,
     /// The part of the plot that holds the SMs, below any rows of processes.
     pub(super) rows: Rect,
+    /// The strip at the bottom of the plot, which a low picture goes without.
+    pub(super) fullness: Rect,
 }
 
 impl<'a> Timeline<'a> {
@@ -29,14 +33,28 @@ impl<'a> Timeline<'a> {
             size.height - RULER - AXIS,
         );
         let above = processes_height(trace, plot.height);
+        let strip = fullness_height(trace, plot.height - above);
+        let below = if strip > 0.0 {
+            FULLNESS_HEADING + strip
+        } else {
+            0.0
+        };
         plot.height = plot.height.min(
-            above + TALLEST_TRACK * f64::from(trace.gpu().sm_count * trace.slots_per_sm().max(1)),
+            above
+                + below
+                + TALLEST_TRACK * f64::from(trace.gpu().sm_count * trace.slots_per_sm().max(1)),
         );
         Self {
             trace,
             size,
             axis: TimeAxis { window, plot },
-            rows: plot.below(above),
+            rows: Rect::new(
+                plot.x,
+                plot.y + above,
+                plot.width,
+                plot.height - above - below,
+            ),
+            fullness: plot.below(plot.height - strip),
         }
     }
 
@@ -79,6 +97,15 @@ impl<'a> Timeline<'a> {
             height: track.height - if track.height >= 3.5 { 1.0 } else { 0.0 },
             ..track
         }
+    }
+}
+
+/// Where the SMs' rows are too thin to read, the curve has to tell the story.
+fn fullness_height(trace: &Trace, room: f64) -> f64 {
+    match room {
+        ..120.0 => 0.0,
+        _ if trace.gpu().sm_count > MOST_DEALT_SMS => room * 0.38,
+        _ => (room * 0.17).min(60.0),
     }
 }
 

@@ -1,15 +1,19 @@
 //! The timeline: a row for each SM and a track for each of its slots. The backdrop changes only
 //! with the window, so a frame draws just the thin overlay.
 
+mod fullness;
 mod layout;
 mod processes;
 mod tracks;
 
 use blockwave_sim::scenario::Scheduler;
-use blockwave_sim::{BlockId, Ps};
+use blockwave_sim::{BlockId, Ps, text};
 
+pub use self::fullness::shares as fullness;
+use self::layout::FULLNESS_HEADING;
 pub use self::layout::Timeline;
 use crate::axis::nice_step;
+use crate::reel::wave_size;
 use crate::{Ink, Label, Point, Rect, Scene, is_over_mps_limit};
 
 /// The overlay writes along the top.
@@ -27,6 +31,7 @@ impl Timeline<'_> {
         self.draw_batch_ends(&mut scene);
         processes::draw(&mut scene, self);
         self.axis.draw(&mut scene);
+        fullness::draw(&mut scene, self);
         self.draw_sm_names(&mut scene);
         scene
     }
@@ -78,13 +83,30 @@ impl Timeline<'_> {
         self.trace.tail_start_ps().filter(|_| has_tail)
     }
 
+    /// Says what a tail is, where the picture is wide enough.
+    fn tail_words(&self, tail_ps: Ps) -> String {
+        let left = self.trace.kernels()[0].grid.count() - self.trace.finished_by(0, tail_ps);
+        let wave = wave_size(self.trace, 0);
+        match left * 10 <= wave * 9 {
+            _ if self.size.width < 640.0 => "tail".to_owned(),
+            true => format!(
+                "Tail: {} in room for {}",
+                text::plural(left, "block"),
+                text::count(wave)
+            ),
+            false => "Tail: the SMs run out of blocks".to_owned(),
+        }
+    }
+
     fn draw_tail(&self, scene: &mut Scene) {
         if let Some(tail_ps) = self.tail_ps() {
-            scene.fill(
-                self.axis.stretch(self.rows, tail_ps, self.trace.end_ps()),
-                0.0,
-                Ink::Tail,
-            );
+            for part in [self.rows, self.fullness] {
+                scene.fill(
+                    self.axis.stretch(part, tail_ps, self.trace.end_ps()),
+                    0.0,
+                    Ink::Tail,
+                );
+            }
         }
     }
 
@@ -137,9 +159,15 @@ impl Timeline<'_> {
         for rows in self.barred_rows() {
             scene.place_inside(rows, Label::unplaced("over the MPS limit"));
         }
+        if self.fullness.height > 0.0 {
+            let y = self.fullness.y - FULLNESS_HEADING / 2.0 + 1.0;
+            scene.place(Label::new("How full the GPU is", plot.x + 4.0, y).size(11.0));
+        }
         let mark = match trace.deadlock() {
-            Some(deadlock) => Some((deadlock.at_ps, "deadlock")),
-            None => self.tail_ps().map(|tail_ps| (tail_ps, "tail")),
+            Some(deadlock) => Some((deadlock.at_ps, "deadlock".to_owned())),
+            None => self
+                .tail_ps()
+                .map(|tail_ps| (tail_ps, self.tail_words(tail_ps))),
         };
         let mut room = plot.width;
         if let Some((at_ps, name)) = mark.filter(|(at_ps, _)| *at_ps < self.axis.window.to_ps) {
@@ -153,11 +181,11 @@ impl Timeline<'_> {
             room = x - plot.x - 12.0;
         }
         let key = if !trace.turns().is_empty() && trace.processes().len() > 1 {
-            "Pale stretches are paused; hatched gaps are switches"
+            "A pale stretch is a pause. A striped gap is a switch."
         } else if trace.scheduler() == Scheduler::Dynamic {
-            "Shades alternate by wave; pale is still to come"
+            "Each bar is one block. The shade changes with each wave."
         } else {
-            "A dashed line ends each batch"
+            "A dashed line ends each batch."
         };
         let key = Label::new(key, plot.x, 7.0).size(11.5);
         if key.width() < room {

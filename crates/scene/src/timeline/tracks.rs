@@ -5,6 +5,7 @@ use blockwave_sim::{BlockId, BlockRun, Ps, Trace};
 
 use super::layout::Timeline;
 use super::processes::turns_between;
+use crate::reel::wave_size;
 use crate::{Ink, Label, Point, Rect, Scene, Tone, block_label, kernel_ink};
 
 /// Up to this many blocks, every track is drawn however thin, and blends into shading.
@@ -45,17 +46,21 @@ pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
     }
 }
 
+/// Steps of the golden ratio visit the slots evenly, and never fall in with the SMs.
+pub(super) fn sampled_slot(sample: u32, slots: u32) -> u32 {
+    const STEP: f64 = 0.618_033_988_749_895;
+    ((f64::from(sample) * STEP).fract() * f64::from(slots)) as u32
+}
+
 /// One track for each row of pixels.
 fn draw_sampled(scene: &mut Scene, timeline: &Timeline, pixel_rows: u32) {
-    /// Steps of the golden ratio visit the slots evenly, and never fall in with the rows.
-    const SLOT_STEP: f64 = 0.618_033_988_749_895;
     /// A kernel that would get fewer rows than this has that many of its blocks drawn as well.
     const FEWEST_ROWS: u64 = 3;
     let (trace, rows) = (timeline.trace, timeline.rows);
     let (sms, slots) = (trace.gpu().sm_count, trace.slots_per_sm());
     let pixel_row = |y: f64| Rect::new(rows.x, y.round(), rows.width, 1.0);
     for row in 0..pixel_rows {
-        let slot = ((f64::from(row) * SLOT_STEP).fract() * f64::from(slots)) as u32;
+        let slot = sampled_slot(row, slots);
         draw_track(
             scene,
             timeline,
@@ -200,10 +205,7 @@ fn draw_bar(scene: &mut Scene, timeline: &Timeline, run: &BlockRun, track: Rect)
 }
 
 fn wave_tone(trace: &Trace, run: &BlockRun) -> Tone {
-    let kernel = &trace.kernels()[run.id.kernel];
-    let wave = u64::from(kernel.occupancy.blocks_per_sm)
-        * u64::from(trace.processes()[kernel.process].sm_count);
-    if (run.id.index / wave.max(1)).is_multiple_of(2) {
+    if (run.id.index / wave_size(trace, run.id.kernel)).is_multiple_of(2) {
         Tone::Strong
     } else {
         Tone::Middle

@@ -4,4 +4,5 @@ mod actions;
 mod addresses;
 mod browser;
 mod properties;
+mod unfolded;
 mod work;

@@ -4,17 +4,21 @@ mod block;
 mod cause;
 mod deadlock;
 mod notes;
+mod one_kernel;
 mod placement;
 mod released;
 mod summary;
 mod waiting;
+mod worked;
 
 pub use block::block_story;
 pub use deadlock::deadlock_story;
 pub(crate) use notes::guessed_speed;
 pub use notes::{notes, overhead_notes};
-pub use summary::summary;
+pub use placement::{arrival, departure};
+pub use summary::{summary, worked_summary};
 pub use waiting::kernel_state;
+pub use worked::Worked;
 
 use blockwave_base::BlockId;
 use blockwave_base::text::count;

@@ -5,7 +5,55 @@ use blockwave_gpu::design::Design;
 use blockwave_gpu::{Floorplan, Scheduler};
 use blockwave_trace::{BlockRun, Placement, Reasons, Rule, Trace};
 
-use super::{block_label, is_capped};
+use super::{block_label, is_capped, kernel_label};
+
+/// One line for a block on its way to its SM.
+pub fn arrival(trace: &Trace, run: &BlockRun) -> String {
+    let why = match Reasons(trace)
+        .placement(run)
+        .map_or(Rule::Unknown, |it| it.rule)
+    {
+        Rule::Unknown => {
+            return format!(
+                "{} went to SM {} on the real GPU.",
+                subject(trace, run),
+                run.sm
+            );
+        }
+        Rule::Dealt if trace.gpu().sms_per_tpc > 1 => "the groups of SMs get blocks in turn",
+        Rule::Dealt => "the SMs get blocks in turn",
+        Rule::Streak => "a block has just made room there",
+        _ if is_capped(trace, trace.kernels()[run.id.kernel].process) => {
+            "no SM that it may use has more room"
+        }
+        _ => "no SM has more room",
+    };
+    format!(
+        "{} goes to SM {}, because {why}.",
+        subject(trace, run),
+        run.sm
+    )
+}
+
+/// One line for a block on its way from its SM.
+pub fn departure(trace: &Trace, run: &BlockRun) -> String {
+    format!(
+        "{} has finished, and leaves SM {}.",
+        subject(trace, run),
+        run.sm
+    )
+}
+
+fn subject(trace: &Trace, run: &BlockRun) -> String {
+    match trace.scenario().kernels.len() {
+        1 => format!("Block {}", run.id.index),
+        _ => format!(
+            "Block {} of {}",
+            run.id.index,
+            kernel_label(trace, run.id.kernel)
+        ),
+    }
+}
 
 pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
     let went = Sentence::new("Went to ").strong(format!("SM {}", run.sm));

@@ -2,15 +2,21 @@
 
 use blockwave_base::Ps;
 use blockwave_base::text::{Sentence, count, duration, percent, plural};
-use blockwave_gpu::{Scheduler, Sharing};
-use blockwave_scenario::{ItemSchedule, Items};
-use blockwave_trace::{Deadlock, KernelRun, Pace, Reasons, Trace};
+use blockwave_gpu::Sharing;
+use blockwave_trace::{Deadlock, KernelRun, Trace};
 
 use super::cause::chief_clauses;
-use super::{agree, is_capped, kernel_label};
+use super::one_kernel::one_kernel;
+use super::worked::Worked;
+use super::{agree, kernel_label};
+use crate::figures::total_working;
 
 /// Always has the total time.
 pub fn summary(trace: &Trace) -> Sentence {
+    worked_summary(trace).sentence
+}
+
+pub fn worked_summary(trace: &Trace) -> Worked {
     let kernels = trace.kernels();
     let mut processes: Vec<usize> = kernels.iter().map(|kernel| kernel.process).collect();
     processes.sort_unstable();
@@ -24,9 +30,9 @@ pub fn summary(trace: &Trace) -> Sentence {
     }
 }
 
-fn deadlocked(trace: &Trace, deadlock: &Deadlock) -> Sentence {
+fn deadlocked(trace: &Trace, deadlock: &Deadlock) -> Worked {
     let spinning = (deadlock.waiting).min(trace.started_by(deadlock.kernel, trace.end_ps()));
-    Sentence::default()
+    let sentence = Sentence::default()
         .strong("Deadlock")
         .text(format!(
             ": {} {} on a flag that ",
@@ -39,117 +45,14 @@ fn deadlocked(trace: &Trace, deadlock: &Deadlock) -> Sentence {
              would hang.",
             deadlock.setter.index,
             duration(trace.elapsed_ps())
-        ))
-}
-
-fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Sentence {
-    let written = &trace.scenario().kernels[kernel.source];
-    let sms = trace.processes()[kernel.process].sm_count;
-    let (blocks, wave) = (
-        kernel.grid.count(),
-        u64::from(kernel.occupancy.blocks_per_sm * sms),
-    );
-    let cap = match is_capped(trace, kernel.process) {
-        true => format!(" on the {} that MPS allows", plural(sms, "SM")),
-        false => String::new(),
-    };
-    let fit = format!(
-        "{} {} at once{cap}",
-        plural(wave, "block"),
-        agree(wave, "fits", "fit")
-    );
-    let waves = blocks.div_ceil(wave);
-    let take = agree(waves, "takes", "take");
-    let lead = match (written.items, trace.scheduler()) {
-        _ if trace.is_recorded() => {
-            format!("{fit}. On the real GPU, {} took ", plural(blocks, "block"))
-        }
-        (Some(items), _) if items.schedule != ItemSchedule::BlockPerItem => {
-            format!("{} ", shared_items(items, blocks))
-        }
-        _ if let Some(flag_ps) = trace.flag_ps(0).filter(|&it| Some(it) > kernel.start_ps) => {
-            format!(
-                "{fit}, and some spin on a flag until {}, so {} take ",
-                duration(flag_ps),
-                plural(blocks, "block")
-            )
-        }
-        _ if blocks < wave => format!("{fit}, so a grid of {} takes ", count(blocks)),
-        (_, Scheduler::Batch) if waves > 1 => format!(
-            "{fit}, and each batch waits for the slowest block of the last, so {} batches take ",
-            count(waves)
-        ),
-        (_, Scheduler::BatchPerTpc) if waves > 1 => format!(
-            "{fit}, and each TPC waits for its own slowest block, so {} take ",
-            plural(blocks, "block")
-        ),
-        _ if is_dispatch_bound(trace, blocks - wave) => format!(
-            "{fit}, but they end faster than the GPU can hand them out, so {} take ",
-            count(blocks)
-        ),
-        _ if waves == 1 || !is_uneven(trace) => {
-            let last = match blocks % wave {
-                0 => String::new(),
-                rest => format!(", the last {} full,", percent(rest as f64 / wave as f64)),
-            };
-            format!("{fit}, so {}{last} {take} ", plural(waves, "wave"))
-        }
-        _ => format!(
-            "{fit}, and a slot is refilled as soon as it is free, so {} uneven blocks take ",
-            count(blocks)
-        ),
-    };
-    with_total(trace, lead).text(empty_slots(trace, blocks, wave))
-}
-
-fn empty_slots(trace: &Trace, blocks: u64, wave: u64) -> String {
-    match trace.tail_start_ps() {
-        _ if blocks > wave && is_uneven(trace) && trace.scheduler() != Scheduler::Dynamic => {
-            format!(
-                ". Slots stand empty until their batch ends, so on average {} are in use.",
-                percent(trace.slot_use())
-            )
-        }
-        _ if blocks < wave => {
-            let empty = wave - blocks;
-            format!(
-                ". {} {} empty.",
-                plural(empty, "slot"),
-                agree(empty, "stays", "stay")
-            )
-        }
-        Some(tail_ps) if duration(tail_ps) == duration(trace.end_ps()) => {
-            ". The tail is too short to matter.".to_owned()
-        }
-        Some(tail_ps) => format!(
-            ". From {} on, slots stand empty: that is the tail.",
-            duration(tail_ps)
-        ),
-        None => ". All slots finish together, so there is no tail.".to_owned(),
+        ));
+    Worked {
+        sentence,
+        workings: vec![total_working(trace)],
     }
 }
 
-fn is_uneven(trace: &Trace) -> bool {
-    Reasons(trace).log(0).pace == Pace::Uneven
-}
-
-fn shared_items(items: Items, blocks: u64) -> String {
-    let (all, who) = (plural(items.count, "item"), plural(blocks, "block"));
-    let take = agree(blocks, "takes", "take");
-    match items.schedule {
-        ItemSchedule::Atomic => format!("Drawing {all} from an atomic counter, {who} {take}"),
-        ItemSchedule::PerSm => format!("With {all} split evenly among the SMs, {who} {take}"),
-        _ => format!("With {all} shared out by a fixed stride, {who} {take}"),
-    }
-}
-
-/// Whether handing out the blocks after the first wave is nearly all of the time.
-fn is_dispatch_bound(trace: &Trace, later_blocks: u64) -> bool {
-    let dispatch_ps = later_blocks as f64 * trace.overheads().dispatch_ps as f64;
-    dispatch_ps > 0.9 * trace.total_ps() as f64
-}
-
-fn with_cpu_work(trace: &Trace) -> Sentence {
+fn with_cpu_work(trace: &Trace) -> Worked {
     let spans = trace.cpu_spans(trace.kernels()[0].process);
     let cpu_ps: Ps = spans.iter().map(|span| span.end - span.start).sum();
     let lead = match spans.len() {
@@ -163,7 +66,7 @@ fn with_cpu_work(trace: &Trace) -> Sentence {
     ))
 }
 
-fn one_process(trace: &Trace) -> Sentence {
+fn one_process(trace: &Trace) -> Worked {
     let kernels = trace.kernels();
     let rounds = kernels.last().map_or(1, |last| last.round + 1);
     if rounds > 1 {
@@ -213,7 +116,7 @@ fn overlap_ps(kernels: &[KernelRun]) -> Ps {
     stretches.sum()
 }
 
-fn several_processes(trace: &Trace, processes: u64) -> Sentence {
+fn several_processes(trace: &Trace, processes: u64) -> Worked {
     let lead = match trace.sharing() {
         Sharing::Mps => format!("{processes} MPS clients share the GPU's SMs and finish in "),
         Sharing::TimeSlice => {
@@ -232,6 +135,6 @@ fn several_processes(trace: &Trace, processes: u64) -> Sentence {
     with_total(trace, lead).text(ending)
 }
 
-fn with_total(trace: &Trace, lead: String) -> Sentence {
-    Sentence::new(lead).strong(duration(trace.elapsed_ps()))
+fn with_total(trace: &Trace, lead: String) -> Worked {
+    Worked::new(lead).figure(duration(trace.elapsed_ps()), total_working(trace))
 }

@@ -1,0 +1,85 @@
+//! The line under the chip, which says what the picture is showing.
+
+use blockwave_sim::scenario::Scheduler;
+use blockwave_sim::{Ps, Trace, explain};
+
+use super::{Cue, Move, Way};
+
+const REFILLING: &str = "A waiting block starts as soon as an SM has room for it.";
+const BATCHING: &str = "The next batch of blocks starts only when the last one has finished.";
+const NONE_WAITING: &str = "No block is waiting, so any room on an SM stays empty.";
+
+/// Between single moves, it names no count, which would change too fast to be read.
+pub fn narrate(trace: &Trace, cue: Cue) -> String {
+    let position = cue.featured().filter(|_| !cue.is_hurried);
+    let featured = position.and_then(|it| Move::all_at(trace, cue.time_ps).get(it).copied());
+    match featured {
+        Some(Move {
+            way: Way::ToSm,
+            run,
+        }) => explain::arrival(trace, &run),
+        Some(Move {
+            way: Way::ToDone,
+            run,
+        }) => explain::departure(trace, &run),
+        None if cue.moved == Some(0) && cue.time_ps == 0 => {
+            "The GPU is empty. Blocks wait in the queue until they are placed.".to_owned()
+        }
+        None if cue.moved.is_some()
+            && cue.time_ps <= trace.end_ps()
+            && trace.deadlock().is_none() =>
+        {
+            moving(trace, cue.time_ps)
+        }
+        None => standing(trace, cue.time_ps),
+    }
+}
+
+fn moving(trace: &Trace, time_ps: Ps) -> String {
+    let waited = time_ps
+        .checked_sub(1)
+        .is_none_or(|before_ps| waiting(trace, before_ps) > 0);
+    match waited || waiting(trace, time_ps) > 0 {
+        true if trace.scheduler() != Scheduler::Dynamic => BATCHING.to_owned(),
+        true => REFILLING.to_owned(),
+        false => NONE_WAITING.to_owned(),
+    }
+}
+
+fn standing(trace: &Trace, time_ps: Ps) -> String {
+    if trace
+        .deadlock()
+        .is_some_and(|deadlock| deadlock.at_ps <= time_ps)
+    {
+        return "The blocks on the GPU can't finish, so the one that they wait for never starts."
+            .to_owned();
+    }
+    if time_ps >= trace.end_ps() {
+        return match trace.is_recorded() {
+            true => "This is one recorded run. The next may put the blocks on other SMs.",
+            false => {
+                "All blocks are done. A real GPU may run them in another order, and on other SMs."
+            }
+        }
+        .to_owned();
+    }
+    let is_launching = trace
+        .kernels()
+        .iter()
+        .any(|kernel| kernel.launch_ps > time_ps);
+    match waiting(trace, time_ps) {
+        0 if is_launching => "No block is waiting. The CPU has more to launch later.".to_owned(),
+        0 => NONE_WAITING.to_owned(),
+        _ if trace.kernels().len() > 1 => {
+            "Some blocks are waiting. Select one to see why.".to_owned()
+        }
+        _ if trace.scheduler() != Scheduler::Dynamic => BATCHING.to_owned(),
+        _ => REFILLING.to_owned(),
+    }
+}
+
+fn waiting(trace: &Trace, time_ps: Ps) -> u64 {
+    let kernels = trace.kernels().iter().enumerate();
+    let launched = kernels.filter(|(_, kernel)| kernel.launch_ps <= time_ps);
+    (launched.map(|(index, kernel)| kernel.grid.count() - trace.started_by(index, time_ps))).sum()
+}

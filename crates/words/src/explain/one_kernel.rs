@@ -1,0 +1,167 @@
+//! The sentence that sums up a run of one launch: what fits, and the time that follows from that.
+
+use blockwave_base::text::{count, decimal, duration, percent, plural};
+use blockwave_gpu::Scheduler;
+use blockwave_gpu::occupancy::working;
+use blockwave_scenario::{BlockTimes, ItemSchedule, Items};
+use blockwave_trace::{KernelRun, Pace, Reasons, Trace};
+
+use super::worked::Worked;
+use super::{agree, is_capped};
+use crate::figures::{fraction, total_working};
+
+pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
+    let written = &trace.scenario().kernels[kernel.source];
+    let sms = trace.processes()[kernel.process].sm_count;
+    let (blocks, wave) = (
+        kernel.grid.count(),
+        u64::from(kernel.occupancy.blocks_per_sm * sms),
+    );
+    let (all, take, waves) = (
+        plural(blocks, "block"),
+        agree(blocks, "takes", "take"),
+        blocks.div_ceil(wave),
+    );
+    let holds = holds(trace, kernel, wave);
+    let mut time_working = total_working(trace);
+    let lead = match (written.items, trace.scheduler()) {
+        _ if trace.is_recorded() => holds.text(format!(". On the real GPU, {all} took ")),
+        (Some(items), _) if items.schedule != ItemSchedule::BlockPerItem => {
+            Worked::new(shared_items(items, blocks))
+        }
+        _ if let Some(flag_ps) = trace.flag_ps(0).filter(|&it| Some(it) > kernel.start_ps) => holds
+            .text(format!(
+                ". Some wait for a flag until {}, so {all} {take} ",
+                duration(flag_ps)
+            )),
+        _ if blocks < wave => holds.text(format!(
+            ", so a grid of {} starts at once and takes ",
+            count(blocks)
+        )),
+        (_, Scheduler::Batch) if waves > 1 => holds.text(format!(
+            ". Each batch waits for the slowest block of the one before, so {} batches take ",
+            count(waves)
+        )),
+        (_, Scheduler::BatchPerTpc) if waves > 1 => holds.text(format!(
+            ". Each group of SMs waits for its own slowest block, so {all} take "
+        )),
+        _ if is_dispatch_bound(trace, blocks - wave) => holds.text(format!(
+            ", but they end faster than it can hand them out, so {all} take "
+        )),
+        _ if waves == 1 || !is_uneven(trace) => {
+            if let Some(BlockTimes::Equal(us)) = written
+                .block_us
+                .as_ref()
+                .filter(|_| written.items.is_none())
+            {
+                time_working = format!("{} {time_working}", waves_times(trace, waves, *us));
+            }
+            let need = agree(blocks, "needs", "need");
+            (holds.text(format!(", so {all} {need} ")))
+                .figure(plural(waves, "wave"), waves_working(blocks, wave))
+                .text(format!(" and {take} "))
+        }
+        _ => holds.text(format!(
+            " and refills an SM as soon as it has room, so {} uneven blocks take ",
+            count(blocks)
+        )),
+    };
+    let has_gaps = blocks > wave && is_uneven(trace) && trace.scheduler() != Scheduler::Dynamic;
+    lead.figure(duration(trace.elapsed_ps()), time_working)
+        .text(match has_gaps {
+            true => format!(
+                ". On average, the GPU is {} full.",
+                percent(trace.slot_use())
+            ),
+            false => ".".to_owned(),
+        })
+}
+
+fn holds(trace: &Trace, kernel: &KernelRun, wave: u64) -> Worked {
+    let (process, gpu) = (&trace.processes()[kernel.process], trace.gpu());
+    let (sms, fit) = (process.sm_count, kernel.occupancy.blocks_per_sm);
+    let mut steps: Vec<String> = (kernel.occupancy.limiters().into_iter().take(1))
+        .map(|limit| working(gpu, &kernel.needs, trace.scenario().arithmetic, limit))
+        .collect();
+    if steps.iter().any(|step| step.contains("warp")) {
+        steps.insert(0, "An SM counts threads in warps of 32.".to_owned());
+    }
+    let cap = process
+        .mps_percent
+        .filter(|_| is_capped(trace, kernel.process));
+    steps.extend(cap.map(|percent| gpu.mps_working(percent)));
+    steps.push(format!(
+        "So {} {} {sms} × {fit} = {}.",
+        plural(sms, "SM"),
+        agree(sms.into(), "holds", "hold"),
+        plural(wave, "block")
+    ));
+    let lead = match cap {
+        Some(_) => format!(
+            "MPS allows {} of the {}, which {} ",
+            count(sms),
+            plural(gpu.sm_count, "SM"),
+            agree(sms.into(), "holds", "hold")
+        ),
+        None => "The GPU holds ".to_owned(),
+    };
+    Worked::new(lead).figure(
+        format!("{} at a time", plural(wave, "block")),
+        steps.join(" "),
+    )
+}
+
+fn waves_working(blocks: u64, wave: u64) -> String {
+    let meaning = "A wave is as many blocks as fit at a time.";
+    let (whole, sum) = (
+        blocks / wave,
+        format!("{} ÷ {}", count(blocks), count(wave)),
+    );
+    match blocks % wave {
+        0 => format!("{meaning} {sum} = {}, so every wave is full.", count(whole)),
+        rest => format!(
+            "{meaning} {sum} is {} with {} left over. {} one more wave, which is only {} full. \
+             Profilers give this as a fraction: {} waves.",
+            plural(whole, "full wave"),
+            plural(rest, "block"),
+            agree(rest, "It needs", "They need"),
+            percent(rest as f64 / wave as f64),
+            fraction(blocks as f64 / wave as f64)
+        ),
+    }
+}
+
+fn waves_times(trace: &Trace, waves: u64, block_us: f64) -> String {
+    let (each, all) = (decimal(block_us, 3), decimal(block_us * waves as f64, 3));
+    let overheads = match trace.overheads().dispatch_ps {
+        0 => "",
+        _ => " This GPU adds a little time between blocks.",
+    };
+    format!(
+        "Each block takes {each} µs here, and so does each wave, however full it is: {} × {each} = {all} µs.{overheads}",
+        count(waves)
+    )
+}
+
+fn is_uneven(trace: &Trace) -> bool {
+    Reasons(trace).log(0).pace == Pace::Uneven
+}
+
+fn shared_items(items: Items, blocks: u64) -> String {
+    let (all, who) = (plural(items.count, "item"), plural(blocks, "block"));
+    let how = match items.schedule {
+        ItemSchedule::Atomic => "from an atomic counter",
+        ItemSchedule::PerSm => "from an equal share for each SM",
+        _ => "by a fixed stride",
+    };
+    format!(
+        "{who} {} {all} {how}, which takes ",
+        agree(blocks, "draws", "draw")
+    )
+}
+
+/// Whether handing out the blocks after the first wave is nearly all of the time.
+fn is_dispatch_bound(trace: &Trace, later_blocks: u64) -> bool {
+    let dispatch_ps = later_blocks as f64 * trace.overheads().dispatch_ps as f64;
+    dispatch_ps > 0.9 * trace.total_ps() as f64
+}
