@@ -105,7 +105,7 @@ const JOBS = {
   async "v=1"(page) {
     const slides = range(200).map((index) => ({ answer: "{total}", scenario: heavyRun(index) }));
     const file = asFile(JSON.stringify({ version: 1, slides }));
-    await button(page, "Present").click();
+    await button(page, "More").click();
     await button(page, "Edit, open or present it").click();
     await measure("Opening and checking 200 slides of a million blocks", page, async () => {
       await page.locator(".builder .file-button input").setInputFiles(file);
@@ -135,7 +135,7 @@ const JOBS = {
 
   async "v=1&blocks=1048575&us=50..150"(page) {
     for (const name of ["Blocks as CSV", "Trace for Perfetto"]) {
-      await button(page, "Export").click();
+      await button(page, "More").click();
       const item = await button(page, name).elementHandle();
       await measure(`Exporting 1,048,575 blocks: ${name}`, page, () =>
         Promise.all([page.waitForEvent("download"), item.click()]),

@@ -25,7 +25,7 @@ for (const edition of EDITIONS) {
     const folder = await mkdtemp(join(tmpdir(), "blockwave-"));
     t.after(() => rm(folder, { recursive: true }));
     const path = join(folder, "copy.html");
-    await page.getByRole("button", { name: "Export" }).click();
+    await page.getByRole("button", { name: "More", exact: true }).click();
     const saved = await download(page.getByRole("button", { name: "Download as one file" }));
     await writeFile(path, saved.buffer);
 

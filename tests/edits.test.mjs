@@ -124,7 +124,7 @@ test("Keep n keeps the size of a 2-D launch", async (t) => {
 test("an edit that drops work items says so, and can be undone", async (t) => {
   const page = await openPage(t);
   await openScenario(page, { kernels: [timed({ items: { count: 500, schedule: "atomic" } })] });
-  await choose(page, "Each item", "Vector add");
+  await choose(page, "Kernel", "Vector add");
   await expectText(page.getByRole("alert"), /no work items/);
   await button(page, "Undo").click();
   await expectStatus(page, /500 items/);

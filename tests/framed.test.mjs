@@ -42,7 +42,7 @@ for (const sandbox of SANDBOXES) {
     await field(frame, "Blocks per grid").press("Enter");
     await expectStatus(frame, /400 µs/);
 
-    await button(frame, "Export").click();
+    await button(frame, "More").click();
     await button(frame, "Save as JSON").click();
     const advice = frame.getByRole("dialog", { name: "Did the file arrive?" });
     assert.equal(JSON.parse(await copiedText(frame)).kernels[0].blocks, 128);
@@ -50,7 +50,7 @@ for (const sandbox of SANDBOXES) {
     await expectText(advice, /Copied\./);
     await button(advice, "Close").click();
 
-    await button(frame, "Export").click();
+    await button(frame, "More").click();
     await button(frame, "Chip as PNG").click();
     assert.match(await advice.getByLabel("Address").inputValue(), /blocks=128/);
     await button(advice, "Close").click();
@@ -120,7 +120,7 @@ for (const sandbox of SANDBOXES) {
 
 test("a frame that allows downloads gets its file", async (t) => {
   const frame = await openFramed(t, "allow-scripts allow-downloads");
-  await button(frame, "Export").click();
+  await button(frame, "More").click();
   const saved = await download(button(frame, "Save as JSON"));
   assert.equal(saved.buffer.toString(), await copiedText(frame));
 });

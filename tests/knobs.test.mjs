@@ -44,7 +44,7 @@ for (const edition of EDITIONS) {
       "tail.json",
       await readFile(new URL("fixtures/tail-265x1024.json", import.meta.url)),
     );
-    await expectStatus(page, /264 blocks fit at once.*take 200 µs/);
+    await expectStatus(page, /264 blocks at a time.*take 200 µs/);
     const before = await pixels(picture(page, "Chip"));
     await playFor(page, 2000);
     await expectTime(page, /t = [1-9]/);
@@ -156,7 +156,7 @@ for (const format of ["JSON", "TOML"]) {
   test(`a scenario saved as ${format} opens again`, async (t) => {
     const page = await openPage(t, { fragment: "gpu=t4&blocks=500&us=80..120&mps=50" });
     const status = await page.getByRole("status").innerText();
-    await button(page, "Export").click();
+    await button(page, "More").click();
     const saved = await download(button(page, `Save as ${format}`));
     const fresh = await openPage(t);
     await openFile(fresh, saved.name, saved.buffer);
@@ -166,7 +166,8 @@ for (const format of ["JSON", "TOML"]) {
 
 test("a pinned run plays beside the edited one, and the link holds both", async (t) => {
   const page = await openPage(t);
-  await button(page, "Pin to compare").click();
+  await button(page, "More").click();
+await button(page, "Pin to compare").click();
   await field(page, "MPS percentage").fill("50");
   await button(page, "Share").click();
   const link = await page.getByLabel("A link that holds the whole scenario").inputValue();
@@ -180,10 +181,10 @@ test("a pinned run plays beside the edited one, and the link holds both", async 
 
 test("a long run shows progress and gives way to the next edit", async (t) => {
   const page = await openPage(t, { fragment: "gpu=h100-sxm&us=80..120" });
-  await expectStatus(page, /a grid of 72 takes/);
+  await expectStatus(page, /a grid of 72 starts/);
   await interruptWith(field(page, "Blocks per grid"), "Simulation", "1");
   await field(page, "Blocks per grid").fill("9000000");
-  await expectStatus(page, /a grid of 1 takes/);
+  await expectStatus(page, /a grid of 1 starts/);
   // One for the new run, and one that may have been due already.
   assert.ok((await slicesSinceInterruption(page)) <= 2);
   assert.equal(await page.getByRole("progressbar").count(), 0);

@@ -15,7 +15,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const question = (page) => page.locator(".present h1");
 
 async function choose(page, item) {
-  await button(page, "Present").click();
+  await button(page, "More").click();
   await button(page, item).click();
 }
 
@@ -245,7 +245,7 @@ test("each key in the manual does what it says, after a click too", async (t) =>
       await isFullScreen(false);
       await question(page).waitFor();
       await press(key);
-      await button(page, "Present").waitFor();
+      await button(page, "More").waitFor();
     },
   };
   const rows = await keysInTheManual();
@@ -254,7 +254,7 @@ test("each key in the manual does what it says, after a click too", async (t) =>
     const [, check] = Object.entries(checks).find(([words]) => does.startsWith(words));
     for (const key of keys) {
       await page.evaluate(() => (location.hash = "v=1"));
-      await button(page, "Present").waitFor();
+      await button(page, "More").waitFor();
       await page.evaluate(() => (location.hash = "present=lecture-1&slide=8"));
       await button(page, "Run it").click();
       await isAt(8, "Show results");

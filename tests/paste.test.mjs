@@ -49,7 +49,7 @@ for (const edition of EDITIONS) {
     await click("Run it in the playground");
     await expectField(page, "SM count", "40");
     await expectField(page, "Blocks per grid", "400");
-    await expectText(page.getByRole("status"), /160 blocks fit at once/);
+    await expectText(page.getByRole("status"), /160 blocks at a time/);
   });
 }
 
@@ -60,7 +60,7 @@ test("the playground fills in what is missing, when asked", async (t) => {
   await click("Take what is missing");
   await expectText(dialog, /From the playground/);
   await click("Run it in the playground");
-  await expectText(page.getByRole("status"), /16 blocks fit at once/);
+  await expectText(page.getByRole("status"), /16 blocks at a time/);
 });
 
 test("other text gets the list of what is understood, and loses nothing", async (t) => {

@@ -16,6 +16,8 @@ import { holdPlayback, playFor } from "./support/time.mjs";
 
 const selected = (page) => page.getByRole("region", { name: "Selected block" });
 
+const expectLine = (page, pattern) => expectText(page.locator(".narration"), pattern);
+
 /** A point at shares of a picture's width and height. */
 async function spot(locator, across, down) {
   const { width, height } = await locator.boundingBox();
@@ -26,36 +28,55 @@ test("the first screen is playing, and playback leaves the one status alone", as
   const page = await openPage(t, { initScript: holdPlayback });
   await button(page, "Pause").waitFor();
   const status = await page.getByRole("status").innerText();
-  await playFor(page, 1500);
-  await expectTime(page, /t = 50 µs/);
+  await playFor(page, 1000);
+  await expectLine(page, /^Block 1 goes to SM 1, because no SM has more room\.$/);
+  await expectTime(page, /t = 0 µs \(clock held\)/);
   assert.equal(await page.getByRole("status").innerText(), status);
   await seek(page, 0.9);
   await expectTime(page, /t = 270 µs/);
   assert.equal(await page.getByRole("status").innerText(), status);
 });
 
-test("steps go by event in both directions, by button and by key", async (t) => {
+test("steps go by block and by wave in both directions, by button and by key", async (t) => {
   const page = await openPage(t);
+  const chip = picture(page, "Chip");
   await seek(page, 0.1);
   await button(page, "Step forward").click();
   await expectTime(page, /t = 100 µs/);
-  await expectDescription(picture(page, "Chip"), /8 waiting, 32 resident and 32 done/);
-  await picture(page, "Chip").press("ArrowRight");
-  await expectTime(page, /t = 200 µs/);
-  await picture(page, "Chip").press("ArrowLeft");
+  await expectDescription(chip, /40 waiting, 31 on the GPU and 1 done. Block 0 has finished/);
+  for (let press = 0; press < 3; press++) await chip.press("ArrowRight");
+  await expectDescription(chip, /28 on the GPU and 4 done/);
+  await chip.press("ArrowLeft");
+  await expectDescription(chip, /29 on the GPU and 3 done/);
+  await chip.press("Shift+ArrowRight");
+  await expectDescription(chip, /8 waiting, 32 on the GPU and 32 done/);
   await button(page, "Step back").click();
-  await expectTime(page, /t = 0 µs/);
-  await picture(page, "Chip").press(" ");
+  await expectDescription(chip, /9 waiting, 31 on the GPU.*Block 62 goes to SM 6/);
+  await button(page, "Previous wave").click();
+  await expectDescription(chip, /^At 0 µs: 40 waiting/);
+  await chip.press(" ");
   await page.getByRole("combobox", { name: "Speed" }).selectOption({ label: "4×" });
-  await button(page, "Replay").waitFor();
+  await button(page, "Play again").waitFor();
   await expectTime(page, /t = 300 µs/);
+  await expectLine(page, /All blocks are done/);
+});
+
+test("a large chip zooms to a few SMs, and back", async (t) => {
+  const page = await openPage(t, { fragment: "gpu=h100-sxm&blocks=3000", reducedMotion: "reduce" });
+  await seek(page, 0.2);
+  const chip = picture(page, "Chip");
+  await button(page, "Zoom to a few SMs").click();
+  await chip.click({ position: await spot(chip, 0.17, 0.24) });
+  await expectText(selected(page), /SM 0/);
+  await button(page, "All SMs").click();
+  await button(page, "Zoom to a few SMs").waitFor();
 });
 
 test("a paused page asks for no frames", async (t) => {
   const page = await openPage(t, { initScript: holdPlayback });
   const frames = () => page.evaluate(() => window.playback.frames);
   await playFor(page, 300);
-  await expectTime(page, /t = 10 µs/);
+  await expectLine(page, /^Block 0 goes/);
   await button(page, "Pause").click();
   await button(page, "Play").waitFor();
   const before = await frames();
@@ -150,7 +171,7 @@ test("pictures export as SVG and PNG, with names kept as text", async (t) => {
   await openFile(page, "names.json", JSON.stringify({ version: 1, title: "<i>Mine</i>", kernels }));
   await page.getByRole("heading", { name: "<i>Mine</i>" }).waitFor();
   await expectStatus(page, /200 µs/);
-  await button(page, "Export").click();
+  await button(page, "More").click();
   const svg = (await download(button(page, "Chip as SVG"))).buffer.toString();
   const labels = await page.evaluate((svg) => {
     const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
@@ -158,7 +179,7 @@ test("pictures export as SVG and PNG, with names kept as text", async (t) => {
   }, svg);
   assert.ok(labels.includes("<b>&") && labels.includes("SM 7"));
   assert.match(svg, /fill="rgb\(/);
-  await button(page, "Export").click();
+  await button(page, "More").click();
   const png = await download(button(page, "Timeline as PNG"));
   assert.equal(png.buffer.subarray(1, 4).toString(), "PNG");
   assert.ok(png.buffer.length > 5000);

@@ -6,7 +6,7 @@ import { button } from "./support/playground.mjs";
 
 /** @param {import("playwright-core").Page} page @param {string} name */
 async function exportItem(page, name) {
-  await page.getByRole("button", { name: "Export" }).click();
+  await page.getByRole("button", { name: "More", exact: true }).click();
   return page.getByRole("button", { name });
 }
 
@@ -28,7 +28,7 @@ test("a grid too large to list says so", async (t) => {
 
 test("a large export shows its progress, and can be stopped", async (t) => {
   const page = await openPage(t, { fragment: "blocks=1000000", reducedMotion: "reduce" });
-  await button(page, "Export").click();
+  await button(page, "More").click();
   await button(page, "Blocks as CSV").click();
   await page.getByRole("progressbar", { name: "Exporting" }).waitFor();
   await button(page, "Stop").click();

@@ -4,18 +4,18 @@ import { expectText, openPage } from "./support/index.mjs";
 test("a chosen kernel shows its code, its bottleneck and the working", async (t) => {
   const page = await openPage(t);
   const bottleneck = page.locator("[data-control=bottleneck]");
-  await page.getByLabel("Each block").selectOption({ label: "Vector add" });
+  await page.getByLabel("Kernel", { exact: true }).selectOption({ label: "Vector add" });
   await expectText(page.getByRole("status"), /The bottleneck is memory bandwidth\./);
   await expectText(bottleneck, /221\.18 kB ÷ 64 GB\/s = 3\.46 µs/);
   await expectText(page.locator("[data-control=code]"), /c\[i\] = a\[i\] \+ b\[i\]/);
 
-  await page.getByLabel("Each block").selectOption({ label: "Multiply-add chain" });
+  await page.getByLabel("Kernel", { exact: true }).selectOption({ label: "Multiply-add chain" });
   await expectText(page.getByRole("status"), /The bottleneck is arithmetic\./);
 });
 
 test("a student's own kernel moves its bottleneck as they describe it", async (t) => {
   const page = await openPage(t);
-  await page.getByLabel("Each block").selectOption({ label: "Describe your own" });
+  await page.getByLabel("Kernel", { exact: true }).selectOption({ label: "Describe your own" });
   await expectText(page.getByRole("status"), /arithmetic/);
   await page.getByLabel("Operations", { exact: true }).fill("50");
   await page.keyboard.press("Enter");

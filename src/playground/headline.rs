@@ -122,22 +122,32 @@ fn summary(
     if is_lone && !layout.shows("waves") {
         return html!(<>{"This launch takes "}<strong>{duration(run.elapsed_ps())}</strong>{"."}</>);
     }
+    let spans = &worked.sentence.0;
+    // A line may break after any button, so each figure takes its punctuation with it.
+    let split = |index: usize| match spans.get(index) {
+        Some(Span::Text(text)) if index > 0 && text.starts_with(['.', ',', ':']) && matches!(spans[index - 1], Span::Strong(_)) => text.split_at(1),
+        Some(Span::Text(text) | Span::Strong(text) | Span::Code(text) | Span::Block(_, text)) => ("", text.as_str()),
+        None => ("", ""),
+    };
     let mut figures = 0..;
-    let span = |span: &Span| match span {
-        Span::Strong(text) => {
-            let this = figures.next().map(Opened::InSentence);
-            let is_open = **opened == this;
-            html! {
+    let span = |(index, span): (usize, &Span)| {
+        let Span::Strong(text) = span else {
+            return html!({ split(index).1 });
+        };
+        let this = figures.next().map(Opened::InSentence);
+        let is_open = **opened == this;
+        html! {
+            <span class="unbroken">
                 <button type="button" class="term" title="Show the working" aria-expanded={is_open.to_string()}
                     onclick={sets(opened, this.filter(|_| !is_open))}>{text}</button>
-            }
+                {split(index + 1).0}
+            </span>
         }
-        Span::Text(text) | Span::Code(text) | Span::Block(_, text) => html!({ text }),
     };
     let analysis = work::analyse(run, 0).filter(|_| run.scenario().kernels.len() == 1);
     html! {
         <>
-            {worked.sentence.0.iter().map(span).collect::<Html>()}
+            {spans.iter().enumerate().map(span).collect::<Html>()}
             if let Some(analysis) = analysis { {" "}{sentence(&analysis.bottleneck.sentence(), None)} }
         </>
     }

@@ -58,7 +58,7 @@ pub(super) fn use_painting(
         }
         for (layer, picture) in [(&easel.still, still), (&easel.moving, moving)] {
             if layer.picture.replace(picture.clone()) != *picture || is_restyled {
-                easel.repaint(layer);
+                easel.repaint(layer, false);
             }
         }
     });
@@ -68,7 +68,7 @@ pub(super) fn use_painting(
             let watched = playhead.clone();
             playhead.subscribe(move || {
                 if easel.cue.replace(Some(watched.cue())) != Some(watched.cue()) {
-                    easel.repaint(&easel.moving);
+                    easel.repaint(&easel.moving, true);
                 }
             })
         });
@@ -85,8 +85,8 @@ pub(super) fn use_painting(
         let frame = easel.frame.cast::<HtmlElement>();
         let on_resize = Closure::<dyn Fn()>::new(move || {
             if easel.measure() {
-                easel.repaint(&easel.still);
-                easel.repaint(&easel.moving);
+                easel.repaint(&easel.still, false);
+                easel.repaint(&easel.moving, false);
             }
         });
         let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok();
@@ -143,7 +143,7 @@ impl Easel {
         self.measure.replace((size, scale)) != (size, scale)
     }
 
-    fn repaint(&self, layer: &Layer) {
+    fn repaint(&self, layer: &Layer, is_next_frame: bool) {
         let (size, scale) = self.measure.get();
         let (Some(canvas), Some(picture)) = (
             layer.canvas.cast::<HtmlCanvasElement>(),
@@ -156,9 +156,12 @@ impl Easel {
             return;
         }
         let scene = picture.0(size);
+        // Only frames of one picture are alike enough to be worth comparing.
+        let damage = is_next_frame.then(|| scene.damage(&layer.scene.borrow())).flatten();
         if let Err(error) = paint(
             &canvas,
             &scene,
+            damage,
             scale * window().device_pixel_ratio(),
             &self.palette.borrow(),
         ) {

@@ -40,10 +40,12 @@ fn resolve(ink: Ink) -> Option<String> {
     colour
 }
 
-/// `zoom` is the number of the canvas's pixels for each of the scene's.
+/// `zoom` is the number of the canvas's pixels for each of the scene's. With `damage`, the canvas
+/// already shows the scene everywhere else.
 pub(super) fn paint(
     canvas: &HtmlCanvasElement,
     scene: &Scene,
+    damage: Option<Vec<Rect>>,
     zoom: f64,
     palette: &Palette,
 ) -> Result<(), JsValue> {
@@ -51,7 +53,12 @@ pub(super) fn paint(
         (scene.size.width * zoom).round(),
         (scene.size.height * zoom).round(),
     );
-    if (canvas.width(), canvas.height()) != (width as u32, height as u32) {
+    let is_resized = (canvas.width(), canvas.height()) != (width as u32, height as u32);
+    let damage = damage.filter(|_| !is_resized);
+    if damage.as_ref().is_some_and(Vec::is_empty) {
+        return Ok(());
+    }
+    if is_resized {
         canvas.set_width(width as u32);
         canvas.set_height(height as u32);
     }
@@ -60,7 +67,20 @@ pub(super) fn paint(
         .ok_or(JsValue::NULL)?
         .unchecked_into();
     context.set_transform(zoom, 0.0, 0.0, zoom, 0.0, 0.0)?;
-    context.clear_rect(0.0, 0.0, scene.size.width + 1.0, scene.size.height + 1.0);
+    context.save();
+    // Whole pixels, or the clip's own smoothed edge would show.
+    let snapped = |rect: Rect| {
+        let (x, y) = ((rect.x * zoom).floor() / zoom, (rect.y * zoom).floor() / zoom);
+        Rect::new(x, y, (rect.right() * zoom).ceil() / zoom - x, (rect.bottom() * zoom).ceil() / zoom - y)
+    };
+    let whole = || vec![scene.bounds().inset(-1.0)];
+    let boxes: Vec<Rect> = damage.unwrap_or_else(whole).into_iter().map(snapped).collect();
+    context.begin_path();
+    for rect in &boxes {
+        context.rect(rect.x, rect.y, rect.width, rect.height);
+        context.clear_rect(rect.x, rect.y, rect.width, rect.height);
+    }
+    context.clip();
     let mut brush = Brush {
         context,
         palette,
@@ -69,7 +89,10 @@ pub(super) fn paint(
         font: None,
         anchor: None,
     };
-    scene.shapes.iter().try_for_each(|shape| brush.draw(shape))
+    let mut wanted = scene.shapes.iter().filter(|shape| shape.touches(&boxes));
+    let painted = wanted.try_for_each(|shape| brush.draw(shape));
+    brush.context.restore();
+    painted
 }
 
 /// Remembers the context's settings, since each change passes a string to the browser to parse.

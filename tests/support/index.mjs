@@ -37,11 +37,12 @@ after(async () => {
  * @param {string} [options.url] A file: address to open in place of the one file.
  * @param {string} [options.host] A page to open instead, which shows the site in a frame.
  * @param {() => void} [options.initScript] Runs in each page before the app does.
+ * @param {boolean} [options.isNewcomer] Otherwise the user has opened More settings and Details before.
  * @param {RegExp} [options.allowErrors] Errors that this test causes on purpose.
  * @returns {Promise<Page>}
  */
 export async function openPage(t, options = {}) {
-  const { edition = "file", fragment, url, host, initScript, allowErrors, ...rest } = options;
+  const { edition = "file", fragment, url, host, initScript, isNewcomer, allowErrors, ...rest } = options;
   const address = url ?? (edition === "site" ? await siteUrl() : ONE_FILE_URL);
   browser ??= IS_FIREFOX ? launchFirefox() : launchChromium();
   const context = await (
@@ -66,11 +67,22 @@ export async function openPage(t, options = {}) {
     assert.deepEqual(unexpected, []);
   });
 
+  if (!isNewcomer) await context.addInitScript(comeBackUnfolded);
   if (initScript) await context.addInitScript(initScript);
   const page = await context.newPage();
   await page.goto(host ?? (fragment ? `${address}#${fragment}` : address));
   await waitForApp(host ? page.frameLocator("iframe") : page);
   return page;
+}
+
+/** Runs in the page. A sandboxed frame has no storage, and starts folded. */
+function comeBackUnfolded() {
+  const unfolded = JSON.stringify({ version: 1, parts: ["details", "settings"] });
+  try {
+    localStorage["blockwave.unfolded"] ??= unfolded;
+  } catch {
+    // The test opens what it needs.
+  }
 }
 
 /** @returns {Promise<string>} The site's address, under a sub-path. */

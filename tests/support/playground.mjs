@@ -20,7 +20,11 @@ export const expectFigures = (page, values) =>
     assert.deepEqual(await page.locator(".figure .value").allInnerTexts(), values),
   );
 
-export const unfold = (page, summary) => page.locator("summary", { hasText: summary }).click();
+/** Opens a fold, unless the scenario has opened it already. */
+export async function unfold(page, summary) {
+  const heading = page.locator("summary", { hasText: summary });
+  if (!(await heading.evaluate((heading) => heading.parentElement.open))) await heading.click();
+}
 
 export const choose = (page, name, label) =>
   page.getByRole("combobox", { name, exact: true }).selectOption({ label });

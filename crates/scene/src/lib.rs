@@ -3,6 +3,7 @@
 
 pub mod axis;
 pub mod chip;
+mod damage;
 pub mod differences;
 mod geometry;
 mod ink;

@@ -25,7 +25,7 @@ pub fn view(run: &Run, process: usize) -> Html {
     html! {
         <>
             if has_several || cap.is_some() { {section("Sharing the GPU", shares(run, cap))} }
-            if (has_several || run.has_cpu_work()) && run.deadlock().is_none() { {section("How many tasks?", html!(<Tasks run={run.clone()} />))} }
+            if (has_several || run.has_cpu_work()) && run.deadlock().is_none() && !run.scenario().is_empty_process(0) { {section("How many tasks?", html!(<Tasks run={run.clone()} />))} }
         </>
     }
 }

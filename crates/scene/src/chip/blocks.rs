@@ -70,6 +70,7 @@ fn running(scene: &mut Scene, view: &View, place: &Place, is_numbered: bool) -> 
         scene.fill(rect, 0.0, ink(tones[((progress * 3.0) as usize).min(2)]));
         return None;
     }
+    let progress = in_whole_pixels(progress, rect.width, place.block.run.id.index);
     scene.fill(rect, radius(rect), ink(Tone::Soft));
     if !is_numbered {
         scene.fill(rect.across(0.0, progress), 0.0, ink(Tone::Strong));
@@ -81,6 +82,14 @@ fn running(scene: &mut Scene, view: &View, place: &Place, is_numbered: bool) -> 
     divide_into_items(scene, bar, place, &items);
     let in_hand = items.iter().find(|item| item.end_ps > view.time_ps)?;
     Some(format!("item {}", in_hand.item))
+}
+
+/// A bar that grows by whole pixels is painted only when it does. Bars with different `turn`s grow
+/// in different frames, which spreads that work.
+pub(super) fn in_whole_pixels(progress: f64, width: f64, turn: u64) -> f64 {
+    const TURNS: u64 = 7;
+    let lead = (turn % TURNS) as f64 / TURNS as f64;
+    ((progress * width + lead).floor() / width.max(1.0)).min(1.0)
 }
 
 fn divide_into_items(scene: &mut Scene, bar: Rect, place: &Place, items: &[ItemRun]) {

@@ -87,7 +87,7 @@ impl Floor {
         let heading = match frames[0].1 {
             Rect {
                 height: 72.0..,
-                width: 70.0..,
+                width: 100.0..,
                 ..
             } => 22.0,
             Rect {
@@ -110,6 +110,15 @@ impl Floor {
             cells: frames.into_iter().map(cell).collect(),
             heading,
             groups,
+        }
+    }
+
+    /// Spells out what its groups are called.
+    pub fn key(&self) -> &'static str {
+        match self.groups.first() {
+            Some((name, _)) if name.starts_with("GPC") => "GPC means graphics processing cluster.",
+            Some((_, rect)) if has_name(*rect) => "TPC means texture processing cluster.",
+            _ => "",
         }
     }
 

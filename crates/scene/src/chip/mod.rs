@@ -33,6 +33,7 @@ pub struct Chip<R> {
     pub zoom: Option<u32>,
     /// How many blocks each SM ran, which takes a pass over the whole trace.
     totals: OnceCell<Vec<u64>>,
+    finishers: OnceCell<Vec<Vec<u64>>>,
 }
 
 impl<R: Deref<Target = Trace>> Chip<R> {
@@ -42,6 +43,7 @@ impl<R: Deref<Target = Trace>> Chip<R> {
             selected: None,
             zoom: None,
             totals: OnceCell::new(),
+            finishers: OnceCell::new(),
         }
     }
 
@@ -62,16 +64,22 @@ impl<R: Deref<Target = Trace>> Chip<R> {
         let first_shape = scene.shapes.len();
         if view.has_ended() {
             let totals = self.totals.get_or_init(|| Tally::blocks(trace).totals());
-            result::draw(&mut scene, trace, &floor, totals);
+            let title = result::draw(&mut scene, trace, &floor, totals);
             scene.group_by_ink(first_shape);
-            draw_result_titles(&mut scene, view.counts());
+            draw_result_titles(&mut scene, title, view.counts());
+            draw_key(&mut scene, middle, floor.key());
         } else {
             let seating = Seating::new(trace, floor.cells[0].interior, floor.cells.len() as u32);
-            let tapes = Tapes::new(&view, waiting, done, !matches!(seating, Seating::Gauge));
+            let finishers = self.finishers.get_or_init(|| tape::finishing_order(trace));
+            let tapes = Tapes::new(&view, finishers, waiting, done, !matches!(seating, Seating::Gauge));
             sms::draw(&mut scene, &view, &floor, &seating);
             tapes.draw(&mut scene, &view, self.selected);
             scene.group_by_ink(first_shape);
             draw_titles(&mut scene, view.counts(), middle.x);
+            let boxes = if let Seating::Gauge = seating { "Each box is an SM, with its count of blocks. " } else { "" };
+            if !draw_key(&mut scene, middle, &format!("{boxes}{}", floor.key())) {
+                draw_key(&mut scene, middle, boxes);
+            }
             flight::draw(&mut scene, &view, &floor, &seating, &tapes);
             draw_deadlock(&mut scene, &view);
         }
@@ -101,7 +109,7 @@ pub fn before_launch(trace: &Trace, size: Size) -> Scene {
     for cell in &floor.cells {
         sms::draw_empty_frame(&mut scene, &floor, cell);
     }
-    Tapes::new(&view, waiting, done, floor.heading > 0.0).draw_before_launch(&mut scene, &view);
+    Tapes::new(&view, &[], waiting, done, floor.heading > 0.0).draw_before_launch(&mut scene, &view);
     let first_rounds = trace.kernels().iter().filter(|kernel| kernel.round == 0);
     let waiting = first_rounds.map(|kernel| kernel.grid.count()).sum();
     draw_titles(
@@ -152,7 +160,7 @@ fn place_of(scene: &Scene, view: &View, id: BlockId) -> Option<Rect> {
     })
 }
 
-fn draw_result_titles(scene: &mut Scene, counts: Counts) {
+fn draw_result_titles(scene: &mut Scene, name: &str, counts: Counts) {
     let size = if scene.size.width < 480.0 { 11.5 } else { 13.5 };
     let title = |text: String, x| Label::new(text, x, 10.0).size(size).strong();
     scene.place(
@@ -162,7 +170,13 @@ fn draw_result_titles(scene: &mut Scene, counts: Counts) {
         )
         .anchor(Anchor::End),
     );
-    scene.place(title("The blocks that each SM ran".to_owned(), 4.0));
+    scene.place(title(name.to_owned(), 4.0));
+}
+
+/// Says whether there was room for it beside the titles.
+fn draw_key(scene: &mut Scene, floor: Rect, words: &str) -> bool {
+    let label = Label::new(words.trim_end(), floor.right() - 3.0, 10.0).size(11.0).anchor(Anchor::End);
+    words.is_empty() || (label.width() < floor.width && scene.place(label))
 }
 
 fn draw_titles(scene: &mut Scene, counts: Counts, floor_x: f64) {

@@ -77,7 +77,7 @@ pub(super) fn draw_meter(scene: &mut Scene, floor: &Floor, cell: &Cell, wordings
             .size(name.size - 1.0)
             .anchor(Anchor::End)
     };
-    let room = cell.interior.width - name.width() - 6.0;
+    let room = cell.interior.width - name.width() - 11.0;
     if let Some(label) = wordings
         .iter()
         .map(label)
@@ -149,7 +149,7 @@ fn draw_gauge(scene: &mut Scene, view: &View, cell: &Cell, residents: &[Resident
         scene.fill(band, 0.0, kernel_ink(trace, kernel, Tone::Soft));
         let bar = band.below(band.height - band.height.min(cell.interior.height * 0.16).max(1.0));
         scene.fill(
-            bar.across(0.0, progress / blocks.len() as f64),
+            bar.across(0.0, blocks::in_whole_pixels(progress / blocks.len() as f64, bar.width, cell.sm.into())),
             0.0,
             kernel_ink(trace, kernel, Tone::Strong),
         );

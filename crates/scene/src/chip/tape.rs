@@ -1,7 +1,7 @@
-//! The queue and Done. Each is a tape of cells in block order that scrolls past a window or, where
-//! there is no room for numbers, a gauge.
+//! The queue and Done. Each is a tape of cells that scrolls past a window or, where there is no room
+//! for numbers, a gauge.
 
-use blockwave_sim::{BlockId, KernelRun, text};
+use blockwave_sim::{BlockId, KernelRun, Trace, text};
 
 use super::view::View;
 use super::{blocks, flight};
@@ -14,16 +14,18 @@ const SMALL_CELL: f64 = 7.0;
 const MOST_NUMBERED_BLOCKS: u64 = 100_000;
 const FOOTER: f64 = 15.0;
 
-pub(super) struct Tapes {
-    sections: Vec<Section>,
+pub(super) struct Tapes<'a> {
+    sections: Vec<Section<'a>>,
     waiting: Rect,
     done: Rect,
 }
 
 /// One kernel's stretch of both tapes.
-struct Section {
+struct Section<'a> {
     kernel: usize,
     is_numbered: bool,
+    /// The indices in the order in which they finish. Done is a gauge without it.
+    finishers: &'a [u64],
     waiting: Tape,
     done: Tape,
 }
@@ -38,8 +40,9 @@ struct Tape {
     scroll: f64,
 }
 
-impl Tapes {
-    pub fn new(view: &View, waiting: Rect, done: Rect, may_number: bool) -> Self {
+impl<'a> Tapes<'a> {
+    /// `finishers` is from [`finishing_order`].
+    pub fn new(view: &View, finishers: &'a [Vec<u64>], waiting: Rect, done: Rect, may_number: bool) -> Self {
         let kernels = shown_kernels(view, ((waiting.height / SHORTEST_SECTION) as usize).max(1));
         let heading = if view.trace.scenario().kernels.len() > 1 {
             SECTION_HEADING
@@ -52,7 +55,8 @@ impl Tapes {
                 area.down(position as f64 * share, (position + 1) as f64 * share)
                     .below(heading)
             };
-            Section::new(view, *kernel, part(waiting), part(done), may_number)
+            let finishers = finishers.get(*kernel).map_or(&[][..], Vec::as_slice);
+            Section::new(view, *kernel, finishers, part(waiting), part(done), may_number)
         };
         Self {
             sections: kernels.iter().enumerate().map(section).collect(),
@@ -69,11 +73,12 @@ impl Tapes {
 
     pub fn done_place(&self, id: BlockId) -> Rect {
         self.section(id).map_or(corner(self.done), |section| {
-            section.done.nearest_cell(id.index)
+            let position = section.finishers.iter().position(|index| *index == id.index);
+            section.done.nearest_cell(position.unwrap_or(0) as u64)
         })
     }
 
-    fn section(&self, id: BlockId) -> Option<&Section> {
+    fn section(&self, id: BlockId) -> Option<&Section<'a>> {
         self.sections
             .iter()
             .find(|section| section.kernel == id.kernel)
@@ -98,7 +103,7 @@ impl Tapes {
                 ..section.waiting
             };
             let blocks = view.trace.kernels()[section.kernel].grid.count();
-            let shown = (0..tape.visible().end.min(blocks)).collect();
+            let shown = Some((0..tape.visible().end.min(blocks)).map(|index| (index, index)).collect());
             section.draw_name(scene, view, tape.area);
             let ink = kernel_ink(view.trace, section.kernel, Tone::Pale);
             section.draw_tape(
@@ -118,12 +123,27 @@ impl Tapes {
 
 /// What a tape holds.
 struct Filling {
-    /// The indices that are in its window.
-    shown: Vec<u64>,
+    /// The cells in its window, each with its block's index. `None` for a gauge.
+    shown: Option<Vec<(u64, u64)>>,
     count: u64,
     /// A block that stays in sight, in the last cell, wherever the window is.
     pinned: Option<BlockId>,
     ink: Ink,
+}
+
+/// For each launch, its blocks' indices as they come to Done. Empty where there are too many.
+pub(super) fn finishing_order(trace: &Trace) -> Vec<Vec<u64>> {
+    const MOST_BLOCKS: u64 = 5000;
+    let counts = trace.kernels().iter().map(|it| it.grid.count());
+    let order = |(kernel, blocks)| {
+        let mut indices: Vec<u64> = (0..blocks).collect();
+        indices.sort_by_cached_key(|&index| (trace.block(BlockId { kernel, index })).map_or(u64::MAX, |run| run.end_ps));
+        indices
+    };
+    match counts.clone().fold(0, u64::saturating_add) <= MOST_BLOCKS {
+        true => counts.enumerate().map(order).collect(),
+        false => Vec::new(),
+    }
 }
 
 fn corner(area: Rect) -> Rect {
@@ -150,8 +170,8 @@ fn shown_kernels(view: &View, most: usize) -> Vec<usize> {
     shown
 }
 
-impl Section {
-    fn new(view: &View, kernel: usize, waiting: Rect, done: Rect, may_number: bool) -> Self {
+impl<'a> Section<'a> {
+    fn new(view: &View, kernel: usize, finishers: &'a [u64], waiting: Rect, done: Rect, may_number: bool) -> Self {
         let trace = view.trace;
         let blocks = trace.kernels()[kernel].grid.count();
         let is_numbered = may_number && blocks <= MOST_NUMBERED_BLOCKS;
@@ -197,6 +217,7 @@ impl Section {
         Self {
             kernel,
             is_numbered,
+            finishers,
             waiting: Tape {
                 origin: head / columns * columns,
                 scroll: if empties_a_row { flown(Way::ToSm) } else { 0.0 },
@@ -229,11 +250,9 @@ impl Section {
         let (trace, tape) = (view.trace, &self.waiting);
         let kernel = &trace.kernels()[self.kernel];
         if kernel.launch_ps > view.time_ps {
-            scene.label(
-                Label::new("not launched", tape.area.x + 2.0, tape.area.y + 9.0)
-                    .size(11.0)
-                    .within(tape.area.width),
-            );
+            let label = |words| Label::new(words, tape.area.x + 2.0, tape.area.y + 9.0).size(11.0);
+            let whole = Some(label("not launched")).filter(|it| it.width() <= tape.area.width);
+            scene.label(whole.unwrap_or(label("later")));
             return;
         }
         let visible = tape.visible();
@@ -243,62 +262,48 @@ impl Section {
         let setter = trace.deadlock().map(|deadlock| deadlock.setter);
         let wanted = [selected, setter].into_iter().flatten();
         let filling = Filling {
-            shown: waiting.take_while(|index| *index < visible.end).collect(),
+            shown: self.is_numbered.then(|| (waiting.take_while(|index| *index < visible.end).map(|index| (index, index))).collect()),
             count: view.waiting_count(self.kernel),
-            pinned: wanted.into_iter().find(|id| {
-                id.kernel == self.kernel && view.is_waiting(*id) && !visible.contains(&id.index)
-            }),
+            pinned: wanted.into_iter().find(|id| id.kernel == self.kernel && view.is_waiting(*id) && !(self.is_numbered && visible.contains(&id.index))),
             ink: kernel_ink(trace, self.kernel, Tone::Pale),
         };
         self.draw_tape(scene, view, tape, filling);
     }
 
     fn draw_done(&self, scene: &mut Scene, view: &View, selected: Option<BlockId>) {
-        let (kernel, visible) = (self.kernel, self.done.visible());
+        let (kernel, count) = (self.kernel, view.finished(self.kernel));
+        let cells = self.done.visible().take_while(|cell| *cell < count);
+        let shown: Vec<(u64, u64)> = (cells.filter_map(|cell| Some((cell, *self.finishers.get(cell as usize)?)))).collect();
+        let is_listed = self.is_numbered && !self.finishers.is_empty();
+        let is_shown = |id: &BlockId| is_listed && shown.iter().any(|(_, index)| *index == id.index);
         let filling = Filling {
-            pinned: selected.filter(|id| view.is_done(*id) && !visible.contains(&id.index)),
-            shown: visible
-                .filter(|&index| view.is_done(BlockId { kernel, index }))
-                .collect(),
-            count: view.finished(kernel),
+            pinned: selected.filter(|id| id.kernel == kernel && view.is_done(*id) && !is_shown(id)),
+            shown: is_listed.then_some(shown),
+            count,
             ink: Ink::Spent,
         };
         self.draw_tape(scene, view, &self.done, filling);
     }
 
     fn draw_tape(&self, scene: &mut Scene, view: &View, tape: &Tape, filling: Filling) {
-        let Filling {
-            mut shown,
-            count,
-            pinned,
-            ink,
-        } = filling;
+        let Filling { shown, count, pinned, ink } = filling;
         let (kernel, last_cell) = (self.kernel, tape.visible().end.saturating_sub(1));
-        if self.is_numbered {
-            shown.retain(|index| pinned.is_none() || *index != last_cell);
-            for &index in &shown {
-                let (id, rect) = (BlockId { kernel, index }, tape.nearest_cell(index));
+        if let Some(mut shown) = shown.filter(|_| self.is_numbered) {
+            shown.retain(|(cell, _)| pinned.is_none() || *cell != last_cell);
+            for &(cell, index) in &shown {
+                let (id, rect) = (BlockId { kernel, index }, tape.nearest_cell(cell));
                 match view.is_in_air(id) {
                     true => blocks::ghost(scene, rect, Ink::Muted),
                     false => draw_cell(scene, rect, id, ink),
                 }
             }
-            tape.draw_footer(
-                scene,
-                count.saturating_sub(shown.len() as u64 + u64::from(pinned.is_some())),
-            );
+            tape.draw_footer(scene, count.saturating_sub(shown.len() as u64 + u64::from(pinned.is_some())));
         } else {
             let share = count as f64 / view.trace.kernels()[kernel].grid.count() as f64;
-            let bar = tape.area.down(0.0, share);
+            let height = (tape.area.height * share).round().max(3.0 * count.min(1) as f64);
+            let ink = if ink == Ink::Spent { Ink::Line } else { kernel_ink(view.trace, kernel, Tone::Soft) };
             scene.fill(tape.area, 3.0, Ink::Well);
-            scene.fill(
-                Rect {
-                    height: bar.height.max(count.min(2) as f64),
-                    ..bar
-                },
-                3.0,
-                ink,
-            );
+            scene.fill(Rect { height, ..tape.area }, 3.0, ink);
         }
         if let Some(id) = pinned {
             draw_cell(scene, tape.nearest_cell(last_cell), id, ink);

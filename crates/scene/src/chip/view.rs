@@ -55,7 +55,7 @@ impl<'a> View<'a> {
         let mut pending = cue
             .moved
             .map_or_else(Vec::new, |_| Move::all_at(trace, cue.time_ps));
-        let featured = cue.featured().and_then(|it| pending.get(it).copied());
+        let featured = (cue.featured().filter(|_| !cue.is_hurried)).and_then(|it| pending.get(it).copied());
         pending.drain(..cue.moved.unwrap_or(0).min(pending.len()));
         let resident = |run: BlockRun| Resident {
             run,
@@ -96,6 +96,10 @@ impl<'a> View<'a> {
     /// Whether the run is over, with nothing left on the GPU.
     pub fn has_ended(&self) -> bool {
         self.time_ps == self.trace.end_ps() && self.placed.iter().all(|blocks| *blocks == 0)
+    }
+
+    pub fn is_dealing(&self) -> bool {
+        self.pending.iter().any(|it| it.way == Way::ToSm)
     }
 
     pub fn is_in_air(&self, id: BlockId) -> bool {

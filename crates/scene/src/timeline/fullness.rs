@@ -79,14 +79,17 @@ pub fn shares(trace: &Trace, window: Window, samples: usize) -> Vec<f64> {
             true => (index / slots, index % slots),
             false => (index * sms / looked_at, sampled_slot(index, slots)),
         };
+        // Each sampled slot is looked at a little off the mark, so that brief gaps average out.
+        let lag_ps = match f64::from(looked_at) == all {
+            true => 0,
+            false => ((f64::from(sampled_slot(index * 7, 64)) / 64.0 - 0.5) * step_ps) as i64,
+        };
+        let at = |time_ps: &Ps| time_ps.saturating_add_signed(lag_ps);
         let mut sample = 0;
-        while let Some(run) = times
-            .get(sample)
-            .and_then(|it| trace.next_run(sm, slot, *it))
-        {
+        while let Some(run) = times.get(sample).and_then(|it| trace.next_run(sm, slot, at(it))) {
             let kernel = &trace.kernels()[run.id.kernel];
-            let first = times.partition_point(|it| *it < run.start_ps).max(sample);
-            let past = times.partition_point(|it| *it < run.end_ps).max(first);
+            let first = times.partition_point(|it| at(it) < run.start_ps).max(sample);
+            let past = times.partition_point(|it| at(it) < run.end_ps).max(first);
             let part = 1.0 / f64::from(kernel.occupancy.blocks_per_sm);
             changes[kernel.process][first] += part;
             changes[kernel.process][past] -= part;

@@ -103,8 +103,8 @@ impl<'a> Timeline<'a> {
 /// Where the SMs' rows are too thin to read, the curve has to tell the story.
 fn fullness_height(trace: &Trace, room: f64) -> f64 {
     match room {
+        56.0.. if trace.gpu().sm_count > MOST_DEALT_SMS => (room - FULLNESS_HEADING) * 0.45,
         ..120.0 => 0.0,
-        _ if trace.gpu().sm_count > MOST_DEALT_SMS => room * 0.38,
         _ => (room * 0.17).min(60.0),
     }
 }

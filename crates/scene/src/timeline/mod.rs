@@ -85,12 +85,14 @@ impl Timeline<'_> {
 
     /// Says what a tail is, where the picture is wide enough.
     fn tail_words(&self, tail_ps: Ps) -> String {
-        let left = self.trace.kernels()[0].grid.count() - self.trace.finished_by(0, tail_ps);
+        // A little way in, since real blocks don't all end in the same instant.
+        let early_ps = tail_ps + (self.trace.end_ps() - tail_ps) / 50;
+        let left = self.trace.kernels()[0].grid.count() - self.trace.finished_by(0, early_ps);
         let wave = wave_size(self.trace, 0);
-        match left * 10 <= wave * 9 {
+        match left * 10 <= wave * 8 {
             _ if self.size.width < 640.0 => "tail".to_owned(),
             true => format!(
-                "Tail: {} in room for {}",
+                "Tail: only {}, where {} fit",
                 text::plural(left, "block"),
                 text::count(wave)
             ),
@@ -182,6 +184,8 @@ impl Timeline<'_> {
         }
         let key = if !trace.turns().is_empty() && trace.processes().len() > 1 {
             "A pale stretch is a pause. A striped gap is a switch."
+        } else if trace.scheduler() == Scheduler::Dynamic && self.row_height() < 4.0 {
+            "Blocks are too thin to see here. The shade changes with each wave."
         } else if trace.scheduler() == Scheduler::Dynamic {
             "Each bar is one block. The shade changes with each wave."
         } else {

@@ -1,5 +1,5 @@
-use blockwave_scene::chip::{self, Counts};
-use blockwave_scene::{Moment, Rect, Scene, Target, sm_detail};
+use blockwave_scene::chip::{self, Chip, Counts};
+use blockwave_scene::{Cue, Moment, Rect, Scene, Target, sm_detail};
 use blockwave_sim::{BlockId, Trace};
 use serde_json::json;
 
@@ -28,10 +28,10 @@ fn the_opening_run_shows_each_stage() {
         &scene,
         &[
             "Waiting 8",
-            "Resident 32",
+            "On the GPU 32",
             "Done 32",
             "SM 7",
-            "32/32 warps",
+            "4 of 4",
             "43",
             "71",
         ],
@@ -47,21 +47,11 @@ fn every_resident_block_can_be_picked_inside_its_sm() {
             "gpu": {"preset": "h100-sxm", "sm_count": sms},
             "kernels": [{"blocks": 9000, "threads": threads, "block_us": {"min": 80, "max": 120}}],
         }));
-        let sampled_sms = (0..sms).step_by(7);
-        let residents: Vec<_> = sampled_sms
-            .flat_map(|sm| trace.resident(sm, us(90)))
-            .collect();
-        assert!(!residents.is_empty(), "{sms} SMs");
-        for size in [DESK, PHONE] {
-            let scene = chip::draw(
-                &trace,
-                size,
-                Moment {
-                    time_ps: us(90),
-                    travel_ps: 0,
-                },
-                None,
-            );
+        for (size, sm) in [(DESK, 0), (PHONE, sms - 1), (DESK, sms / 2)] {
+            let mut chip = Chip::new(&trace);
+            chip.zoom = Some(sm);
+            let (scene, residents) = (chip.draw(size, Cue::at(us(90))), trace.resident(sm, us(90)));
+            assert!(!residents.is_empty(), "{sms} SMs");
             for resident in &residents {
                 let centre = place(&scene, Target::Block(resident.id)).centre();
                 assert!(scene.bounds().contains(centre));
@@ -73,22 +63,46 @@ fn every_resident_block_can_be_picked_inside_its_sm() {
 }
 
 #[test]
-fn a_block_travels_from_the_queue_to_its_sm_and_on_to_done() {
+fn a_large_chip_is_grouped_and_its_zooms_have_every_sm_once() {
+    let trace = run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": [{"blocks": 3000, "threads": 256, "block_us": 100}]}));
+    assert_says(&paused(&trace, 50), &["GPC 0", "GPC 6", "8"]);
+    let mut zoomed = chip::zooms(&trace).concat();
+    zoomed.sort_unstable();
+    assert_eq!(zoomed, (0..132).collect::<Vec<_>>());
+    let mut chip = Chip::new(&trace);
+    chip.zoom = Some(0);
+    let first = trace.resident(0, us(50))[0].id.index.to_string();
+    assert_says(&chip.draw(DESK, Cue::at(us(50))), &["SM 0", &first]);
+}
+
+#[test]
+fn an_ended_run_shows_the_blocks_that_each_sm_ran() {
     let trace = opening_run();
-    let x_at = |time_us| {
-        let scene = chip::draw(
-            &trace,
-            DESK,
-            Moment {
-                time_ps: us(time_us),
-                travel_ps: us(20),
-            },
-            None,
-        );
-        place(&scene, Target::Block(block(35))).centre().x
-    };
-    let path = [90, 107, 150, 207, 215].map(x_at);
-    assert!(path.is_sorted_by(|a, b| a < b), "{path:?}");
+    let scene = paused(&trace, 300);
+    assert_says(&scene, &["ran 9 blocks", "Done 72"]);
+    for run in (0..72).filter_map(|index| trace.block(block(index))) {
+        let centre = place(&scene, Target::Block(run.id)).centre();
+        assert!(place(&scene, Target::Sm(run.sm)).contains(centre));
+    }
+}
+
+#[test]
+fn a_selected_block_is_in_sight_at_every_stage() {
+    let trace = run(json!({"kernels": [{"blocks": 900, "threads": 256, "block_us": 100}]}));
+    let mut chip = Chip::new(&trace);
+    chip.selected = Some(block(450));
+    let x = |time_us| place(&chip.draw(DESK, Cue::at(us(time_us))), Target::Block(block(450))).x;
+    assert!(x(50) < x(1450) && x(1450) < x(2750));
+}
+
+#[test]
+fn forty_sms_each_have_their_number_and_their_count() {
+    let trace = run(json!({"gpu": {"sm_count": 40}, "kernels": [{"blocks": 439, "threads": 256, "block_us": 100}]}));
+    let tally = blockwave_scene::per_sm::Tally::blocks(&trace);
+    let scene = tally.draw_pointed(DESK, Some(39));
+    assert_says(&scene, &["SM 39 ran 10 blocks.", "37", "38", "39"]);
+    // SM 11's own number is one of them.
+    assert_eq!(words(&scene).iter().filter(|it| **it == "11").count(), 39 + 1);
 }
 
 #[test]
@@ -118,11 +132,11 @@ fn sms_over_the_mps_limit_say_so() {
     assert_eq!(
         words(&scene)
             .iter()
-            .filter(|text| **text == "over MPS limit")
+            .filter(|text| text.contains("MPS limit"))
             .count(),
         6
     );
-    assert!(!words(&chip::before_launch(&trace, DESK)).contains(&"over MPS limit"));
+    assert!(!words(&chip::before_launch(&trace, DESK)).concat().contains("MPS limit"));
 }
 
 #[test]
@@ -133,7 +147,7 @@ fn a_batch_shows_tpcs_and_the_wait() {
     }));
     assert_says(
         &paused(&trace, 400),
-        &["TPC 3", "waits for the batch", "Resident 1"],
+        &["TPC 3", "waits for the batch", "On the GPU 1"],
     );
 }
 
@@ -181,5 +195,5 @@ fn paused_blocks_are_not_counted_as_resident() {
     let kernel =
         |process| json!({"process": process, "blocks": 32, "threads": 256, "block_us": 3000});
     let trace = run(json!({"processes": [{}, {}], "kernels": [kernel("p0"), kernel("p1")]}));
-    assert_says(&paused(&trace, 1500), &["Resident 32, paused 32"]);
+    assert_says(&paused(&trace, 1500), &["On the GPU 32, paused 32"]);
 }

@@ -3,6 +3,7 @@
 mod chip;
 mod export;
 mod labels;
+mod reel;
 mod timeline;
 
 use blockwave_scene::{Scene, Shape, Size};

@@ -1,8 +1,8 @@
 //! The sentence that sums up a run of one launch: what fits, and the time that follows from that.
 
 use blockwave_base::text::{count, decimal, duration, percent, plural};
-use blockwave_gpu::Scheduler;
-use blockwave_gpu::occupancy::working;
+use blockwave_gpu::occupancy::{Resource, working};
+use blockwave_gpu::{Scheduler, WARP_SIZE};
 use blockwave_scenario::{BlockTimes, ItemSchedule, Items};
 use blockwave_trace::{KernelRun, Pace, Reasons, Trace};
 
@@ -80,12 +80,21 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
 fn holds(trace: &Trace, kernel: &KernelRun, wave: u64) -> Worked {
     let (process, gpu) = (&trace.processes()[kernel.process], trace.gpu());
     let (sms, fit) = (process.sm_count, kernel.occupancy.blocks_per_sm);
-    let mut steps: Vec<String> = (kernel.occupancy.limiters().into_iter().take(1))
-        .map(|limit| working(gpu, &kernel.needs, trace.scenario().arithmetic, limit))
-        .collect();
-    if steps.iter().any(|step| step.contains("warp")) {
-        steps.insert(0, "An SM counts threads in warps of 32.".to_owned());
-    }
+    let (threads, room) = (kernel.needs.threads, gpu.limits.threads_per_sm);
+    let mut steps = match kernel.occupancy.limiters().first() {
+        Some(Resource::Warps) if threads.is_multiple_of(WARP_SIZE) => vec![format!(
+            "An SM has room for {} threads, and a block has {}, so {} {} on an SM.",
+            count(room),
+            count(threads),
+            plural(fit, "block"),
+            agree(fit.into(), "fits", "fit")
+        )],
+        Some(&limit) => {
+            let warps = (limit == Resource::Warps).then(|| "An SM counts its threads in warps of 32.".to_owned());
+            warps.into_iter().chain([working(gpu, &kernel.needs, trace.scenario().arithmetic, limit)]).collect()
+        }
+        None => Vec::new(),
+    };
     let cap = process
         .mps_percent
         .filter(|_| is_capped(trace, kernel.process));

@@ -1,0 +1,168 @@
+//! Playback: the order of moves, the held clock, and counters that agree with the picture.
+
+use blockwave_scene::axis::Window;
+use blockwave_scene::chip::{Chip, Counts};
+use blockwave_scene::reel::{Reel, narrate};
+use blockwave_scene::{Size, Target, timeline};
+use blockwave_sim::{BlockId, Trace};
+use serde_json::json;
+
+use crate::{block, opening_run, run, us, words};
+
+const FRAME_MS: f64 = 16.0;
+const WIDE: Size = Size { width: 1060.0, height: 380.0 };
+
+fn counts(trace: &Trace, reel: &Reel<&Trace>) -> [u64; 3] {
+    let counts = Counts::on(trace, reel.cue());
+    [counts.waiting, counts.resident + counts.paused, counts.done]
+}
+
+fn small_runs() -> Vec<Trace> {
+    let uneven = json!({"blocks": 40, "threads": 512, "block_us": {"min": 50, "max": 150}});
+    let timed = |stream, threads| json!({"stream": stream, "blocks": 20, "threads": threads, "block_us": 100});
+    let of = |process| json!({"process": process, "blocks": 20, "threads": 512, "block_us": 3000});
+    vec![
+        opening_run(),
+        run(json!({"gpu": {"preset": "t4", "sm_count": 6}, "kernels": [uneven]})),
+        run(json!({"gpu": {"preset": "9600-gt"}, "kernels": [uneven]})),
+        run(json!({"kernels": [timed(1, 768), timed(2, 256)]})),
+        run(json!({"processes": [{}, {}], "kernels": [of("p0"), of("p1")]})),
+    ]
+}
+
+#[test]
+fn the_clock_holds_while_finished_blocks_leave_and_then_new_ones_come() {
+    let trace = opening_run();
+    let mut reel = Reel::new(vec![&trace], false);
+    let mut lines = Vec::new();
+    for _ in 0..64 {
+        reel.step_forward();
+        assert_eq!(reel.cue().time_ps, us(100));
+        lines.push(narrate(&trace, reel.cue()));
+    }
+    assert_eq!(lines[31], "Block 31 has finished, and leaves SM 7.");
+    assert_eq!(lines[32 + 9], "Block 41 goes to SM 1, because no SM has more room.");
+    assert_eq!(counts(&trace, &reel), [8, 32, 32]);
+}
+
+#[test]
+fn each_step_moves_one_block_at_most_and_steps_back_retrace_them() {
+    for trace in small_runs() {
+        let mut reel = Reel::new(vec![&trace], false);
+        reel.rewind();
+        let mut path = vec![counts(&trace, &reel)];
+        while !reel.has_ended() {
+            reel.step_forward();
+            path.push(counts(&trace, &reel));
+        }
+        let mut back = vec![counts(&trace, &reel)];
+        for _ in 0..path.len() {
+            reel.step_back();
+            back.push(counts(&trace, &reel));
+        }
+        path.dedup();
+        back.dedup();
+        back.reverse();
+        assert_eq!(path.len() as u64, 2 * path[0][0] + 1);
+        assert_eq!(path, back);
+    }
+}
+
+#[test]
+fn in_every_frame_the_counters_and_meters_count_the_blocks_that_are_drawn() {
+    for trace in small_runs() {
+        let (chip, mut reel) = (Chip::new(&trace), Reel::new(vec![&trace], true));
+        let kernels = trace.kernels().iter().enumerate();
+        let ids: Vec<BlockId> = kernels
+            .flat_map(|(kernel, it)| (0..it.grid.count()).map(move |index| BlockId { kernel, index }))
+            .collect();
+        reel.rewind();
+        while !reel.has_ended() {
+            let scene = chip.draw(WIDE, reel.cue());
+            let frames: Vec<_> = (0..trace.gpu().sm_count).filter_map(|sm| scene.place_of(Target::Sm(sm))).collect();
+            let places = ids.iter().filter_map(|id| scene.place_of(Target::Block(*id)));
+            let on_sms = places.filter(|it| frames.iter().any(|frame| frame.contains(it.centre()))).count() as u64;
+            let [waiting, resident, done] = counts(&trace, &reel);
+            assert_eq!(waiting + resident + done, ids.len() as u64);
+            assert!(on_sms.abs_diff(resident) <= u64::from(reel.cue().flight.is_some()), "{:?}", reel.cue());
+            let meters = words(&scene).into_iter().filter(|it| !it.ends_with("warps"));
+            let meters: Vec<u64> = meters.filter_map(|it| it.split_once(" of ")?.0.parse().ok()).collect();
+            assert!(meters.len() < frames.len() || meters.iter().sum::<u64>() == resident);
+            reel.play(3.0 * FRAME_MS);
+        }
+    }
+}
+
+#[test]
+fn dealing_starts_slowly_and_quickens_except_for_a_followed_block() {
+    let trace = opening_run();
+    let mut reel = Reel::new(vec![&trace], true);
+    reel.followed = Some((0, block(20)));
+    reel.rewind();
+    let mut frames = [0; 32];
+    while reel.holds_clock() {
+        frames[counts(&trace, &reel)[1] as usize] += 1;
+        reel.play(FRAME_MS);
+    }
+    assert!(frames[..6].is_sorted_by(|a, b| a > b) && frames[0] > 5 * frames[19], "{frames:?}");
+    assert!(frames[20] > 5 * frames[19]);
+}
+
+#[test]
+fn nothing_flies_on_a_large_chip_with_many_blocks_or_without_motion() {
+    let blocks = |blocks| json!([{"blocks": blocks, "threads": 256, "block_us": 100}]);
+    for (trace, has_motion) in [
+        (run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": blocks(72)})), true),
+        (run(json!({"kernels": blocks(5000)})), true),
+        (opening_run(), false),
+    ] {
+        let mut reel = Reel::new(vec![&trace], has_motion);
+        reel.rewind();
+        while !reel.has_ended() {
+            assert_eq!(reel.cue().flight, None);
+            reel.play(FRAME_MS);
+        }
+    }
+}
+
+#[test]
+fn a_wave_at_a_time_goes_both_ways() {
+    let trace = opening_run();
+    let mut reel = Reel::new(vec![&trace], true);
+    reel.rewind();
+    let stops = [[72, 0, 0], [40, 32, 0], [8, 32, 32], [0, 8, 64], [0, 0, 72]];
+    for stop in &stops[1..] {
+        reel.wave_forward();
+        assert_eq!(counts(&trace, &reel), *stop);
+    }
+    for stop in stops[..4].iter().rev() {
+        reel.wave_back();
+        assert_eq!(counts(&trace, &reel), *stop);
+    }
+}
+
+#[test]
+fn the_curve_of_fullness_shows_the_tail_at_any_size() {
+    for (blocks, waves) in [(1056 + 264, 2), (60 * 1056 + 264, 61)] {
+        let trace = run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": [{"blocks": blocks, "threads": 256, "block_us": 100}]}));
+        let shares = timeline::fullness(&trace, Window::up_to(trace.end_ps()), 4 * waves);
+        assert!(shares[..4 * waves - 5].iter().all(|share| *share > 0.95), "{shares:?}");
+        assert!((shares[4 * waves - 2] - 0.25).abs() < 0.03, "{shares:?}");
+    }
+}
+
+#[test]
+fn a_frames_damage_holds_all_that_changed_and_little_else() {
+    let trace = opening_run();
+    let (chip, mut reel) = (Chip::new(&trace), Reel::new(vec![&trace], true));
+    reel.rewind();
+    reel.play(400.0);
+    let before = chip.draw(WIDE, reel.cue());
+    assert_eq!(before.damage(&before), Some(Vec::new()));
+    reel.play(FRAME_MS);
+    let after = chip.draw(WIDE, reel.cue());
+    let boxes = after.damage(&before).expect("one block has moved");
+    let (painted, kept): (Vec<_>, Vec<_>) = after.shapes.iter().partition(|it| it.touches(&boxes));
+    assert!(kept.iter().all(|it| before.shapes.contains(it)));
+    assert!((1..kept.len() / 3).contains(&painted.len()));
+}
