@@ -34,7 +34,7 @@ for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the playground at its fullest in the ${colorScheme} theme`, async (t) => {
     const page = await openPage(t, { colorScheme, reducedMotion: "reduce" });
     await button(page, "More").click();
-await button(page, "Pin to compare").click();
+    await button(page, "Pin to compare").click();
     await button(page, "Add a process").click();
     await button(page, "Table").click();
     await button(page, "Block 1").first().click();

@@ -4,7 +4,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { eventually, expectAccessible, expectText, openPage } from "./support/index.mjs";
-import { button, expectStatus, field, inspector, picture, retype, unfold } from "./support/playground.mjs";
+import {
+  button,
+  expectStatus,
+  field,
+  inspector,
+  picture,
+  retype,
+  unfold,
+} from "./support/playground.mjs";
 
 const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex='0']";
 const PHONE = { viewport: { width: 390, height: 844 } };
@@ -22,7 +30,10 @@ test("the first screen has at most 28 controls", async (t) => {
 
 test("each figure of the sentence opens its working", async (t) => {
   const page = await open(t);
-  await expectStatus(page, /^The GPU holds 32 blocks at a time, so 72 blocks need 3 waves and take 300 µs\.$/);
+  await expectStatus(
+    page,
+    /^The GPU holds 32 blocks at a time, so 72 blocks need 3 waves and take 300 µs\.$/,
+  );
   for (const [figure, working] of [
     ["32 blocks at a time", /8 × 4 = 32 blocks/],
     ["3 waves", /2 full waves with 8 blocks left over.*25% full.*2\.25 waves/],
@@ -32,7 +43,10 @@ test("each figure of the sentence opens its working", async (t) => {
     await expectText(page.locator(".working"), working);
   }
   await retype(field(page, "MPS percentage"), "50");
-  await expectStatus(page, /^MPS allows 4 of the 8 SMs, which hold 16 blocks at a time.*5 waves.*500 µs/);
+  await expectStatus(
+    page,
+    /^MPS allows 4 of the 8 SMs, which hold 16 blocks at a time.*5 waves.*500 µs/,
+  );
 });
 
 test("what a user opens stays open, until they close it", async (t) => {
@@ -71,7 +85,8 @@ test("on a phone, each knob turns with the sentence and the chip in view", async
   for (const name of ["Number of SMs", "Number of blocks", "Number of threads", "MPS cap"]) {
     const slider = page.getByRole("slider", { name });
     await slider.press("ArrowLeft");
-    for (const part of [slider, page.getByRole("status"), picture(page, "Chip")]) await expectInView(part);
+    for (const part of [slider, page.getByRole("status"), picture(page, "Chip")])
+      await expectInView(part);
   }
   await retype(field(page, "Threads per block"), "2048");
   await expectText(page.locator("[data-control=threads] .problem"), /1,024/);

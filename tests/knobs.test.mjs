@@ -167,7 +167,7 @@ for (const format of ["JSON", "TOML"]) {
 test("a pinned run plays beside the edited one, and the link holds both", async (t) => {
   const page = await openPage(t);
   await button(page, "More").click();
-await button(page, "Pin to compare").click();
+  await button(page, "Pin to compare").click();
   await field(page, "MPS percentage").fill("50");
   await button(page, "Share").click();
   const link = await page.getByLabel("A link that holds the whole scenario").inputValue();

@@ -125,8 +125,16 @@ fn summary(
     let spans = &worked.sentence.0;
     // A line may break after any button, so each figure takes its punctuation with it.
     let split = |index: usize| match spans.get(index) {
-        Some(Span::Text(text)) if index > 0 && text.starts_with(['.', ',', ':']) && matches!(spans[index - 1], Span::Strong(_)) => text.split_at(1),
-        Some(Span::Text(text) | Span::Strong(text) | Span::Code(text) | Span::Block(_, text)) => ("", text.as_str()),
+        Some(Span::Text(text))
+            if index > 0
+                && text.starts_with(['.', ',', ':'])
+                && matches!(spans[index - 1], Span::Strong(_)) =>
+        {
+            text.split_at(1)
+        }
+        Some(Span::Text(text) | Span::Strong(text) | Span::Code(text) | Span::Block(_, text)) => {
+            ("", text.as_str())
+        }
         None => ("", ""),
     };
     let mut figures = 0..;

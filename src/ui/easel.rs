@@ -157,7 +157,9 @@ impl Easel {
         }
         let scene = picture.0(size);
         // Only frames of one picture are alike enough to be worth comparing.
-        let damage = is_next_frame.then(|| scene.damage(&layer.scene.borrow())).flatten();
+        let damage = is_next_frame
+            .then(|| scene.damage(&layer.scene.borrow()))
+            .flatten();
         if let Err(error) = paint(
             &canvas,
             &scene,

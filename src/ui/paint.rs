@@ -70,11 +70,23 @@ pub(super) fn paint(
     context.save();
     // Whole pixels, or the clip's own smoothed edge would show.
     let snapped = |rect: Rect| {
-        let (x, y) = ((rect.x * zoom).floor() / zoom, (rect.y * zoom).floor() / zoom);
-        Rect::new(x, y, (rect.right() * zoom).ceil() / zoom - x, (rect.bottom() * zoom).ceil() / zoom - y)
+        let (x, y) = (
+            (rect.x * zoom).floor() / zoom,
+            (rect.y * zoom).floor() / zoom,
+        );
+        Rect::new(
+            x,
+            y,
+            (rect.right() * zoom).ceil() / zoom - x,
+            (rect.bottom() * zoom).ceil() / zoom - y,
+        )
     };
     let whole = || vec![scene.bounds().inset(-1.0)];
-    let boxes: Vec<Rect> = damage.unwrap_or_else(whole).into_iter().map(snapped).collect();
+    let boxes: Vec<Rect> = damage
+        .unwrap_or_else(whole)
+        .into_iter()
+        .map(snapped)
+        .collect();
     context.begin_path();
     for rect in &boxes {
         context.rect(rect.x, rect.y, rect.width, rect.height);

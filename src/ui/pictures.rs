@@ -91,7 +91,7 @@ fn save_png(listing: &Listing) {
         let canvas: HtmlCanvasElement = gloo::utils::document()
             .create_element("canvas")?
             .unchecked_into();
-        paint(&canvas, &scene, PNG_ZOOM, &Palette::default())?;
+        paint(&canvas, &scene, None, PNG_ZOOM, &Palette::default())?;
         canvas.to_data_url()
     };
     match address() {

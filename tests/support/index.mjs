@@ -42,7 +42,16 @@ after(async () => {
  * @returns {Promise<Page>}
  */
 export async function openPage(t, options = {}) {
-  const { edition = "file", fragment, url, host, initScript, isNewcomer, allowErrors, ...rest } = options;
+  const {
+    edition = "file",
+    fragment,
+    url,
+    host,
+    initScript,
+    isNewcomer,
+    allowErrors,
+    ...rest
+  } = options;
   const address = url ?? (edition === "site" ? await siteUrl() : ONE_FILE_URL);
   browser ??= IS_FIREFOX ? launchFirefox() : launchChromium();
   const context = await (

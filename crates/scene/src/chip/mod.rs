@@ -71,12 +71,22 @@ impl<R: Deref<Target = Trace>> Chip<R> {
         } else {
             let seating = Seating::new(trace, floor.cells[0].interior, floor.cells.len() as u32);
             let finishers = self.finishers.get_or_init(|| tape::finishing_order(trace));
-            let tapes = Tapes::new(&view, finishers, waiting, done, !matches!(seating, Seating::Gauge));
+            let tapes = Tapes::new(
+                &view,
+                finishers,
+                waiting,
+                done,
+                !matches!(seating, Seating::Gauge),
+            );
             sms::draw(&mut scene, &view, &floor, &seating);
             tapes.draw(&mut scene, &view, self.selected);
             scene.group_by_ink(first_shape);
             draw_titles(&mut scene, view.counts(), middle.x);
-            let boxes = if let Seating::Gauge = seating { "Each box is an SM, with its count of blocks. " } else { "" };
+            let boxes = if let Seating::Gauge = seating {
+                "Each box is an SM, with its count of blocks. "
+            } else {
+                ""
+            };
             if !draw_key(&mut scene, middle, &format!("{boxes}{}", floor.key())) {
                 draw_key(&mut scene, middle, boxes);
             }
@@ -109,7 +119,8 @@ pub fn before_launch(trace: &Trace, size: Size) -> Scene {
     for cell in &floor.cells {
         sms::draw_empty_frame(&mut scene, &floor, cell);
     }
-    Tapes::new(&view, &[], waiting, done, floor.heading > 0.0).draw_before_launch(&mut scene, &view);
+    Tapes::new(&view, &[], waiting, done, floor.heading > 0.0)
+        .draw_before_launch(&mut scene, &view);
     let first_rounds = trace.kernels().iter().filter(|kernel| kernel.round == 0);
     let waiting = first_rounds.map(|kernel| kernel.grid.count()).sum();
     draw_titles(
@@ -175,7 +186,9 @@ fn draw_result_titles(scene: &mut Scene, name: &str, counts: Counts) {
 
 /// Says whether there was room for it beside the titles.
 fn draw_key(scene: &mut Scene, floor: Rect, words: &str) -> bool {
-    let label = Label::new(words.trim_end(), floor.right() - 3.0, 10.0).size(11.0).anchor(Anchor::End);
+    let label = Label::new(words.trim_end(), floor.right() - 3.0, 10.0)
+        .size(11.0)
+        .anchor(Anchor::End);
     words.is_empty() || (label.width() < floor.width && scene.place(label))
 }
 

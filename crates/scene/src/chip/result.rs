@@ -12,7 +12,12 @@ use crate::{Ink, Label, Scene, Target, Tone, block_label, kernel_ink};
 const SMALLEST_CELL: (f64, f64) = (24.0, 14.0);
 
 /// `totals` has each SM's count of blocks. Gives the picture's title.
-pub(super) fn draw(scene: &mut Scene, trace: &Trace, floor: &Floor, totals: &[u64]) -> &'static str {
+pub(super) fn draw(
+    scene: &mut Scene,
+    trace: &Trace,
+    floor: &Floor,
+    totals: &[u64],
+) -> &'static str {
     let most = totals.iter().copied().max().unwrap_or(0).max(1);
     let room = floor.cells[0].interior;
     let capacity = (room.width / SMALLEST_CELL.0) as u64 * (room.height / SMALLEST_CELL.1) as u64;
@@ -33,9 +38,9 @@ pub(super) fn draw(scene: &mut Scene, trace: &Trace, floor: &Floor, totals: &[u6
             let bar = cell.interior.down(1.0 - total as f64 / most as f64, 1.0);
             scene.fill(bar, 0.0, kernel_ink(trace, 0, Tone::Pale));
             let label = |size| Label::unplaced(text::count(total)).size(size).strong();
-            let sizes = [18.0, 13.0, 11.0, 9.0]
-                .into_iter()
-                .filter(|size| *size <= 11.0 || *size * 2.2 < cell.interior.height.min(cell.interior.width));
+            let sizes = [18.0, 13.0, 11.0, 9.0].into_iter().filter(|size| {
+                *size <= 11.0 || *size * 2.2 < cell.interior.height.min(cell.interior.width)
+            });
             let _ = sizes
                 .map(label)
                 .any(|label| scene.label_inside(cell.interior, label));

@@ -11,9 +11,8 @@ use crate::{Anchor, Ink, Label, Rect, Scene, Target, Tone, is_over_mps_limit, ke
 
 pub(super) fn draw(scene: &mut Scene, view: &View, floor: &Floor, seating: &Seating) {
     let trace = view.trace;
-    let holds_a_batch = trace.scheduler() != Scheduler::Dynamic
-        && view.featured.is_none()
-        && view.counts().waiting > 0;
+    let holds_a_batch =
+        trace.scheduler() != Scheduler::Dynamic && !view.is_dealing() && view.counts().waiting > 0;
     for cell in &floor.cells {
         let residents = &view.residents[cell.sm as usize];
         if !draw_frame(scene, trace, floor, cell) {
@@ -149,7 +148,10 @@ fn draw_gauge(scene: &mut Scene, view: &View, cell: &Cell, residents: &[Resident
         scene.fill(band, 0.0, kernel_ink(trace, kernel, Tone::Soft));
         let bar = band.below(band.height - band.height.min(cell.interior.height * 0.16).max(1.0));
         scene.fill(
-            bar.across(0.0, blocks::in_whole_pixels(progress / blocks.len() as f64, bar.width, cell.sm.into())),
+            bar.across(
+                0.0,
+                blocks::in_whole_pixels(progress / blocks.len() as f64, bar.width, cell.sm.into()),
+            ),
             0.0,
             kernel_ink(trace, kernel, Tone::Strong),
         );

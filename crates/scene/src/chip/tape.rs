@@ -42,7 +42,13 @@ struct Tape {
 
 impl<'a> Tapes<'a> {
     /// `finishers` is from [`finishing_order`].
-    pub fn new(view: &View, finishers: &'a [Vec<u64>], waiting: Rect, done: Rect, may_number: bool) -> Self {
+    pub fn new(
+        view: &View,
+        finishers: &'a [Vec<u64>],
+        waiting: Rect,
+        done: Rect,
+        may_number: bool,
+    ) -> Self {
         let kernels = shown_kernels(view, ((waiting.height / SHORTEST_SECTION) as usize).max(1));
         let heading = if view.trace.scenario().kernels.len() > 1 {
             SECTION_HEADING
@@ -56,7 +62,14 @@ impl<'a> Tapes<'a> {
                     .below(heading)
             };
             let finishers = finishers.get(*kernel).map_or(&[][..], Vec::as_slice);
-            Section::new(view, *kernel, finishers, part(waiting), part(done), may_number)
+            Section::new(
+                view,
+                *kernel,
+                finishers,
+                part(waiting),
+                part(done),
+                may_number,
+            )
         };
         Self {
             sections: kernels.iter().enumerate().map(section).collect(),
@@ -73,7 +86,10 @@ impl<'a> Tapes<'a> {
 
     pub fn done_place(&self, id: BlockId) -> Rect {
         self.section(id).map_or(corner(self.done), |section| {
-            let position = section.finishers.iter().position(|index| *index == id.index);
+            let position = section
+                .finishers
+                .iter()
+                .position(|index| *index == id.index);
             section.done.nearest_cell(position.unwrap_or(0) as u64)
         })
     }
@@ -103,7 +119,11 @@ impl<'a> Tapes<'a> {
                 ..section.waiting
             };
             let blocks = view.trace.kernels()[section.kernel].grid.count();
-            let shown = Some((0..tape.visible().end.min(blocks)).map(|index| (index, index)).collect());
+            let shown = Some(
+                (0..tape.visible().end.min(blocks))
+                    .map(|index| (index, index))
+                    .collect(),
+            );
             section.draw_name(scene, view, tape.area);
             let ink = kernel_ink(view.trace, section.kernel, Tone::Pale);
             section.draw_tape(
@@ -137,7 +157,9 @@ pub(super) fn finishing_order(trace: &Trace) -> Vec<Vec<u64>> {
     let counts = trace.kernels().iter().map(|it| it.grid.count());
     let order = |(kernel, blocks)| {
         let mut indices: Vec<u64> = (0..blocks).collect();
-        indices.sort_by_cached_key(|&index| (trace.block(BlockId { kernel, index })).map_or(u64::MAX, |run| run.end_ps));
+        indices.sort_by_cached_key(|&index| {
+            (trace.block(BlockId { kernel, index })).map_or(u64::MAX, |run| run.end_ps)
+        });
         indices
     };
     match counts.clone().fold(0, u64::saturating_add) <= MOST_BLOCKS {
@@ -171,7 +193,14 @@ fn shown_kernels(view: &View, most: usize) -> Vec<usize> {
 }
 
 impl<'a> Section<'a> {
-    fn new(view: &View, kernel: usize, finishers: &'a [u64], waiting: Rect, done: Rect, may_number: bool) -> Self {
+    fn new(
+        view: &View,
+        kernel: usize,
+        finishers: &'a [u64],
+        waiting: Rect,
+        done: Rect,
+        may_number: bool,
+    ) -> Self {
         let trace = view.trace;
         let blocks = trace.kernels()[kernel].grid.count();
         let is_numbered = may_number && blocks <= MOST_NUMBERED_BLOCKS;
@@ -262,9 +291,18 @@ impl<'a> Section<'a> {
         let setter = trace.deadlock().map(|deadlock| deadlock.setter);
         let wanted = [selected, setter].into_iter().flatten();
         let filling = Filling {
-            shown: self.is_numbered.then(|| (waiting.take_while(|index| *index < visible.end).map(|index| (index, index))).collect()),
+            shown: self.is_numbered.then(|| {
+                (waiting
+                    .take_while(|index| *index < visible.end)
+                    .map(|index| (index, index)))
+                .collect()
+            }),
             count: view.waiting_count(self.kernel),
-            pinned: wanted.into_iter().find(|id| id.kernel == self.kernel && view.is_waiting(*id) && !(self.is_numbered && visible.contains(&id.index))),
+            pinned: wanted.into_iter().find(|id| {
+                id.kernel == self.kernel
+                    && view.is_waiting(*id)
+                    && !(self.is_numbered && visible.contains(&id.index))
+            }),
             ink: kernel_ink(trace, self.kernel, Tone::Pale),
         };
         self.draw_tape(scene, view, tape, filling);
@@ -273,9 +311,11 @@ impl<'a> Section<'a> {
     fn draw_done(&self, scene: &mut Scene, view: &View, selected: Option<BlockId>) {
         let (kernel, count) = (self.kernel, view.finished(self.kernel));
         let cells = self.done.visible().take_while(|cell| *cell < count);
-        let shown: Vec<(u64, u64)> = (cells.filter_map(|cell| Some((cell, *self.finishers.get(cell as usize)?)))).collect();
+        let shown: Vec<(u64, u64)> =
+            (cells.filter_map(|cell| Some((cell, *self.finishers.get(cell as usize)?)))).collect();
         let is_listed = self.is_numbered && !self.finishers.is_empty();
-        let is_shown = |id: &BlockId| is_listed && shown.iter().any(|(_, index)| *index == id.index);
+        let is_shown =
+            |id: &BlockId| is_listed && shown.iter().any(|(_, index)| *index == id.index);
         let filling = Filling {
             pinned: selected.filter(|id| id.kernel == kernel && view.is_done(*id) && !is_shown(id)),
             shown: is_listed.then_some(shown),
@@ -286,7 +326,12 @@ impl<'a> Section<'a> {
     }
 
     fn draw_tape(&self, scene: &mut Scene, view: &View, tape: &Tape, filling: Filling) {
-        let Filling { shown, count, pinned, ink } = filling;
+        let Filling {
+            shown,
+            count,
+            pinned,
+            ink,
+        } = filling;
         let (kernel, last_cell) = (self.kernel, tape.visible().end.saturating_sub(1));
         if let Some(mut shown) = shown.filter(|_| self.is_numbered) {
             shown.retain(|(cell, _)| pinned.is_none() || *cell != last_cell);
@@ -297,13 +342,29 @@ impl<'a> Section<'a> {
                     false => draw_cell(scene, rect, id, ink),
                 }
             }
-            tape.draw_footer(scene, count.saturating_sub(shown.len() as u64 + u64::from(pinned.is_some())));
+            tape.draw_footer(
+                scene,
+                count.saturating_sub(shown.len() as u64 + u64::from(pinned.is_some())),
+            );
         } else {
             let share = count as f64 / view.trace.kernels()[kernel].grid.count() as f64;
-            let height = (tape.area.height * share).round().max(3.0 * count.min(1) as f64);
-            let ink = if ink == Ink::Spent { Ink::Line } else { kernel_ink(view.trace, kernel, Tone::Soft) };
+            let height = (tape.area.height * share)
+                .round()
+                .max(3.0 * count.min(1) as f64);
+            let ink = if ink == Ink::Spent {
+                Ink::Line
+            } else {
+                kernel_ink(view.trace, kernel, Tone::Soft)
+            };
             scene.fill(tape.area, 3.0, Ink::Well);
-            scene.fill(Rect { height, ..tape.area }, 3.0, ink);
+            scene.fill(
+                Rect {
+                    height,
+                    ..tape.area
+                },
+                3.0,
+                ink,
+            );
         }
         if let Some(id) = pinned {
             draw_cell(scene, tape.nearest_cell(last_cell), id, ink);

@@ -55,7 +55,8 @@ impl<'a> View<'a> {
         let mut pending = cue
             .moved
             .map_or_else(Vec::new, |_| Move::all_at(trace, cue.time_ps));
-        let featured = (cue.featured().filter(|_| !cue.is_hurried)).and_then(|it| pending.get(it).copied());
+        let featured =
+            (cue.featured().filter(|_| !cue.is_hurried)).and_then(|it| pending.get(it).copied());
         pending.drain(..cue.moved.unwrap_or(0).min(pending.len()));
         let resident = |run: BlockRun| Resident {
             run,

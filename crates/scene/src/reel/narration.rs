@@ -11,13 +11,23 @@ const NONE_WAITING: &str = "No block is waiting, so any room on an SM stays empt
 
 /// Between single moves, it names no count, which would change too fast to be read.
 pub fn narrate(trace: &Trace, cue: Cue) -> String {
-    let moves = cue.moved.map_or_else(Vec::new, |_| Move::all_at(trace, cue.time_ps));
+    let moves = cue
+        .moved
+        .map_or_else(Vec::new, |_| Move::all_at(trace, cue.time_ps));
     let leaves = |position: usize| moves.get(position).is_some_and(|it| it.way == Way::ToDone);
     let featured = cue.featured().filter(|_| !cue.is_hurried);
     match featured.and_then(|it| moves.get(it).copied()) {
-        Some(Move { way: Way::ToSm, run }) => explain::arrival(trace, &run),
-        Some(Move { way: Way::ToDone, run }) => explain::departure(trace, &run),
-        None if leaves(1) && cue.moved.is_some_and(leaves) => "The blocks that have finished leave their SMs.".to_owned(),
+        Some(Move {
+            way: Way::ToSm,
+            run,
+        }) => explain::arrival(trace, &run),
+        Some(Move {
+            way: Way::ToDone,
+            run,
+        }) => explain::departure(trace, &run),
+        None if leaves(1) && cue.moved.is_some_and(leaves) => {
+            "The blocks that have finished leave their SMs.".to_owned()
+        }
         None if cue.moved == Some(0) && cue.time_ps == 0 => {
             "The GPU is empty. Blocks wait in the queue until they are placed.".to_owned()
         }

@@ -86,9 +86,14 @@ pub fn shares(trace: &Trace, window: Window, samples: usize) -> Vec<f64> {
         };
         let at = |time_ps: &Ps| time_ps.saturating_add_signed(lag_ps);
         let mut sample = 0;
-        while let Some(run) = times.get(sample).and_then(|it| trace.next_run(sm, slot, at(it))) {
+        while let Some(run) = times
+            .get(sample)
+            .and_then(|it| trace.next_run(sm, slot, at(it)))
+        {
             let kernel = &trace.kernels()[run.id.kernel];
-            let first = times.partition_point(|it| at(it) < run.start_ps).max(sample);
+            let first = times
+                .partition_point(|it| at(it) < run.start_ps)
+                .max(sample);
             let past = times.partition_point(|it| at(it) < run.end_ps).max(first);
             let part = 1.0 / f64::from(kernel.occupancy.blocks_per_sm);
             changes[kernel.process][first] += part;

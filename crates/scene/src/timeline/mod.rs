@@ -161,9 +161,10 @@ impl Timeline<'_> {
         for rows in self.barred_rows() {
             scene.place_inside(rows, Label::unplaced("over the MPS limit"));
         }
-        if self.fullness.height > 0.0 {
+        if self.fullness.height > 0.0 && plot.width > 40.0 {
             let y = self.fullness.y - FULLNESS_HEADING / 2.0 + 1.0;
-            scene.place(Label::new("How full the GPU is", plot.x + 4.0, y).size(11.0));
+            let name = Label::new("How full the GPU is", plot.x + 4.0, y).size(11.0);
+            scene.place(name.within(plot.width - 4.0));
         }
         let mark = match trace.deadlock() {
             Some(deadlock) => Some((deadlock.at_ps, "deadlock".to_owned())),

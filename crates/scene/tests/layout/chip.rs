@@ -31,7 +31,7 @@ fn the_opening_run_shows_each_stage() {
             "On the GPU 32",
             "Done 32",
             "SM 7",
-            "4 of 4",
+            "4 of 4 blocks",
             "43",
             "71",
         ],
@@ -64,7 +64,9 @@ fn every_resident_block_can_be_picked_inside_its_sm() {
 
 #[test]
 fn a_large_chip_is_grouped_and_its_zooms_have_every_sm_once() {
-    let trace = run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": [{"blocks": 3000, "threads": 256, "block_us": 100}]}));
+    let trace = run(
+        json!({"gpu": {"preset": "h100-sxm"}, "kernels": [{"blocks": 3000, "threads": 256, "block_us": 100}]}),
+    );
     assert_says(&paused(&trace, 50), &["GPC 0", "GPC 6", "8"]);
     let mut zoomed = chip::zooms(&trace).concat();
     zoomed.sort_unstable();
@@ -91,18 +93,29 @@ fn a_selected_block_is_in_sight_at_every_stage() {
     let trace = run(json!({"kernels": [{"blocks": 900, "threads": 256, "block_us": 100}]}));
     let mut chip = Chip::new(&trace);
     chip.selected = Some(block(450));
-    let x = |time_us| place(&chip.draw(DESK, Cue::at(us(time_us))), Target::Block(block(450))).x;
+    let x = |time_us| {
+        place(
+            &chip.draw(DESK, Cue::at(us(time_us))),
+            Target::Block(block(450)),
+        )
+        .x
+    };
     assert!(x(50) < x(1450) && x(1450) < x(2750));
 }
 
 #[test]
 fn forty_sms_each_have_their_number_and_their_count() {
-    let trace = run(json!({"gpu": {"sm_count": 40}, "kernels": [{"blocks": 439, "threads": 256, "block_us": 100}]}));
+    let trace = run(
+        json!({"gpu": {"sm_count": 40}, "kernels": [{"blocks": 439, "threads": 256, "block_us": 100}]}),
+    );
     let tally = blockwave_scene::per_sm::Tally::blocks(&trace);
     let scene = tally.draw_pointed(DESK, Some(39));
     assert_says(&scene, &["SM 39 ran 10 blocks.", "37", "38", "39"]);
     // SM 11's own number is one of them.
-    assert_eq!(words(&scene).iter().filter(|it| **it == "11").count(), 39 + 1);
+    assert_eq!(
+        words(&scene).iter().filter(|it| **it == "11").count(),
+        39 + 1
+    );
 }
 
 #[test]
@@ -136,7 +149,11 @@ fn sms_over_the_mps_limit_say_so() {
             .count(),
         6
     );
-    assert!(!words(&chip::before_launch(&trace, DESK)).concat().contains("MPS limit"));
+    assert!(
+        !words(&chip::before_launch(&trace, DESK))
+            .concat()
+            .contains("MPS limit")
+    );
 }
 
 #[test]

@@ -10,7 +10,10 @@ use serde_json::json;
 use crate::{block, opening_run, run, us, words};
 
 const FRAME_MS: f64 = 16.0;
-const WIDE: Size = Size { width: 1060.0, height: 380.0 };
+const WIDE: Size = Size {
+    width: 1060.0,
+    height: 380.0,
+};
 
 fn counts(trace: &Trace, reel: &Reel<&Trace>) -> [u64; 3] {
     let counts = Counts::on(trace, reel.cue());
@@ -41,7 +44,10 @@ fn the_clock_holds_while_finished_blocks_leave_and_then_new_ones_come() {
         lines.push(narrate(&trace, reel.cue()));
     }
     assert_eq!(lines[31], "Block 31 has finished, and leaves SM 7.");
-    assert_eq!(lines[32 + 9], "Block 41 goes to SM 1, because no SM has more room.");
+    assert_eq!(
+        lines[32 + 9],
+        "Block 41 goes to SM 1, because no SM has more room."
+    );
     assert_eq!(counts(&trace, &reel), [8, 32, 32]);
 }
 
@@ -74,19 +80,35 @@ fn in_every_frame_the_counters_and_meters_count_the_blocks_that_are_drawn() {
         let (chip, mut reel) = (Chip::new(&trace), Reel::new(vec![&trace], true));
         let kernels = trace.kernels().iter().enumerate();
         let ids: Vec<BlockId> = kernels
-            .flat_map(|(kernel, it)| (0..it.grid.count()).map(move |index| BlockId { kernel, index }))
+            .flat_map(|(kernel, it)| {
+                (0..it.grid.count()).map(move |index| BlockId { kernel, index })
+            })
             .collect();
         reel.rewind();
         while !reel.has_ended() {
             let scene = chip.draw(WIDE, reel.cue());
-            let frames: Vec<_> = (0..trace.gpu().sm_count).filter_map(|sm| scene.place_of(Target::Sm(sm))).collect();
-            let places = ids.iter().filter_map(|id| scene.place_of(Target::Block(*id)));
-            let on_sms = places.filter(|it| frames.iter().any(|frame| frame.contains(it.centre()))).count() as u64;
+            let frames: Vec<_> = (0..trace.gpu().sm_count)
+                .filter_map(|sm| scene.place_of(Target::Sm(sm)))
+                .collect();
+            let places = ids
+                .iter()
+                .filter_map(|id| scene.place_of(Target::Block(*id)));
+            let on_sms = places
+                .filter(|it| frames.iter().any(|frame| frame.contains(it.centre())))
+                .count() as u64;
             let [waiting, resident, done] = counts(&trace, &reel);
             assert_eq!(waiting + resident + done, ids.len() as u64);
-            assert!(on_sms.abs_diff(resident) <= u64::from(reel.cue().flight.is_some()), "{:?}", reel.cue());
-            let meters = words(&scene).into_iter().filter(|it| !it.ends_with("warps"));
-            let meters: Vec<u64> = meters.filter_map(|it| it.split_once(" of ")?.0.parse().ok()).collect();
+            assert!(
+                on_sms.abs_diff(resident) <= u64::from(reel.cue().flight.is_some()),
+                "{:?}",
+                reel.cue()
+            );
+            let meters = words(&scene)
+                .into_iter()
+                .filter(|it| !it.ends_with("warps"));
+            let meters: Vec<u64> = meters
+                .filter_map(|it| it.split_once(" of ")?.0.parse().ok())
+                .collect();
             assert!(meters.len() < frames.len() || meters.iter().sum::<u64>() == resident);
             reel.play(3.0 * FRAME_MS);
         }
@@ -104,7 +126,10 @@ fn dealing_starts_slowly_and_quickens_except_for_a_followed_block() {
         frames[counts(&trace, &reel)[1] as usize] += 1;
         reel.play(FRAME_MS);
     }
-    assert!(frames[..6].is_sorted_by(|a, b| a > b) && frames[0] > 5 * frames[19], "{frames:?}");
+    assert!(
+        frames[..6].is_sorted_by(|a, b| a > b) && frames[0] > 5 * frames[19],
+        "{frames:?}"
+    );
     assert!(frames[20] > 5 * frames[19]);
 }
 
@@ -112,7 +137,10 @@ fn dealing_starts_slowly_and_quickens_except_for_a_followed_block() {
 fn nothing_flies_on_a_large_chip_with_many_blocks_or_without_motion() {
     let blocks = |blocks| json!([{"blocks": blocks, "threads": 256, "block_us": 100}]);
     for (trace, has_motion) in [
-        (run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": blocks(72)})), true),
+        (
+            run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": blocks(72)})),
+            true,
+        ),
         (run(json!({"kernels": blocks(5000)})), true),
         (opening_run(), false),
     ] {
@@ -144,9 +172,14 @@ fn a_wave_at_a_time_goes_both_ways() {
 #[test]
 fn the_curve_of_fullness_shows_the_tail_at_any_size() {
     for (blocks, waves) in [(1056 + 264, 2), (60 * 1056 + 264, 61)] {
-        let trace = run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": [{"blocks": blocks, "threads": 256, "block_us": 100}]}));
+        let trace = run(
+            json!({"gpu": {"preset": "h100-sxm"}, "kernels": [{"blocks": blocks, "threads": 256, "block_us": 100}]}),
+        );
         let shares = timeline::fullness(&trace, Window::up_to(trace.end_ps()), 4 * waves);
-        assert!(shares[..4 * waves - 5].iter().all(|share| *share > 0.95), "{shares:?}");
+        assert!(
+            shares[..4 * waves - 5].iter().all(|share| *share > 0.95),
+            "{shares:?}"
+        );
         assert!((shares[4 * waves - 2] - 0.25).abs() < 0.03, "{shares:?}");
     }
 }

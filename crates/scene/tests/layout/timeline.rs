@@ -12,8 +12,8 @@ fn the_tail_is_marked_only_where_there_is_one() {
         let trace = run(json!({"kernels": [{"blocks": blocks, "threads": 256, "block_us": 100}]}));
         Timeline::new(&trace, DESK, Window::up_to(trace.end_ps())).overlay(0, None)
     };
-    assert_says(&captions(72), &["tail"]);
-    assert!(!words(&captions(64)).contains(&"tail"));
+    assert_says(&captions(72), &["Tail: only 8 blocks, where 32 fit"]);
+    assert!(!words(&captions(64)).concat().contains("Tail"));
 }
 
 #[test]

@@ -90,8 +90,17 @@ fn holds(trace: &Trace, kernel: &KernelRun, wave: u64) -> Worked {
             agree(fit.into(), "fits", "fit")
         )],
         Some(&limit) => {
-            let warps = (limit == Resource::Warps).then(|| "An SM counts its threads in warps of 32.".to_owned());
-            warps.into_iter().chain([working(gpu, &kernel.needs, trace.scenario().arithmetic, limit)]).collect()
+            let warps = (limit == Resource::Warps)
+                .then(|| "An SM counts its threads in warps of 32.".to_owned());
+            warps
+                .into_iter()
+                .chain([working(
+                    gpu,
+                    &kernel.needs,
+                    trace.scenario().arithmetic,
+                    limit,
+                )])
+                .collect()
         }
         None => Vec::new(),
     };
