@@ -46,7 +46,7 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
             ". Each group of SMs waits for its own slowest block, so {all} take "
         )),
         _ if is_dispatch_bound(trace, blocks - wave) => holds.text(format!(
-            ", but they end faster than it can hand them out, so {all} take "
+            ". They end faster than the GPU can hand them out, so {all} take "
         )),
         _ if waves == 1 || !is_uneven(trace) => {
             if let Some(BlockTimes::Equal(us)) = written
@@ -62,7 +62,7 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
                 .text(format!(" and {take} "))
         }
         _ => holds.text(format!(
-            " and refills an SM as soon as it has room, so {} uneven blocks take ",
+            ". An SM is refilled as soon as it has room, so {} uneven blocks take ",
             count(blocks)
         )),
     };
@@ -168,13 +168,13 @@ fn is_uneven(trace: &Trace) -> bool {
 fn shared_items(items: Items, blocks: u64) -> String {
     let (all, who) = (plural(items.count, "item"), plural(blocks, "block"));
     let how = match items.schedule {
-        ItemSchedule::Atomic => "from an atomic counter",
-        ItemSchedule::PerSm => "from an equal share for each SM",
-        _ => "by a fixed stride",
+        ItemSchedule::Atomic => "drawn from an atomic counter",
+        ItemSchedule::PerSm => "split evenly among the SMs",
+        _ => "shared out by a fixed stride",
     };
     format!(
-        "{who} {} {all} {how}, which takes ",
-        agree(blocks, "draws", "draw")
+        "With {all} {how}, {who} {} ",
+        agree(blocks, "takes", "take")
     )
 }
 
