@@ -40,7 +40,8 @@ const TASKS = {
 /** @param {Page} page */
 async function expectHidden(page) {
   await expectText(page.getByRole("status"), /^The results are hidden for now\.$/);
-  assert.deepEqual(await page.locator(".figure .value").allInnerTexts(), ["?", "?", "?", "?"]);
+  for (const value of await page.locator(".figure .value").allInnerTexts())
+    assert.equal(value, "?");
   assert.equal(await page.locator(".charts, .transport, .stale, .inspector > *").count(), 0);
   assert.equal(await page.locator(".controls .hint:visible").count(), 0);
   assert.equal(await button(page, "Next").count(), 0);
@@ -96,7 +97,7 @@ test("every lesson can be completed, and stays completed", async (t) => {
     Object.keys(TASKS).sort(),
   );
   const page = await openPage(t, { fragment: "tab=lessons", reducedMotion: "reduce" });
-  await page.getByRole("link", { name: "Start", exact: true }).click();
+  await page.getByRole("link", { name: "Go to lesson 1", exact: true }).click();
   for (const [position, [id, tasks]] of Object.entries(TASKS).entries()) {
     await t.test(id, async () => {
       await eventually(() => assert.match(page.url(), new RegExp(`lesson=${id}`)));
@@ -167,6 +168,9 @@ test("a teacher's file opens, is handed on as a link, and names its mistakes", a
   });
   await expectHidden(student);
   await expectText(panel(student), /32 blocks fit at once/);
+  // It has no list of what to show.
+  assert.equal(await student.locator(".figure").count(), 4);
+  await student.getByLabel("MPS percentage", { exact: true }).waitFor();
 });
 
 test("an unknown lesson says so above the list", async (t) => {
@@ -218,7 +222,38 @@ test("a revealed run stops where there is something to see, and then plays on", 
   await button(page, "32: several on each SM").click();
   await expectText(page.locator(".transport"), /Play[^]*t = 50 µs/);
   await button(page, "Play").click();
-  await expectText(page.locator(".transport"), /Replay[^]*t = 300 µs/);
+  await expectText(page.locator(".transport"), /Play again[^]*t = 300 µs/);
+});
+
+test("a student who steps past a lesson's pause is not pulled back", async (t) => {
+  const page = await openPage(t, { fragment: "tab=lessons&lesson=blocks-and-sms&step=2" });
+  await button(page, "32: several on each SM").click();
+  await button(page, "Pause").click();
+  await button(page, "Next wave").click();
+  await button(page, "Next wave").click();
+  await expectText(page.locator(".transport"), /t = [12]00 µs/);
+});
+
+test("the first lesson adds settings and figures as it introduces them", async (t) => {
+  const fragment = "tab=lessons&lesson=blocks-and-sms";
+  const page = await openPage(t, { fragment, reducedMotion: "reduce" });
+  const expectShown = (settings, figures) =>
+    eventually(async () => {
+      assert.deepEqual(await page.locator(".controls label:visible").allInnerTexts(), settings);
+      assert.equal(await page.locator(".figure").count(), figures);
+      assert.doesNotMatch(await page.getByRole("main").innerText(), /occupancy|MPS/i);
+      const [main, chip] = [page.getByRole("main"), page.locator(".chips")];
+      assert.ok((await chip.boundingBox()).width > 0.9 * (await main.boundingBox()).width);
+    });
+  await button(page, "Just one").click();
+  await expectShown([], 0);
+  await button(page, "Next").click();
+  await button(page, "32: several on each SM").click();
+  await expectShown(["Blocks per grid"], 1);
+  await button(page, "Next").click();
+  await expectShown(["SM count", "Blocks per grid"], 2);
+  await button(page, "Back").click();
+  await expectShown(["Blocks per grid"], 1);
 });
 
 test("a lesson's ending leads to its recording and its exercises", async (t) => {

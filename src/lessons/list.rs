@@ -4,7 +4,7 @@ use blockwave_course::lesson::{Listing, catalog};
 use blockwave_course::progress::Progress;
 use yew::prelude::*;
 
-use super::{bookmarks, lesson_href};
+use super::{bookmarks, lesson_href, start_href};
 use crate::route::Route;
 use crate::ui::Icon;
 
@@ -36,15 +36,20 @@ pub fn view(route: &Route, progress: &Progress, notices: Html) -> Html {
             <header>
                 <div>
                     <h2>{"Lessons"}</h2>
-                    <p>{"About five minutes each: predict, watch, then turn the knobs yourself. You need some C, and to have seen one CUDA kernel."}</p>
+                    <p>{"Each lesson takes about five minutes. You predict what the GPU will do, watch it, and then change the settings yourself."}</p>
                 </div>
                 <div class="actions">
                     <span class="hint">{format!("{done} of {} done", catalog().len())}</span>
                     if let Some(next) = next {
-                        <a class="button primary" href={lesson_href(route, next.id)}>{if done == 0 && begun.is_none() { "Start" } else { "Continue" }}{Icon::Right}</a>
+                        <a class="button primary" href={lesson_href(route, next.id)}>{if done == 0 && begun.is_none() { "Go to lesson 1" } else { "Continue" }}{Icon::Right}</a>
                     }
                 </div>
             </header>
+            <a class="card lesson-card first" href={start_href(route)}>
+                <span class="badge">{Html::from(Icon::Play)}</span>
+                <strong>{"Start here"}</strong>
+                <span>{"Are you new to CUDA? See in two minutes how a GPU runs a for loop. You need to know nothing else."}</span>
+            </a>
             for part in catalog().chunk_by(|a, b| a.part == b.part) {
                 <section class="headed">
                     <h2>{part[0].part}</h2>

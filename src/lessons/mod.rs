@@ -1,7 +1,8 @@
-//! The Lessons tab: the list, a lesson beside the live playground, and the glossary.
+//! The Lessons tab: the list, "Start here", a lesson beside the live playground, and the glossary.
 
 mod bookmarks;
 mod ending;
+mod frame;
 mod glossary;
 mod list;
 mod opening;
@@ -9,19 +10,21 @@ mod player;
 mod prediction;
 mod prose;
 mod spotlight;
+mod start;
 mod step;
 mod task;
 mod transcript;
 
 use std::rc::Rc;
 
-use blockwave_course::lesson::{Bookmark, Lesson, Listing};
+use blockwave_course::lesson::{Bookmark, Lesson, Listing, START_ID};
 use blockwave_state::place::{LessonSource, Lessons, Tab};
 use yew::prelude::*;
 
 use self::opening::{use_lesson_file, use_script};
 use self::player::Player;
 pub use self::prose::prose;
+use self::start::Start;
 use crate::progress::{ProgressMenu, use_progress};
 use crate::route::{Route, use_route};
 use crate::ui::files::{self, FileButton};
@@ -47,6 +50,20 @@ pub struct LessonsTabProps {
 
 #[component]
 pub fn LessonsTab(LessonsTabProps { at }: &LessonsTabProps) -> Html {
+    let step = at.step.unwrap_or(0);
+    html! {
+        <div class="contents">
+            if matches!(&at.lesson, Some(LessonSource::Shipped(id)) if id == START_ID) {
+                <Start key={step} {step} />
+            } else {
+                <Course at={at.clone()} />
+            }
+        </div>
+    }
+}
+
+#[component]
+fn Course(LessonsTabProps { at }: &LessonsTabProps) -> Html {
     let (route, store) = (use_route(), use_progress());
     let (script, opening) = use_script(&at.lesson);
     use_effect_with((at.lesson.clone(), at.shows_glossary), |_| {
@@ -100,6 +117,10 @@ fn glossary_href(route: &Route) -> String {
         shows_glossary: true,
         ..Lessons::default()
     }))
+}
+
+pub fn start_href(route: &Route) -> String {
+    lesson_href(route, START_ID)
 }
 
 /// Leads to the step where the student left off.

@@ -41,14 +41,27 @@ pub fn use_spotlight(highlight: Vec<&'static str>, is_hidden: bool, has_run: boo
             .iter()
             .filter_map(|name| find(&selector("", name)))
         {
-            if let Some(fold) = part.dyn_ref::<HtmlDetailsElement>() {
-                fold.set_open(true);
-            }
+            unfold(&part);
             if width_px >= Some(SIDE_BY_SIDE_PX) {
                 scroll_to(&part, ScrollLogicalPosition::Nearest);
             }
         }
     });
+}
+
+/// A lesson that picks its settings has so few that none need stay folded.
+#[hook]
+pub fn use_unfolding(shown: Vec<&'static str>) {
+    use_effect_with(shown, |shown| {
+        let parts = shown.iter().filter_map(|name| setting(&[name]));
+        parts.for_each(|part| unfold(&part));
+    });
+}
+
+fn unfold(part: &HtmlElement) {
+    if let Some(fold) = part.dyn_ref::<HtmlDetailsElement>() {
+        fold.set_open(true);
+    }
 }
 
 /// Stops the first playing at a moment worth looking at.
@@ -59,8 +72,10 @@ pub fn use_pause(shown: Option<(Run, Clock)>, pause_ps: Option<Ps>) {
         let subscription = shown.clone().zip(pause_ps).map(|((_, clock), pause_ps)| {
             let watched = clock.clone();
             let check = move || {
-                let is_due = watched.time_ps() >= pause_ps || prefers_reduced_motion();
-                if is_due && !has_paused.replace(true) {
+                let is_still = prefers_reduced_motion();
+                let is_due = watched.time_ps() >= pause_ps || is_still;
+                // Whoever steps past the moment by hand is not pulled back to it.
+                if is_due && !has_paused.replace(true) && (watched.is_playing() || is_still) {
                     watched.seek(pause_ps);
                 }
             };
@@ -86,7 +101,12 @@ pub fn go_to_setting(highlight: &[&str]) {
 }
 
 /// For narrow screens, where the text and the run are far apart.
-pub fn jumps(highlight: &[&'static str], clock: Option<Clock>, is_done: bool) -> Html {
+pub fn jumps(
+    highlight: &[&'static str],
+    has_settings: bool,
+    clock: Option<Clock>,
+    is_done: bool,
+) -> Html {
     let to_text = |_| {
         if let Some(text) =
             find(".lesson .feedback").or_else(|| find(".lesson .prompt, .lesson footer"))
@@ -128,7 +148,7 @@ pub fn jumps(highlight: &[&'static str], clock: Option<Clock>, is_done: bool) ->
                 if is_done { {Icon::Check}{"Done: read on"} } else { {"Text"} }
             </button>
             <button type="button" onclick={to_run}>{"Run"}</button>
-            <button type="button" onclick={to_settings}>{"Settings"}</button>
+            if has_settings { <button type="button" onclick={to_settings}>{"Settings"}</button> }
         </nav>
     }
 }

@@ -9,8 +9,8 @@ use blockwave_sim::console::Console;
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
-use super::spotlight::{self, use_pause, use_spotlight};
-use super::{Script, ending, list_href, prediction, prose, task, transcript};
+use super::spotlight::{self, use_pause, use_spotlight, use_unfolding};
+use super::{Script, ending, frame, prediction, prose, task, transcript};
 use crate::console::MpsConsole;
 use crate::playground::{Playground, Playing, use_playing};
 use crate::route::{Route, use_route};
@@ -57,6 +57,7 @@ pub fn StepView(props: &StepProps) -> Html {
     let is_changed = playing.scenario != *original;
     let highlight = if is_ending { &[][..] } else { &step.highlight };
     use_spotlight(highlight.to_vec(), is_hidden, playing.shown().is_some());
+    use_unfolding(step.shows.clone().unwrap_or_default());
     use_pause(playing.shown().filter(|_| !is_hidden), step.pause_ps);
     let verdict = use_memo(playing.clone(), |playing| {
         judge(&props.script, step, playing)
@@ -83,10 +84,11 @@ pub fn StepView(props: &StepProps) -> Html {
         }
     };
     let console = live_console(step, activity, *attempt, route.acts(Action::Try));
+    let has_settings = frame::has_settings(step) || console.is_some();
     html! {
-        <div class={classes!("lesson-frame", is_hidden.then_some("predicting"), step.session.is_some().then_some("at-console"))} data-highlight={highlight.join(" ")}>
+        <div class={classes!("lesson-frame", is_hidden.then_some("predicting"), frame::arrangement(step))} data-highlight={highlight.join(" ")}>
             <section class="lesson" aria-label="Lesson">
-                {heading(props, &route)}
+                {frame::heading(&lesson.title, props.index, lesson.steps.len() + 1, &route)}
                 <div class="lesson-text">
                     {props.notices.clone()}
                     if props.index == 0 { <blockquote>{&lesson.question}</blockquote> }
@@ -98,15 +100,15 @@ pub fn StepView(props: &StepProps) -> Html {
                         if let Some(session) = step.session.as_ref().filter(|_| console.is_none()) { {transcript::view(session, is_hidden)} }
                         {body}
                         if is_changed && !matches!(activity, Activity::Do(_)) {
-                            <p class="aside-note">{"You have changed the run, and this text is about the original. "}
+                            <p class="aside-note">{"You have changed the run, but this text is about the original run. "}
                                 <button type="button" class="link" onclick={route.does(Action::EndTrial)}>{"Put it back"}</button></p>
                         }
                     }
                 </div>
                 {navigation(props, &route, is_hidden, is_open_task)}
             </section>
-            <Playground playing={playing.clone()} view={step.view} notice={console.unwrap_or_default()} />
-            {spotlight::jumps(highlight, playing.shown().map(|(_, clock)| clock), matches!(*verdict, Verdict::Done(_)) && !is_ending)}
+            <Playground playing={playing.clone()} layout={frame::layout(step)} view={step.view} notice={console.unwrap_or_default()} />
+            {spotlight::jumps(highlight, has_settings, playing.shown().map(|(_, clock)| clock), matches!(*verdict, Verdict::Done(_)) && !is_ending)}
         </div>
     }
 }
@@ -148,30 +150,16 @@ fn live_console(
     })
 }
 
-fn heading(props: &StepProps, route: &Route) -> Html {
-    let steps = props.script.lesson.steps.len() + 1;
-    html! {
-        <header>
-            <a class="button icon-button" href={list_href(route)} aria-label="All lessons" title="All lessons">{Html::from(Icon::Close)}</a>
-            <h2>{&props.script.lesson.title}</h2>
-            <div class="lesson-progress" role="img" aria-label={format!("Step {} of {steps}", props.index + 1)}>
-                for index in 0..steps { <span class={classes!((index <= props.index).then_some("reached"))} /> }
-            </div>
-        </header>
-    }
-}
-
 fn navigation(props: &StepProps, route: &Route, is_hidden: bool, is_open_task: bool) -> Html {
     let (index, steps) = (props.index, props.script.lesson.steps.len());
-    let goes = |index: usize| route.does(Action::GoToStep(index));
     html! {
         <footer>
-            if index > 0 { <button type="button" onclick={goes(index - 1)}>{Icon::Left}{"Back"}</button> }
+            {frame::back(index, route)}
             <span class="hint">if is_hidden { {"Choose an answer to go on."} }</span>
             if index == steps {
                 {ending::onward(&props.script, route)}
             } else if !is_hidden {
-                <button type="button" class={classes!((!is_open_task).then_some("primary"))} onclick={goes(index + 1)}>
+                <button type="button" class={classes!((!is_open_task).then_some("primary"))} onclick={route.does(Action::GoToStep(index + 1))}>
                     {if is_open_task { "Skip" } else { "Next" }}{Icon::Right}
                 </button>
             }

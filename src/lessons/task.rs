@@ -30,7 +30,7 @@ pub fn view(
                     Verdict::NotYet => Html::default(),
                     Verdict::Strayed(names) => html! {
                         <p class="aside-note">{format!(
-                            "You also changed: {}. Explore freely, then choose Start again to come back to the task.",
+                            "You also changed: {}. You are free to explore. To go back to the task, choose Start again.",
                             names.join(", ")
                         )}</p>
                     },

@@ -10,7 +10,6 @@ mod timing;
 
 use blockwave_sim::SimError;
 use blockwave_state::Shared;
-use blockwave_state::place::{Lessons, Tab};
 use blockwave_state::unfolded::is_needed;
 use web_sys::HtmlDetailsElement;
 use yew::prelude::*;
@@ -18,6 +17,7 @@ use yew::prelude::*;
 use super::disclosure::{Layout, use_disclosure};
 use super::editor::Editor;
 use crate::console::ConsoleDialog;
+use crate::lessons::start_href;
 use crate::paste::PasteDialog;
 use crate::route::{use_route, use_scratch};
 use crate::run::Reveal;
@@ -61,7 +61,7 @@ pub fn Controls(props: &ControlsProps) -> Html {
                     <button type="button" class="link" aria-expanded={is_open.to_string()} onclick={move |_| open.emit(!is_open)}>
                         {if is_open { Icon::Down } else { Icon::Right }}{"More settings"}
                     </button>
-                    <a href={route.href(Tab::Lessons(Lessons::default()))}>{"New to CUDA? Start here"}</a>
+                    <a href={start_href(&route)}>{"New to CUDA? Start here"}</a>
                 </div>
             }
             <div class="more" hidden={!has_more}>

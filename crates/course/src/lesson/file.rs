@@ -22,6 +22,7 @@ pub(super) struct LessonFile {
     #[serde(default)]
     pub recordings: Vec<Recording>,
     pub exercise: Option<String>,
+    pub shows: Option<Vec<String>>,
     pub runs: BTreeMap<String, Scenario>,
     #[serde(default)]
     pub consoles: BTreeMap<String, ConsoleFile>,
@@ -54,6 +55,7 @@ pub(super) struct StepFile {
     pub text: String,
     #[serde(default)]
     pub highlight: Vec<String>,
+    pub shows: Option<Vec<String>>,
     pub view: Option<String>,
     pub pause_at: Option<String>,
     pub predict: Option<PredictionFile>,

@@ -4,8 +4,10 @@ mod bookmark;
 mod catalog;
 mod file;
 mod opening;
+mod parts;
 mod prepare;
 mod runs;
+mod start;
 
 use blockwave_sim::{Ps, Scenario, differences};
 
@@ -13,40 +15,11 @@ pub use self::bookmark::Bookmark;
 pub use self::catalog::{Listing, catalog};
 pub use self::file::Recording;
 pub use self::opening::Opening;
+pub use self::parts::{CONTROLS, PARTS, VIEWS};
 use self::runs::Runs;
 pub use self::runs::Session;
+pub use self::start::{START_ID, start};
 use crate::script::{Prose, Subject};
-
-/// The parts of the playground that a step can highlight.
-pub const CONTROLS: &[&str] = &[
-    "gpu",
-    "sms",
-    "blocks",
-    "threads",
-    "timing",
-    "sharing",
-    "mps",
-    "kernels",
-    "streams",
-    "resources",
-    "shapes",
-    "limits",
-    "scheduler",
-    "rounds",
-    "add",
-    "figures",
-    "chip",
-    "playback",
-    "charts",
-    "fit",
-    "code",
-    "shares",
-    "tasks",
-    "deadlock",
-];
-
-/// The charts that a step can turn to.
-pub const VIEWS: &[&str] = &["Timeline", "Blocks by SM", "Table", "Sweep"];
 
 /// A lesson whose runs have been simulated and whose figures have been filled in.
 #[derive(Debug)]
@@ -72,6 +45,8 @@ pub struct Step {
     /// What was typed at the MPS console to get `scenario`, if anything was.
     pub session: Option<Session>,
     pub highlight: Vec<&'static str>,
+    /// The [`PARTS`] that the lesson has introduced by this step. `None` shows them all.
+    pub shows: Option<Vec<&'static str>>,
     pub view: Option<&'static str>,
     pub pause_ps: Option<Ps>,
     pub activity: Activity,

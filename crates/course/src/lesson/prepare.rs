@@ -2,13 +2,19 @@
 
 use super::file::{LessonFile, PredictionFile, StepFile, TaskFile};
 use super::runs::Runs;
-use super::{Activity, CONTROLS, Choice, Lesson, Prediction, Step, Task, VIEWS};
+use super::{Activity, CONTROLS, Choice, Lesson, PARTS, Prediction, Step, Task, VIEWS};
 use crate::script::{Fault, Scope, at, one_of};
 
 pub(super) fn lesson(file: LessonFile, runs: Runs) -> Result<Lesson, Fault> {
     let mut steps = Vec::new();
+    let is_selective = file.shows.is_some() || file.steps.iter().any(|it| it.shows.is_some());
+    let mut shown = parts(file.shows)?;
     for (index, written) in file.steps.into_iter().enumerate() {
-        steps.push(step(written, &runs).map_err(|fault| fault.under(&format!("steps[{index}]")))?);
+        let mut step =
+            step(written, &runs).map_err(|fault| fault.under(&format!("steps[{index}]")))?;
+        introduce(&mut shown, &step);
+        step.shows = is_selective.then(|| shown.clone());
+        steps.push(step);
     }
     let scope = runs.scope(&steps[0].run).map_err(at("steps"))?;
     Ok(Lesson {
@@ -21,6 +27,21 @@ pub(super) fn lesson(file: LessonFile, runs: Runs) -> Result<Lesson, Fault> {
         steps,
         runs,
     })
+}
+
+fn parts(written: Option<Vec<String>>) -> Result<Vec<&'static str>, Fault> {
+    let parts = written.iter().flatten().map(|name| one_of(PARTS, name));
+    parts.collect::<Result<_, _>>().map_err(at("shows"))
+}
+
+/// Adds what a step names, what it highlights, and the charts if it turns to one.
+fn introduce(shown: &mut Vec<&'static str>, step: &Step) {
+    let named = step.shows.iter().flatten().chain(&step.highlight).copied();
+    for part in named.chain(step.view.map(|_| "charts")) {
+        if PARTS.contains(&part) && !shown.contains(&part) {
+            shown.push(part);
+        }
+    }
 }
 
 fn step(file: StepFile, runs: &Runs) -> Result<Step, Fault> {
@@ -52,6 +73,7 @@ fn step(file: StepFile, runs: &Runs) -> Result<Step, Fault> {
         scenario: run.scenario.clone(),
         session: run.session.clone(),
         highlight: (highlight.collect::<Result<_, _>>()).map_err(at("highlight"))?,
+        shows: Some(parts(file.shows)?),
         view: view.transpose().map_err(at("view"))?,
         pause_ps: pause_ps.transpose().map_err(at("pause_at"))?,
         activity,

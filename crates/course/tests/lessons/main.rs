@@ -6,3 +6,4 @@ mod fuzz;
 mod seeded;
 mod sequences;
 mod shipped;
+mod shown;

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use blockwave_course::exercise::Kind;
 use blockwave_course::glossary;
-use blockwave_course::lesson::{Activity, Lesson, Listing, Verdict, catalog};
+use blockwave_course::lesson::{Activity, Lesson, Listing, START_ID, Verdict, catalog, start};
 use blockwave_course::script::Subject;
 use blockwave_formats::recording::Archive;
-use blockwave_sim::simulate;
+use blockwave_sim::{Scenario, simulate};
 
 fn open(listing: &Listing) -> Lesson {
     Lesson::open(listing.source.as_bytes())
@@ -51,6 +51,37 @@ fn as_read(lesson: &Lesson) -> String {
 fn every_lesson_reads_as_it_did() {
     for listing in catalog() {
         insta::assert_snapshot!(listing.id, as_read(&open(listing)));
+    }
+}
+
+#[test]
+fn start_here_reads_as_it_did_and_ends_on_the_opening_run() {
+    let lesson = start();
+    insta::assert_snapshot!(START_ID, as_read(&lesson));
+    assert_eq!(lesson.steps.last().unwrap().scenario, Scenario::default());
+    assert!(catalog().iter().all(|it| it.id != START_ID));
+}
+
+#[test]
+fn an_abbreviation_is_spelled_out_where_a_lesson_first_uses_it() {
+    // The chip names its SMs from the first step on.
+    for lesson in catalog().iter().map(open) {
+        let opening = format!("{} {}", lesson.question, lesson.steps[0].text);
+        assert!(opening.contains("streaming multiprocessor"), "{opening}");
+    }
+    for lesson in catalog().iter().map(open).chain([start()]) {
+        let text = as_read(&lesson);
+        for (short, long) in [
+            ("SM", "streaming multiprocessor"),
+            ("MPS", "Multi-Process Service"),
+            ("TPC", "texture processing cluster"),
+            ("GPC", "graphics processing cluster"),
+        ] {
+            let mut paragraphs = text.lines().filter(|line| !line.starts_with("## "));
+            if let Some(first) = paragraphs.find(|line| line.contains(short)) {
+                assert!(first.contains(long), "{}: {first}", lesson.title);
+            }
+        }
     }
 }
 

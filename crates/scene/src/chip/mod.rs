@@ -8,6 +8,7 @@ mod result;
 mod sms;
 mod tape;
 mod view;
+mod whereabouts;
 
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -20,6 +21,7 @@ use self::places::Seating;
 use self::tape::Tapes;
 pub use self::view::Counts;
 use self::view::View;
+pub use self::whereabouts::Whereabouts;
 use crate::per_sm::Tally;
 use crate::{Anchor, Cue, Ink, Label, Moment, Point, Rect, Scene, Size, Target, is_over_mps_limit};
 
