@@ -89,10 +89,10 @@ test("a refused launch names CUDA's error and is mended in a click", async (t) =
 
 test("textbook arithmetic shows both answers", async (t) => {
   const page = await openPage(t, { fragment: "gpu=v100&registers=34" });
-  await expectText(inspector(page), /why do 6 fit[^]*A textbook says 7; hardware fits 6/i);
+  await expectText(inspector(page), /why do 6 fit[^]*A textbook says 7, but real hardware fits 6/i);
   await unfold(page, "Registers and shared memory");
   await page.getByRole("checkbox", { name: "Textbook arithmetic" }).check();
-  await expectText(inspector(page), /why do 7 fit[^]*A textbook says 7; hardware fits 6/i);
+  await expectText(inspector(page), /why do 7 fit[^]*A textbook says 7, but real hardware fits 6/i);
 });
 
 test("an invented GPU and a 2-D launch can be entered", async (t) => {

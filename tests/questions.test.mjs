@@ -84,14 +84,17 @@ test("5. kernels overlap by stream and room, and each says why it waits", async 
   await expectStatus(page, /400 µs/);
   await show("stuck behind a big one");
   await seek(page, 0.3);
-  await expectText(inspector(page), /Stream 2\s+Waiting: only the kernel at the head of the queue/);
+  await expectText(
+    inspector(page),
+    /Stream 2\s+Kernel B is waiting, because only the kernel at the head of the queue/,
+  );
 });
 
 test("6. programs take turns, and more of them pay only while the GPU idles", async (t) => {
   const { page, show } = await ask(t, /split the cores or take turns/);
   await expectFigures(page, ["6,000 µs", "4", "50%", "100%"]);
   await seek(page, 0.4);
-  await expectText(inspector(page), /Paused/);
+  await expectText(inspector(page), /is paused/);
   await show("each leave the GPU idle");
   await expectText(
     page.locator("[data-control=tasks]"),
@@ -100,7 +103,7 @@ test("6. programs take turns, and more of them pay only while the GPU idles", as
 });
 
 test("7. MPS runs them side by side, and its cap reserves nothing", async (t) => {
-  const { page, show } = await ask(t, "What does MPS change?");
+  const { page, show } = await ask(t, /What does MPS .* change/);
   await expectStatus(page, /3,000 µs/);
   await choose(page, "Share by", "Time-slicing");
   await expectStatus(page, /6,000 µs/);

@@ -27,8 +27,8 @@ test("a student's own kernel moves its bottleneck as they describe it", async (t
 
 test("the page says how far each GPU is calibrated", async (t) => {
   for (const [gpu, expected] of [
-    ["h100-sxm", /Calibrated on timings/],
-    ["a100", /Uncalibrated/],
+    ["h100-sxm", /is calibrated on timings/],
+    ["a100", /is uncalibrated/],
   ]) {
     const page = await openPage(t, { fragment: `v=1&gpu=${gpu}&kernel=matmul&n=500` });
     await expectText(page.locator("[data-control=bottleneck]"), expected);

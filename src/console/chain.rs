@@ -13,20 +13,23 @@ pub fn view(console: &Console) -> Html {
         .zip(server)
         .is_some_and(|(d, s)| d.default_percent != s.percent);
     let daemon_card = match daemon {
-        None => absent("Daemon", "This shell finds none, so there is no MPS."),
+        None => absent("Daemon", "This shell finds no daemon, so there is no MPS."),
         Some(daemon) => holder(
             "Daemon".to_owned(),
             daemon.default_percent,
             if is_stale {
-                "The default, which waits for the next server."
+                "This default is only for the next server."
             } else {
-                "The default. A server copies it when it starts."
+                "A server copies this default when it starts."
             },
             is_stale,
         ),
     };
     let server_card = match server {
-        None => absent("Server", "None. Under MPS the first client starts one."),
+        None => absent(
+            "Server",
+            "No server is running. Under MPS, the first client starts one.",
+        ),
         Some(server) => holder(
             format!("Server {}", server.pid),
             server.percent,
@@ -40,7 +43,7 @@ pub fn view(console: &Console) -> Html {
         <div class="console-chain">
             {daemon_card}{Icon::Right}{server_card}{Icon::Right}
             if console.clients().is_empty() {
-                {absent("Clients", &format!("None yet. {} has {}.", gpu.name, plural(gpu.sm_count, "SM")))}
+                {absent("Clients", &format!("No client has run yet. {} has {}.", gpu.name, plural(gpu.sm_count, "SM")))}
             } else {
                 <section class="card clients" aria-label="Clients" tabindex="0">
                     for client in clients { {client_rows(client, gpu.sm_count)} }

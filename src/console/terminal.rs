@@ -78,7 +78,7 @@ pub(super) fn Terminal(props: &TerminalProps) -> Html {
         <div class="terminal">
             <div ref={log} role="log" aria-label="Console output" tabindex="0">
                 if exchanges.is_empty() {
-                    <p>{"The Multi-Process Service (MPS) lets several programs, its clients, use one GPU side by side. It runs on Linux, and not on Windows. Type its real commands below, or click one."}</p>
+                    <p>{"The Multi-Process Service (MPS) lets several programs, its clients, use one GPU side by side. It can limit each to some of the SMs (streaming multiprocessors). It runs on Linux, and not on Windows. Type its real commands below, or click one."}</p>
                     <button type="button" class="link" onclick={replay_mistake}>{"Show me: “I set 25%, so why do I still see every SM?”"}</button>
                 }
                 for (line, reply) in exchanges { {exchange(line, reply)} }

@@ -227,6 +227,6 @@ fn summary(problem: &Problem, texts: &[String]) -> String {
             "An answer is unclear, so it isn't marked. See the question beneath it.".to_owned()
         }
         (_, 1) => "Not solved yet. Try again.".to_owned(),
-        (right, parts) => format!("{right} of {parts} parts right. Try again."),
+        (right, parts) => format!("You have {right} of {parts} parts right. Try again."),
     }
 }

@@ -80,7 +80,7 @@ pub fn Practice(props: &PracticeProps) -> Html {
                             </span>
                         </Card>
                     }
-                    <p class="hint">{"Type answers as you like: 1,024 or 75 % or 0.2 ms or 2,5. SM stands for streaming multiprocessor."}</p>
+                    <p class="hint">{"Type answers as you like: 1,024 or 75 % or 0.2 ms or 2,5. SM stands for streaming multiprocessor, MPS for Multi-Process Service, and TPC for texture processing cluster, a group of SMs."}</p>
                 </div>
             </main>
             if is_watched { <Watch key={slot.field(0)} {problem} back_href={to(seed, None)} /> }

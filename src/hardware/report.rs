@@ -60,8 +60,8 @@ pub(super) fn error(recording: &Recording, comparison: &Comparison, runs: &[Run;
             });
     let repeats = comparison.repeat_error.map(|error| {
         format!(
-            "Measured times are the median of {}, whose own error is {} at worst. The picture \
-             shows the most typical one.",
+            "Measured times are the median of {}. The repeats' own error is {} at worst. The picture \
+             shows the most typical repeat.",
             plural(recording.kernel_spans_us_by_repeat.len() as u64, "repeat"),
             Comparison::percent(error)
         )
@@ -85,8 +85,8 @@ pub(super) fn error(recording: &Recording, comparison: &Comparison, runs: &[Run;
 
 fn placement([measured, simulated]: &[Run; 2]) -> String {
     if measured.sharing() == Sharing::Mps {
-        return "An MPS client numbers its SMs from 0, whichever it really has, so a recording \
-                can't tell which SMs clients share. Where their caps fit, we draw them side by side.".to_owned();
+        return "Under MPS (Multi-Process Service), each program is a client. A client numbers its \
+                SMs from 0, whichever it really has, so a recording can't tell which SMs clients share. Where their caps fit, we draw them side by side.".to_owned();
     }
     let ids = (measured.kernels().iter().enumerate()).flat_map(|(kernel, run)| {
         (0..run.grid.count()).map(move |index| BlockId { kernel, index })
@@ -103,7 +103,7 @@ fn placement([measured, simulated]: &[Run; 2]) -> String {
     {
         same if same == blocks => format!("Every block is on the same SM in both runs.{pauses}"),
         same => format!(
-            "Blocks on the same SM in both runs: {} of {}. The real GPU does not repeat its choice \
+            "The two runs choose the same SM for {} of the {} blocks. The real GPU does not repeat its choice \
              of SMs either, so the error leaves that out.{pauses}",
             count(same),
             count(blocks)
@@ -120,7 +120,7 @@ pub(super) fn launches(recording: &Recording, run: &Trace) -> Html {
         "What ran",
         html! {
             <>
-                <p>{format!("{device}, with {}.", plural(gpu.sm_count, "SM"))}</p>
+                <p>{format!("This ran on the {device}, which has {} (streaming multiprocessors).", plural(gpu.sm_count, "SM"))}</p>
                 for (index, kernel) in kernels {
                     <p class="launched">
                         {swatch(kernel.source)}
@@ -130,7 +130,7 @@ pub(super) fn launches(recording: &Recording, run: &Trace) -> Html {
                         </span>
                     </p>
                 }
-                if unlisted > 0 { <p class="hint">{format!("And {} more.", count(unlisted))}</p> }
+                if unlisted > 0 { <p class="hint">{format!("The list leaves out {} more.", count(unlisted))}</p> }
                 for assumption in &recording.assumptions { <p class="aside-note">{assumption}</p> }
             </>
         },

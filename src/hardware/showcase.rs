@@ -38,7 +38,8 @@ const ONE_KERNEL: &[Exhibit] = &[
     Exhibit {
         id: "tail-265x1024",
         title: "One block too many",
-        caption: "264 blocks of 1,024 threads fit at once. The 265th runs alone, and doubles the \
+        caption: "The SMs (streaming multiprocessors) of this GPU hold 264 blocks of 1,024 \
+                 threads at a time. The 265th runs alone, and doubles the \
                   time.",
     },
     Exhibit {
@@ -50,7 +51,7 @@ const ONE_KERNEL: &[Exhibit] = &[
         id: "first-wave-40x256",
         title: "Where 40 blocks go",
         caption: "Block 0 does not go to SM 0. This card starts with SMs 124 to 131, then takes \
-                  one SM of each pair. CUDA promises no order at all.",
+                  one SM of each pair. Another GPU may choose any other order.",
     },
     Exhibit {
         id: "first-wave-400x256",
@@ -73,8 +74,8 @@ const ONE_KERNEL: &[Exhibit] = &[
     Exhibit {
         id: "ten-per-sm-even",
         title: "No equal shares",
-        caption: "1,320 equal blocks on 132 SMs do not make ten each: nanoseconds decide which \
-                  SMs are refilled. Blocks by SM shows that both runs are uneven, though not on \
+        caption: "1,320 equal blocks run on 132 SMs, but not every SM gets ten. A few \
+                 nanoseconds decide which SMs are refilled. Blocks by SM shows that both runs are uneven, though not on \
                   the same SMs.",
     },
     Exhibit {
@@ -91,8 +92,8 @@ const ONE_KERNEL: &[Exhibit] = &[
     Exhibit {
         id: "one-slow-block-per-wave",
         title: "One slow block in each wave",
-        caption: "Waves are no barrier: the four slow blocks overlap, and the run takes little \
-                  more than one of them.",
+        caption: "A wave does not wait for the one before it. The four slow blocks overlap, so \
+                 the run takes little longer than one of them.",
     },
     Exhibit {
         id: "short-blocks-32",
@@ -120,7 +121,8 @@ const MISSES: &[Exhibit] = &[
     Exhibit {
         id: "mps-miss",
         title: "Three MPS clients",
-        caption: "Two capped clients start together as an uncapped one ends, and both finish \
+        caption: "Under MPS (Multi-Process Service), each program is a client. Two capped \
+                 clients start together as an uncapped one ends, and both finish \
                   sooner than we predict. Our rule for which SMs each one claims is incomplete \
                   here.",
     },
@@ -129,7 +131,7 @@ const MISSES: &[Exhibit] = &[
         title: "A real kernel",
         caption: "This Mandelbrot kernel recorded itself, and we replay each block with the time \
                   that it took. On the real GPU, slots passed from block to block in \
-                  microseconds, not the quarter of one that we charge. Probably a busy SM is \
+                  several microseconds, where we allow a quarter of a microsecond. Probably a busy SM is \
                   slow to run a new block's first instruction.",
     },
 ];
@@ -159,8 +161,8 @@ const STREAMS: &[Exhibit] = &[
     Exhibit {
         id: "small-kernel-behind-big",
         title: "Stuck behind the head",
-        caption: "Only the kernel at the head of the queue places blocks. Small as B's are, they \
-                  wait until A has none left to place.",
+        caption: "Only the kernel at the head of the queue places blocks. B's blocks are small, but \
+                 they wait until A has none left to place.",
     },
     Exhibit {
         id: "stream-priority",
@@ -183,8 +185,8 @@ const STREAMS: &[Exhibit] = &[
     Exhibit {
         id: "random-streams-4",
         title: "A random mix",
-        caption: "Four kernels of random shapes, registers and shared memory, in three streams \
-                  of two priorities.",
+        caption: "Four kernels have random shapes, registers and shared memory. They run in \
+                 three streams, with two priorities.",
     },
 ];
 
@@ -192,8 +194,8 @@ const PROCESSES: &[Exhibit] = &[
     Exhibit {
         id: "sliced-2-small",
         title: "Two programs take turns",
-        caption: "Each needs only 40 SMs, yet without MPS they take turns, and together take \
-                  over twice as long as one.",
+        caption: "Each program needs only 40 SMs. Without MPS (Multi-Process Service) they \
+                 still take turns, and together they take over twice as long as one.",
     },
     Exhibit {
         id: "sliced-3-long",
@@ -204,19 +206,19 @@ const PROCESSES: &[Exhibit] = &[
     Exhibit {
         id: "mps-small-100-100",
         title: "The same two under MPS",
-        caption: "Two programs of 40 blocks each run side by side, and take hardly longer than \
-                  one.",
+        caption: "MPS (Multi-Process Service) lets two programs of 40 blocks each run side by \
+                 side, so they take hardly longer than one.",
     },
     Exhibit {
         id: "mps-alone-25",
         title: "A 25% cap, alone",
-        caption: "The client gets 32 SMs, and the other 100 stay idle.",
+        caption: "MPS (Multi-Process Service) gives the program 32 SMs, and the other 100 stay idle.",
     },
     Exhibit {
         id: "mps-50-50",
         title: "50% each is not half each",
         caption: "The second client gets 60 SMs, not 66. It may use only five of the GPU's eight \
-                  groups of SMs, and the first client left it scraps of some.",
+                  groups of SMs, and the first client had already taken most of some groups.",
     },
     Exhibit {
         id: "mps-25x4",

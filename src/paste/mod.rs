@@ -76,7 +76,7 @@ pub fn PasteDialog(props: &PasteDialogProps) -> Html {
             <p class="hint">{"Reading… To stop, clear the box. "}<progress value={progress.to_string()} aria-label="Reading" /></p>
         },
         (None, None) => html! {
-            <p class="hint">{format!("Paste {UNDERSTOOD}. Pastes add up: a GPU from one, registers from another. Nothing leaves this page.")}</p>
+            <p class="hint">{format!("Paste {UNDERSTOOD}. You can paste several times: one text may give the GPU, and another the registers. Nothing leaves this page.")}</p>
         },
     };
 

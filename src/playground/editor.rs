@@ -22,6 +22,15 @@ pub struct Editor {
     pub choose_kernel: Callback<usize>,
     route: Route,
     on_edit: Callback<()>,
+    /// Takes the edits in place of the playground.
+    draft: Option<UseStateHandle<Draft>>,
+}
+
+/// A scenario that a dialog edits, while the playground keeps its own.
+#[derive(Clone, PartialEq)]
+pub struct Draft {
+    pub now: Prepared,
+    pub before_edit: Option<Prepared>,
 }
 
 #[derive(Clone, Properties, PartialEq)]
@@ -40,6 +49,20 @@ impl Editor {
             choose_kernel: route.acts(Action::ChooseKernel),
             route,
             on_edit,
+            draft: None,
+        }
+    }
+
+    pub fn of_draft(draft: UseStateHandle<Draft>, route: Route) -> Self {
+        let editor = Self::new(
+            draft.now.clone(),
+            &Bench::default(),
+            route,
+            Callback::noop(),
+        );
+        Self {
+            draft: Some(draft),
+            ..editor
         }
     }
 
@@ -108,8 +131,15 @@ impl Editor {
 
     /// Takes the last edit back.
     pub fn undo(&self) {
-        if let Some(before) = &self.route.now().scratch().bench.before_edit {
-            self.edit(before.clone(), before.clone());
+        if let Some(before) = self.before_edit() {
+            self.edit(before.clone(), before);
+        }
+    }
+
+    fn before_edit(&self) -> Option<Prepared> {
+        match &self.draft {
+            Some(draft) => draft.before_edit.clone(),
+            None => self.route.now().scratch().bench.before_edit.clone(),
         }
     }
 
@@ -124,15 +154,15 @@ impl Editor {
     fn setter(&self, edit: Edit<Scenario>) -> Setter {
         let editor = self.clone();
         Callback::from(move |entry: Entry| {
-            let state = editor.route.now();
-            let from = match (entry.part, &state.scratch().bench.before_edit) {
+            let (state, before_edit) = (editor.route.now(), editor.before_edit());
+            let from = match (entry.part, &before_edit) {
                 (Part::Retraction, _) => {
                     editor.undo();
                     return Ok(());
                 }
                 // So that passing through "1" on the way to "128" cuts nothing short.
                 (Part::Next, Some(before)) => Some(before),
-                _ => state.edited(),
+                _ => state.edited().filter(|_| editor.draft.is_none()),
             };
             let from = from.filter(|from| editor.index < from.kernels.len());
             let from = from.unwrap_or(&editor.scenario);
@@ -150,6 +180,12 @@ impl Editor {
 
     fn edit(&self, from: Prepared, to: Prepared) {
         self.on_edit.emit(());
-        self.route.act(Action::Edit { from, to });
+        match &self.draft {
+            Some(draft) => draft.set(Draft {
+                now: to,
+                before_edit: Some(from),
+            }),
+            None => self.route.act(Action::Edit { from, to }),
+        }
     }
 }

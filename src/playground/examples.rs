@@ -8,6 +8,7 @@ use blockwave_sim::scenario::{GpuSpec, Work};
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
+use super::book_question::BookQuestionButton;
 use crate::route::use_route;
 use crate::ui::{Icon, Menu};
 
@@ -30,6 +31,7 @@ pub fn ExamplesMenu() -> Html {
     html! {
         <Menu label="Examples">
             <button type="button" onclick={start_over}>{"The opening run: three waves"}</button>
+            <BookQuestionButton />
             <h2>{"Real kernels"}</h2>
             for work in real_kernels() { <button type="button" onclick={route.does(opens_kernel(work.clone()))}>{work.label()}</button> }
             <h2>{"Questions"}</h2>

@@ -1,5 +1,6 @@
 //! The playground: knobs on the left, the run in the middle, and its reasons on the right.
 
+mod book_question;
 mod controls;
 mod disclosure;
 mod editor;
@@ -11,6 +12,7 @@ mod playing;
 mod run_export;
 mod sweep;
 mod tab;
+mod tiling;
 mod toolbar;
 
 use blockwave_state::Action;
@@ -93,6 +95,10 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
             picked.set(selection);
         })
     };
+    let tiling_view = (outcome.run.as_ref())
+        .and_then(|run| tiling::view(run, editor.index, selection, &on_select));
+    let more_views: Vec<_> = [sweep_view].into_iter().chain(tiling_view).collect();
+    let view = props.view.or(editor.kernel().image.map(|_| tiling::NAME));
     let has_inspector = is_detailed || selection.block.is_some();
     let refusal = outcome.error.clone().filter(|_| reveal != Reveal::Nothing);
     html! {
@@ -109,8 +115,8 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
                     <p class="problem" role="alert">{format!("The pinned scenario doesn't run: {error}")}</p>
                 }
                 if !runs.is_empty() {
-                    <Stage runs={runs.clone()} clock={clock.clone()} {selection} on_select={on_select.clone()} {reveal} view={props.view}
-                        more_views={vec![sweep_view]} is_plain={!is_detailed} has_charts={layout.shows("charts")} />
+                    <Stage runs={runs.clone()} clock={clock.clone()} {selection} on_select={on_select.clone()} {reveal} {view}
+                        {more_views} is_plain={!is_detailed} has_charts={layout.shows("charts")} />
                 }
             </div>
             <aside class="inspector" aria-label="Explanation">

@@ -5,6 +5,7 @@ use blockwave_formats::{link, scenario_file};
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
+use super::book_question::{BookQuestion, OpenBookQuestion};
 use super::examples::ExampleGuide;
 use super::run_export::RunExport;
 use super::toolbar::Toolbar;
@@ -52,11 +53,16 @@ pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
             if let Some(wanted) = (*order).clone() { <RunExport order={wanted} on_end={sets(&order, None)} /> }
             if let Some(message) = &*problem { <Notice on_dismiss={sets(&problem, None)}>{message}</Notice> }
     </>    };
+    let is_asking = use_state_eq(|| false);
+    let open_question = use_memo((), |()| OpenBookQuestion(sets(&is_asking, true)));
     html! {
         <div class="contents" {ondragover} {ondrop}>
-            <Toolbar scenario={playing.scenario.clone()} run={playing.outcome.current().cloned()}
-                {on_open} on_export={stores(&order).reform(Some)} on_problem={stores(&problem).reform(Some)} present_items={props.present_items.clone()}>{props.present_dialog.clone()}</Toolbar>
-            <Playground {playing} on_edit={sets(&problem, None)} {notice} layout={Layout::Calm} aside={props.example.map(|example| html!(<ExampleGuide {example} />))} />
+            <BookQuestion scenario={playing.scenario.clone()} is_open={*is_asking} on_close={sets(&is_asking, false)} />
+            <ContextProvider<OpenBookQuestion> context={(*open_question).clone()}>
+                <Toolbar scenario={playing.scenario.clone()} run={playing.outcome.current().cloned()}
+                    {on_open} on_export={stores(&order).reform(Some)} on_problem={stores(&problem).reform(Some)} present_items={props.present_items.clone()}>{props.present_dialog.clone()}</Toolbar>
+                <Playground {playing} on_edit={sets(&problem, None)} {notice} layout={Layout::Calm} aside={props.example.map(|example| html!(<ExampleGuide {example} />))} />
+            </ContextProvider<OpenBookQuestion>>
         </div>
     }
 }

@@ -91,7 +91,7 @@ pub fn Toolbar(props: &ToolbarProps) -> Html {
                 if *is_sharing {
                     <CopyField label="A link that holds the whole scenario" text={address::of(&shared)} />
                     <CopyField label="HTML that embeds it in your notes" text={embedding(&shared)} />
-                    <p class="hint">{"A link to a file on your disk works only for you. Others can put its part from # on after their own copy's address."}</p>
+                    <p class="hint">{"A link to a file on your disk works only for you. Others can take the part that starts with #, and add it to the address of their own copy."}</p>
                 }
             </Dialog>
         </section>

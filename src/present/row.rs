@@ -67,7 +67,7 @@ pub fn Row(props: &RowProps) -> Html {
             </header>
             <Field label="Question" is_text=true value={slide.question.clone()} placeholder="What will happen?"
                 set={props.setter(|slide, text| slide.question = text)} />
-            <Field label="Answer" is_text=true value={slide.answer.clone()} placeholder="The run's own summary. Yours can quote {total} or {fit}."
+            <Field label="Answer" is_text=true value={slide.answer.clone()} placeholder="If this is empty, the run's summary is shown. You can quote {total} or {fit}."
                 set={props.setter(|slide, text| slide.answer = text)} />
             if let Some(problem) = &props.problem { <p class="problem" role="alert">{problem}</p> }
             <div class="actions">

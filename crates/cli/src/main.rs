@@ -14,7 +14,7 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::output::Output;
 
-/// Simulates how a GPU places CUDA blocks on its SMs.
+/// Simulates how a GPU places CUDA blocks on its SMs (streaming multiprocessors).
 #[derive(Parser)]
 #[command(
     name = "blockwave",

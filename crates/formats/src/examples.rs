@@ -99,7 +99,7 @@ pub const QUESTIONS: &[Question] = &[
         ],
     },
     Question {
-        text: "What does MPS change?",
+        text: "What does MPS (Multi-Process Service) change?",
         examples: examples![
             "mps-side-by-side",
             "mps-uncapped",

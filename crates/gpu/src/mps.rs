@@ -66,7 +66,7 @@ impl Gpu {
             );
         }
         if percent >= 100.0 {
-            return format!("100% sets no cap: {all}.");
+            return format!("100% sets no cap, so the process may use {all}.");
         }
         let exact = percent * f64::from(self.sm_count) / 100.0;
         let rounded = self.sms_in_whole_tpcs(percent);
@@ -74,7 +74,9 @@ impl Gpu {
         if exact - f64::from(rounded) > 1e-6 {
             working += &match self.sms_per_tpc {
                 1 => format!(", rounded down to {rounded}"),
-                sms => format!(", rounded down to whole TPCs of {sms} SMs: {rounded}"),
+                sms => format!(
+                    ". MPS gives out whole TPCs (texture processing clusters) of {sms} SMs, so it rounds that down to {rounded}"
+                ),
             };
         }
         match self.mps_sm_count(percent) {

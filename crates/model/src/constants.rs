@@ -24,25 +24,25 @@ pub fn calibration(gpu: &Gpu) -> String {
     let is_stock = gpu.preset.and_then(Gpu::preset).as_ref() == Some(gpu);
     match Design::of(gpu).sources.calibration {
         Calibration::Invented => {
-            "The classroom GPU is invented, with round figures and no overheads, so that times check by hand."
+            "The classroom GPU is invented, with round figures and no overheads, so that you can check its times by hand."
                 .to_owned()
         }
         Calibration::Timed(card) if is_stock => {
-            format!("Calibrated on timings of the built-in kernels on a real {card}.")
+            format!("The model is calibrated on timings of the built-in kernels on a real {card}.")
         }
         Calibration::Timed(card) => {
-            format!("Calibrated on a real {card}, but not with the figures that you changed.")
+            format!("The model is calibrated on a real {card}, but not with the figures that you changed.")
         }
         Calibration::OneReportedProduct => {
-            "Calibrated only on one reported matrix product. Other kernels' times are rough.".to_owned()
+            "The model is calibrated only on one reported matrix product. Other kernels' times are rough.".to_owned()
         }
         Calibration::Borrowed if guesses(gpu).is_some() => {
-            "Uncalibrated: this GPU borrows its constants from other GPUs, and its speed is partly \
+            "This GPU is uncalibrated. It borrows its constants from other GPUs, and its speed is partly \
              a guess. Trust the trends more than the times."
                 .to_owned()
         }
         Calibration::Borrowed => {
-            "Uncalibrated: this GPU has its own cores, clock and bandwidth, and borrows the rest from \
+            "This GPU is uncalibrated. It has its own cores, clock and bandwidth, and borrows the rest from \
              other GPUs. Trust the trends more than the times."
                 .to_owned()
         }

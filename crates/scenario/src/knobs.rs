@@ -9,6 +9,10 @@ use crate::{BlockTimes, Dim, ItemSchedule, Items, Kernel, Process, Scenario};
 /// A list of block times is repeated to fill a larger grid, up to this length.
 const LONGEST_FILLED_LIST: u64 = 1 << 20;
 
+/// What books launch over a picture, and over a volume.
+const PICTURE_BLOCK: Dim = Dim { x: 16, y: 16, z: 1 };
+const VOLUME_BLOCK: Dim = Dim { x: 8, y: 8, z: 4 };
+
 impl Kernel {
     /// With `keep_size` the grid follows, so that smaller blocks don't win by doing less work.
     pub fn set_threads(&mut self, threads: Dim, keep_size: bool) {
@@ -27,7 +31,12 @@ impl Kernel {
         // A block with fewer axes would hang over the edge of the image, with most threads idle.
         let keeps_shape = (axes(grid) > 1 || self.image.is_some())
             && extent.count() > 0
+            && (axes(extent) > 1 || axes(threads) == 1)
             && axes(threads) >= axes(before).min(axes(extent));
+        if keeps_shape && self.blocks.is_none() && self.image.is_some() {
+            self.threads = before;
+            return self.set_block_shape(threads);
+        }
         let blocks = match keeps_shape {
             true => threads.covering(extent),
             false => size.div_ceil(threads.count()).into(),
@@ -39,6 +48,32 @@ impl Kernel {
             self.elements = (!is_image && has_surplus).then_some(size);
         }
         self.take_grid(blocks);
+    }
+
+    /// Covers a length, a picture or a volume with blocks. A block whose axes don't suit it changes.
+    pub fn set_image(&mut self, image: Dim) {
+        let axes = |dim: Dim| dim.axes().len();
+        let was_flat = self.image.map_or(1, axes) == 1;
+        let threads = match (axes(image), axes(self.threads)) {
+            (1, _) => self.threads.count().into(),
+            (2, 3) => PICTURE_BLOCK,
+            (2, 1) if was_flat => PICTURE_BLOCK,
+            (3, 1) if was_flat => VOLUME_BLOCK,
+            _ => self.threads,
+        };
+        (self.elements, self.image) = (None, Some(image));
+        self.set_block_shape(threads);
+    }
+
+    /// Keeps the image, whatever the shape. Without one, it keeps the grid.
+    pub fn set_block_shape(&mut self, threads: Dim) {
+        let Some(image) = self.image else {
+            return self.set_threads(threads, false);
+        };
+        (self.blocks, self.threads) = (self.grid(), threads);
+        self.take_grid(threads.covering(image));
+        // The grid now follows from the image, which so stays even where the blocks fit it exactly.
+        self.blocks = None;
     }
 
     /// The problem grows or shrinks to fill the new grid.

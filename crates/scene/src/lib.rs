@@ -14,6 +14,7 @@ mod shape;
 pub mod sm_detail;
 pub mod svg;
 pub mod sweep;
+pub mod tiling;
 pub mod timeline;
 
 use blockwave_sim::{BlockId, Ps, Trace};

@@ -82,7 +82,9 @@ pub fn is_needed(part: &str, scenario: &Scenario) -> bool {
                 || any(|it| it.registers.is_some() || it.shared_bytes > 0 || it.barriers.is_some())
         }
         "shapes" => any(|it| {
-            it.threads.axes().len() > 1 || it.grid().is_some_and(|grid| grid.axes().len() > 1)
+            it.image.is_some()
+                || it.threads.axes().len() > 1
+                || it.grid().is_some_and(|grid| grid.axes().len() > 1)
         }),
         "limits" => {
             let stock = GpuSpec {

@@ -87,6 +87,8 @@ fn kernel_losses(before: &Kernel, after: &Kernel) -> Vec<String> {
         && after.threads.axes().len() < before.threads.axes().len()
     {
         lost.push("The grid now has one dimension, like its blocks.".to_owned());
+    } else if before.image.is_some() && after.image.is_none() && after.elements.is_none() {
+        lost.push("The size of your image was cleared.".to_owned());
     }
     lost
 }

@@ -44,12 +44,12 @@ pub fn sharing(trace: &Trace) -> [Figure; 2] {
         figure(
             "SMs in use",
             trace.sm_use(),
-            "The share of all SMs that hold at least one running block, averaged over the run.",
+            "This is the share of all SMs that hold at least one running block, on average over the run.",
         ),
         figure(
             "nvidia-smi utilisation",
             trace.smi_utilisation(),
-            "The share of the time in which any kernel is running. One block on one SM is enough for 100%, so it says nothing about how full the GPU is.",
+            "This is the share of the time in which any kernel is running. One block on one SM is enough for 100%, so it says nothing about how full the GPU is.",
         ),
     ]
 }
@@ -76,7 +76,7 @@ pub(crate) fn total_working(trace: &Trace) -> String {
         false => "the first block's start",
     };
     format!(
-        "From {start} to the last block's end is {} µs. A timer on the CPU would show a few microseconds more, for the launch.{}",
+        "The time from {start} to the last block's end is {} µs. A timer on the CPU would show a few microseconds more, for the launch.{}",
         decimal(trace.elapsed_ps() as f64 / PS_PER_US as f64, 3),
         guessed_speed(trace)
             .map(|guess| format!(" {guess}"))
@@ -86,23 +86,19 @@ pub(crate) fn total_working(trace: &Trace) -> String {
 
 fn fit(trace: &Trace, run: &KernelRun) -> Figure {
     let occupancy = &run.occupancy;
-    let limiters: Vec<String> = occupancy
-        .limiters()
-        .iter()
-        .map(|resource| resource.label().to_lowercase())
-        .collect();
     let working = format!(
-        "How many blocks{} an SM can hold at the same time, limited by {}. Occupancy is their warps as a share of the SM's: {} × {} ÷ {} = {}. \
-         That counts resident warps, not speed.",
+        "An SM can hold {}{} at a time. It is limited by {}. Occupancy is the share of the SM's room for warps that these blocks fill: {} × {} ÷ {} = {}. \
+         It says how full an SM is, not how fast it works.",
+        plural(occupancy.blocks_per_sm, "block"),
         of_kernel(trace, run),
-        limiters.join(" and "),
+        occupancy.limiters_in_words(),
         occupancy.blocks_per_sm,
         occupancy.warps_per_block,
         trace.gpu().limits.warps_per_sm(),
         percent(occupancy.share)
     );
     Figure {
-        name: "Fit per SM at once",
+        name: "Blocks per SM",
         value: count(occupancy.blocks_per_sm),
         note: format!("{} occupancy", percent(occupancy.share)),
         working,
@@ -140,12 +136,15 @@ fn waves(trace: &Trace, run: &KernelRun) -> Figure {
 }
 
 fn slot_use(trace: &Trace) -> Figure {
-    let working = "A slot is room for one block on an SM that the program may use. This is the share of slots that hold a block, averaged over the run.";
+    let value = percent(trace.slot_use());
+    let working = format!(
+        "A slot is room for one block on an SM. On average over the run, {value} of the slots held a running block. Only the SMs that the program may use are counted."
+    );
     Figure {
-        name: "Allowed slots in use",
-        value: percent(trace.slot_use()),
+        name: "How full, on average",
+        value,
         note: String::new(),
-        working: working.to_owned(),
+        working,
     }
 }
 

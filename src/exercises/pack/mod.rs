@@ -81,9 +81,9 @@ pub fn PackView(props: &PackViewProps) -> Html {
         )
     };
     let mode = if is_graded {
-        "Graded, so there are no checks, hints or solutions."
+        "This pack is graded, so there are no checks, hints or solutions."
     } else {
-        "For practice, with checks, hints and solutions."
+        "This pack is for practice, so it has checks, hints and solutions."
     };
     html! {
         <>

@@ -38,7 +38,7 @@ pub fn SignIn(props: &SignInProps) -> Html {
         })
     };
     let purpose = if props.pack.varies() {
-        "Your id picks your own figures, so type it as your teacher has it."
+        "Your id decides which numbers your problems have, so type it as your teacher has it."
     } else {
         "Your id goes into your answer file, so type it as your teacher has it."
     };

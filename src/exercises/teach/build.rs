@@ -81,7 +81,7 @@ pub(super) fn Build(props: &PackProps) -> Html {
                     <Field label="Tolerance" unit="%" value={pack.tolerance_percent.to_string()} set={set_tolerance} />
                     <Field label="Seed" value={pack.seed.to_string()} set={set_seed} />
                 </div>
-                <p class="hint">{"The tolerance is for times and other measures; counts are exact. Another seed or title gives other figures."}</p>
+                <p class="hint">{"The tolerance is for times and other measures. Counts must be exact. Another seed or title gives other figures."}</p>
             </section>
             for (index, first) in firsts.enumerate().take(shown) { <EntryForm pack={pack.clone()} {index} {first} /> }
             <div class="actions">
@@ -109,9 +109,9 @@ fn standing(pack: &Pack) -> String {
             points(pack.points())
         ),
         Err(_) if pack.problems.iter().any(|entry| entry.check().is_err()) => {
-            "Not ready yet: a problem above is unfinished.".to_owned()
+            "The pack is not ready yet, because a problem above is unfinished.".to_owned()
         }
         // The field's name is for those who write TOML.
-        Err(error) => format!("Not ready yet. {}", error.in_field("")),
+        Err(error) => format!("The pack is not ready yet. {}", error.in_field("")),
     }
 }

@@ -38,10 +38,10 @@ pub(super) fn HandOut(props: &PackProps) -> Html {
     html! {
         <section class="card exercise">
             <h2>{"Hand it out"}</h2>
-            <p>{"Choose any of the three, and keep a copy: you grade against it. Afterwards you can still mend points, \
+            <p>{"Choose any of the three, and keep a copy, because you need it for grading. Afterwards you can still mend points, \
                  tolerances and your own answers. Changing the title, the seed or a question makes it another pack."}</p>
             <h3>{"As one HTML file"}</h3>
-            <p>{"All of Blockwave with the pack inside. Students open it in a browser, with no network."}</p>
+            <p>{"The file holds all of Blockwave, with the pack inside. Students open it in a browser, with no network."}</p>
             <div class="actions"><button type="button" class="primary" onclick={save_page}>{"Save HTML file"}</button></div>
             if let Some(message) = &*problem { <p class="problem" role="alert">{message}</p> }
             <h3>{"As a link"}</h3>
@@ -51,7 +51,7 @@ pub(super) fn HandOut(props: &PackProps) -> Html {
             }
             <div class="actions"><a class="button" href={address}>{"Try it as a student"}</a></div>
             <h3>{"As a pack file"}</h3>
-            <p>{"A small TOML file that you can edit. Students choose Open a pack."}</p>
+            <p>{"This is a small TOML file that you can edit. Students choose Open a pack."}</p>
             <div class="actions"><button type="button" onclick={save_file}>{"Save pack file"}</button></div>
             <p class="aside-note">{NO_SECRETS}</p>
         </section>

@@ -78,6 +78,10 @@ pub fn sm_count(editor: &Editor) -> Html {
 }
 
 pub fn limits(editor: &Editor) -> Html {
+    html!(<>{sm_limits(editor)}{speed(editor)}</>)
+}
+
+pub fn sm_limits(editor: &Editor) -> Html {
     let limits = &editor.gpu.limits;
     let rows: [(&'static str, u32, Figure); 5] = [
         ("Threads per SM", limits.threads_per_sm, |gpu| {
@@ -111,8 +115,7 @@ pub fn limits(editor: &Editor) -> Html {
     html! {
         <>
             {for rows.into_iter().map(row)}
-            {hint(format!("Enter a textbook's invented GPU here. An empty field keeps the limit of compute capability {}.", editor.gpu.capability))}
-            {speed(editor)}
+            {hint(format!("An empty field keeps the grey value, which is the limit of compute capability {}.", editor.gpu.capability))}
         </>
     }
 }
@@ -138,7 +141,7 @@ fn speed(editor: &Editor) -> Html {
             {optional_field("Clock in MHz", spec.clock_mhz, gpu.clock_mhz, set(|gpu| &mut gpu.clock_mhz, whole))}
             {optional_field("Cores per SM", spec.cores_per_sm, gpu.cores_per_sm, set(|gpu| &mut gpu.cores_per_sm, whole))}
             {optional_field("L2 cache bytes", spec.l2_bytes, gpu.l2_bytes, set(|gpu| &mut gpu.l2_bytes, parse::bytes))}
-            {hint("These four set how long a real kernel takes. deviceQuery prints them for your card.")}
+            {hint("These four figures set how long a real kernel takes. CUDA's deviceQuery program prints them for your card.")}
         </>
     }
 }

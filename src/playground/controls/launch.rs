@@ -7,7 +7,7 @@ use blockwave_sim::text::count;
 use blockwave_state::Shared;
 use yew::prelude::*;
 
-use super::{field, hint};
+use super::hint;
 use crate::playground::disclosure::Layout;
 use crate::playground::editor::Editor;
 use crate::ui::{Knob, Stops, Switch, parse, stores};
@@ -92,37 +92,7 @@ pub fn Launch(props: &LaunchProps) -> Html {
     }
 }
 
-pub fn shapes(editor: &Editor) -> Html {
-    type Axis = fn(&mut Dim) -> &mut u64;
-    let axes: [(&str, &str, Axis); 3] = [
-        ("Grid x", "Block x", |dim| &mut dim.x),
-        ("Grid y", "Block y", |dim| &mut dim.y),
-        ("Grid z", "Block z", |dim| &mut dim.z),
-    ];
-    let (grid, block) = (
-        editor.kernel().grid().unwrap_or(1.into()),
-        editor.kernel().threads,
-    );
-    let with = |mut dim: Dim, axis: Axis, text: &str| {
-        *axis(&mut dim) = parse::whole(text, 0..=u64::from(u32::MAX))?;
-        Ok::<_, String>(dim)
-    };
-    html! {
-        <>
-            <div class="two-columns">
-                for (grid_label, block_label, axis) in axes {
-                    {field(grid_label, *axis(&mut { grid }), "",
-                        editor.set_kernel(move |kernel, text| with(grid, axis, text).map(|grid| kernel.set_blocks(grid))))}
-                    {field(block_label, *axis(&mut { block }), "",
-                        editor.set_kernel(move |kernel, text| with(block, axis, text).map(|block| kernel.set_threads(block, false))))}
-                }
-            </div>
-            {hint("A shape changes how threads are numbered, not how blocks are placed. The fields above take 16x16 too.")}
-        </>
-    }
-}
-
-fn typed(dim: Dim) -> String {
+pub(super) fn typed(dim: Dim) -> String {
     dim.axes()
         .iter()
         .map(u64::to_string)

@@ -56,7 +56,7 @@ pub fn settings(editor: &Editor) -> Html {
             {field("Stream", kernel.stream, "", editor.set_kernel(|kernel, text| parse::whole(text, 0..=u32::MAX).map(|stream| kernel.stream = stream)))}
             <Field label="Priority" value={kernel.priority.to_string()} has_letters=true set={editor.set_kernel(|kernel, text| parse::integer(text).map(|priority| kernel.priority = priority))} />
             {field("Launched at", kernel.launch_us, "µs", editor.set_kernel(|kernel, text| parse::microseconds(text).map(|us| kernel.launch_us = us)))}
-            {hint("A stream runs its kernels in order. Stream 0, the default, waits for all the others. A lower priority number goes first.")}
+            {hint("A stream runs its kernels in order. Stream 0 is the default, and waits for all the others. The kernel with the lower priority number goes first.")}
             if choices.len() > 1 { <Select label="Process" {choices} value={editor.process_index().to_string()} set={set_process} /> }
         </>
     }

@@ -1,10 +1,11 @@
 //! The left column: four knobs, and everything else folded away beneath them.
 
-mod gpu;
+pub(super) mod gpu;
 mod launch;
 mod launches;
-mod resources;
+pub(super) mod resources;
 mod scheduling;
+mod shapes;
 mod sharing;
 mod timing;
 
@@ -14,6 +15,7 @@ use blockwave_state::unfolded::is_needed;
 use web_sys::HtmlDetailsElement;
 use yew::prelude::*;
 
+use super::book_question::BookQuestionButton;
 use super::disclosure::{Layout, use_disclosure};
 use super::editor::Editor;
 use crate::console::ConsoleDialog;
@@ -73,7 +75,7 @@ pub fn Controls(props: &ControlsProps) -> Html {
                 <div>if has_several { {fold("streams", "Stream and process", launches::settings)} }</div>
                 <div>if has_several || has_rounds { {fold("rounds", "CPU work and rounds", launches::rounds)} }</div>
                 <div>{fold("resources", "Registers and shared memory", resources::view)}</div>
-                <div>{fold("shapes", "2-D and 3-D shapes", launch::shapes)}</div>
+                <div>{fold("shapes", "2-D and 3-D shapes", shapes::view)}</div>
                 <div>{fold("limits", "This GPU's limits", gpu::limits)}</div>
                 <div>{fold("scheduler", "Scheduler", scheduling::view)}</div>
                 <div>if layout.shows("add") { <launches::Additions editor={editor.clone()} /> }</div>
@@ -110,6 +112,7 @@ fn dialogs(editor: &Editor) -> Html {
         <div class="additions">
             <PasteDialog scenario={editor.scenario.clone()} gpu={editor.gpu.clone()} index={editor.index}
                 on_scenario={editor.replaces("The paste changed your launch.")} />
+            <BookQuestionButton class="link">{Html::from(Icon::Right)}</BookQuestionButton>
             <ConsoleDialog scenario={editor.scenario.clone()} kernel={editor.kernel().clone()}
                 on_scenario={editor.replaces("The console's clients have replaced your run.")} />
         </div>

@@ -47,9 +47,9 @@ pub fn view(editor: &Editor) -> Html {
         <>
             <Select label="Block scheduler" {choices} value={current.to_string()} {set} />
             {hint(match editor.scenario.scheduler.unwrap_or(own) {
-                Scheduler::Dynamic => "Refills a slot as soon as its block ends. Every GPU since Fermi (2010) does this.",
-                Scheduler::Batch => "Deals blocks to TPCs (texture processing clusters of SMs), and waits for all of them to end. GPUs before Fermi did this.",
-                Scheduler::BatchPerTpc => "Each TPC (texture processing cluster of SMs) drains on its own. This theory of old GPUs was refuted.",
+                Scheduler::Dynamic => "The GPU refills a slot as soon as its block ends. Every GPU since Fermi (2010) does this.",
+                Scheduler::Batch => "The GPU deals a batch of blocks to its TPCs (texture processing clusters, which are groups of SMs). Then it waits for all of those blocks to end. GPUs before Fermi did this.",
+                Scheduler::BatchPerTpc => "Each TPC (texture processing cluster, a group of SMs) waits only for its own batch. This theory of old GPUs was refuted.",
             })}
             if kernel.work.is_some() {
                 {hint("Work items and waiting on a flag need blocks with a set time.")}
@@ -123,7 +123,7 @@ fn flag(editor: &Editor) -> Html {
                 {field("Block that sets it", wait.for_block, "", editor.set_kernel(move |kernel, text| {
                     parse::whole(text, 0..=blocks - 1).map(|for_block| kernel.wait = Some(FlagWait { for_block, ..wait }))
                 }))}
-                {hint("The first blocks spin, keeping their slots, until the setter starts.")}
+                {hint("The first blocks wait in a loop, and keep their slots. They go on when the block that sets the flag starts.")}
             }
         </>
     }

@@ -40,7 +40,7 @@ pub fn view(trace: &Trace, source: usize) -> Html {
     let body = html! {
         <div class="bottleneck" data-control="bottleneck">
             <p>{sentence(&analysis.sentence, None)}</p>
-            <p class="hint">{"The time if only one limit counted"}</p>
+            <p class="hint">{"Each bar shows the time that the kernel would take with only that limit."}</p>
             {for analysis.terms.iter().take(MOST_BARS).map(row)}
             <p class="hint">{&longest.working}</p>
             <details>

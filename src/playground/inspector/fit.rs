@@ -8,7 +8,8 @@ use yew::prelude::*;
 use crate::playground::editor::Editor;
 use crate::ui::{bar, section};
 
-pub fn view(editor: &Editor) -> Html {
+/// `ending` goes beneath the working.
+pub fn view(editor: &Editor, ending: Html) -> Html {
     let (gpu, needs, arithmetic) = (
         &*editor.gpu,
         editor.kernel().needs(),
@@ -59,18 +60,18 @@ pub fn view(editor: &Editor) -> Html {
     };
     let body = html! {
         <div data-control="fit">
-            <p class="hint">{"Blocks per SM that each limit allows"}</p>
+            <p class="hint">{"Each bar shows how many blocks one limit allows on an SM. The shortest decides."}</p>
             {for fit.limits.iter().map(row)}
             <p class="hint">
-                if limiters.len() > 1 { {format!("{} limits tie, so easing just one gains nothing. ", limiters.len())} }
+                if limiters.len() > 1 { {format!("{} limits allow the same number, so raising just one of them gains nothing. ", limiters.len())} }
                 {workings(&mut limiters.iter().copied(), arithmetic)}
-                {format!(" Occupancy is {}.", percent(fit.share))}
+                {format!(" Occupancy is {} × {} ÷ {} = {}.", plural(fit.blocks_per_sm, "block"), plural(fit.warps_per_block, "warp"), gpu.limits.warps_per_sm(), percent(fit.share))}
             </p>
             if other.blocks_per_sm != fit.blocks_per_sm {
                 <p class="aside-note">
                     <strong>{match other_way {
-                        Arithmetic::Textbook => format!("A textbook says {}; hardware fits {}. ", other.blocks_per_sm, fit.blocks_per_sm),
-                        Arithmetic::Hardware => format!("A textbook says {}; hardware fits {}. ", fit.blocks_per_sm, other.blocks_per_sm),
+                        Arithmetic::Textbook => format!("A textbook says {}, but real hardware fits {}. ", other.blocks_per_sm, fit.blocks_per_sm),
+                        Arithmetic::Hardware => format!("A textbook says {}, but real hardware fits {}. ", fit.blocks_per_sm, other.blocks_per_sm),
                     }}</strong>
                     {workings(&mut other.limiters().into_iter(), other_way)}
                 </p>
@@ -80,13 +81,13 @@ pub fn view(editor: &Editor) -> Html {
                 <p class="hint">{workings(&mut slack, arithmetic)}</p>
                 <p class="hint">{"A warp is 32 threads that an SM schedules as a group. Occupancy is the share of an SM's room for warps that is filled."}</p>
             </details>
-            {suggestion(editor)}
+            {ending}
         </div>
     };
     section(heading, body)
 }
 
-fn suggestion(editor: &Editor) -> Html {
+pub fn suggestion(editor: &Editor) -> Html {
     let Some(suggestion) = suggest(&editor.gpu, &editor.kernel().needs()) else {
         return Html::default();
     };

@@ -2,7 +2,7 @@
 
 mod bottleneck;
 mod comparison;
-mod fit;
+pub(super) mod fit;
 mod queues;
 mod sharing;
 
@@ -56,7 +56,7 @@ pub fn Inspector(props: &InspectorProps) -> Html {
                 {sharing::view(run, editor.process_index())}
                 {bottleneck::view(run, editor.index)}
             }
-            {fit::view(editor)}
+            {fit::view(editor, fit::suggestion(editor))}
             {section("The kernel", html!(<>
                 <pre data-control="code"><code>{coverage::code(editor.kernel())}</code></pre>
                 if selection.block.is_none() { <p class="hint">{"Select a block to see its elements, and why it ran where and when it did."}</p> }

@@ -57,7 +57,7 @@ fn shares(trace: &Trace, cap: Option<f64>) -> Html {
             if let Some(cap) = cap {
                 <p class="hint">
                     {trace.gpu().mps_working(cap)}
-                    if trace.gpu().has_mps_percent() { {" Which SMs they are is an illustration, and none is reserved."} }
+                    if trace.gpu().has_mps_percent() { {" A real GPU may choose other SMs than the picture shows, and it reserves none of them."} }
                 </p>
             }
         </div>
@@ -93,7 +93,7 @@ fn Tasks(TasksProps { run }: &TasksProps) -> Html {
             {table(&["Tasks", "At once", "In a row", "Gain", "Share"], tasks.rows().iter().map(row))}
             if let Some(error) = tasks.error() { <p class="hint">{format!("More tasks can't be simulated: {error}")}</p> }
             <p class="hint">{format!(
-                "Copies of {} run at once, against one after another, timed from t = 0. The gain is in throughput; the share is the first copy's.",
+                "Each task is a copy of {}. The table compares running them at once with running them in a row, from t = 0. The gain says how many times faster the work gets done. The share is the part of the GPU that the first copy gets.",
                 run.processes()[0].name
             )}</p>
             if run.sharing() == Sharing::Mps && run.scenario().kernels.iter().any(|kernel| kernel.work.is_none()) {

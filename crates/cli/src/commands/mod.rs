@@ -20,7 +20,7 @@ pub(crate) enum Command {
     Occupancy(occupancy::Args),
     /// Read what ptxas, cuobjdump, deviceQuery or Nsight Compute printed, or a <<<…>>> launch
     Import(import::Args),
-    /// Try MPS control commands, read from standard input
+    /// Try the control commands of MPS (Multi-Process Service), read from standard input
     Mps(mps::Args),
     /// Print a problem of each kind, or one student's problems from a pack
     Exercises(exercises::Args),

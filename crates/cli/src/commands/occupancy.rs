@@ -99,9 +99,9 @@ impl Answer {
         let needs = self.kernel.needs();
         writeln!(
             out,
-            "{} per SM on compute capability {}: {} of {} warps, {} occupancy.\n",
-            plural(fit.blocks_per_sm, "block"),
+            "An SM of compute capability {} holds {} at a time. That fills {} of its {} warps, so the occupancy is {}.\n",
             gpu.capability,
+            plural(fit.blocks_per_sm, "block"),
             fit.blocks_per_sm * fit.warps_per_block,
             gpu.limits.warps_per_sm(),
             percent(fit.share),

@@ -24,7 +24,7 @@ fn no_fit_is_a_result() {
 #[test]
 fn people_get_the_working_and_the_books_answer() {
     blockwave("occupancy --gpu a100 --threads 16x16 --registers 34", "").says(&[
-        "6 blocks per SM",
+        "holds 6 blocks at a time",
         "64 ÷ 8 = 8",
         "gets 7 blocks",
         "grid of at least 216",

@@ -33,11 +33,12 @@ fn people_get_words_from_a_file_or_a_link() {
         "300 µs",
         "4 blocks (limited by warps)",
         "8 SMs with 9",
-        "Slot use 75%",
+        "75% of the allowed slots",
     ];
     blockwave("run -", THREE_WAVES).says(&wanted);
     blockwave("run blockwave.html#v=1&blocks=72&threads=256", "").says(&wanted);
-    blockwave("run - --why 40 --blocks", THREE_WAVES).says(&["Waited 100 µs", "block 71: SM"]);
+    blockwave("run - --why 40 --blocks", THREE_WAVES)
+        .says(&["This block waited 100 µs", "block 71: SM"]);
 }
 
 #[test]

@@ -113,6 +113,16 @@ impl Occupancy {
         let tightest = limits.filter(|limit| limit.blocks == self.blocks_per_sm);
         tightest.map(|limit| limit.resource).collect()
     }
+
+    /// Such as `warps and the block cap`.
+    pub fn limiters_in_words(&self) -> String {
+        let name = |resource: Resource| match resource {
+            Resource::BlockCap => "the block cap".to_owned(),
+            other => other.label().to_lowercase(),
+        };
+        let names: Vec<String> = self.limiters().into_iter().map(name).collect();
+        names.join(" and ")
+    }
 }
 
 impl Resource {

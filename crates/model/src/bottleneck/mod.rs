@@ -96,8 +96,8 @@ impl Model {
             sentence,
             terms,
             rule: if self.machine.has_queueing {
-                "The longest of these sets the time. Others that come close add to it, since work queues \
-                 for each, and so does a last wave that is partly empty."
+                "The longest of these sets the time. Others that come close add to it, because work \
+                 must queue at each of them. A last wave that is partly empty adds to it too."
             } else {
                 "The longest of these sets the time. A last wave that is partly empty can add to it."
             },
@@ -142,7 +142,7 @@ impl Spread<'_> {
                 Bottleneck::L1Cache,
                 warps as f64 * cost.requests * machine.l1_cycles_per_request,
                 format!(
-                    "On the busiest SM, {} × {} loads and stores × {}",
+                    "The busiest SM's cache serves {} × {} loads and stores × {}",
                     plural(warps, "warp"),
                     decimal(cost.requests, 0),
                     cycles(machine.l1_cycles_per_request)
@@ -152,7 +152,7 @@ impl Spread<'_> {
                 Bottleneck::Link,
                 blocks * cost.link_bytes / machine.link_bytes_per_cycle,
                 format!(
-                    "On the busiest SM, {blocks_text} × {} ÷ {} bytes a cycle",
+                    "The busiest SM moves {blocks_text} × {} ÷ {} bytes a cycle",
                     volume(cost.link_bytes),
                     decimal(machine.link_bytes_per_cycle, 0)
                 ),

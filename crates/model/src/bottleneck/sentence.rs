@@ -13,10 +13,13 @@ const MANY_IDLE_LANES: f64 = 0.1;
 /// `terms` is longest first, and not empty.
 pub(super) fn sentence(spread: &Spread, terms: &[Term]) -> Sentence {
     let bottleneck = terms[0].bottleneck;
-    let mut sentence = naming(bottleneck).text(format!(": {}", reason(spread, bottleneck)));
+    let mut sentence = naming(bottleneck).text(format!(". {}", reason(spread, bottleneck)));
     let is_close = |term: &&Term| term.time_ps as f64 >= CLOSE_SECOND * terms[0].time_ps as f64;
     if let Some(second) = terms.get(1).filter(is_close) {
-        sentence = sentence.text(format!(" Close behind is {}.", name(second.bottleneck)));
+        sentence = sentence.text(format!(
+            " The next limit, {}, is almost as tight.",
+            name(second.bottleneck)
+        ));
     }
     let cost = spread.cost;
     let idle_lanes = 1.0 - f64::from(cost.threads) / f64::from(cost.warps * WARP_SIZE);
@@ -68,22 +71,22 @@ fn reason(spread: &Spread, bottleneck: Bottleneck) -> String {
     let warps = plural(spread.resident * spread.cost.warps, "resident warp");
     match bottleneck {
         Bottleneck::MemoryLatency => {
-            format!("with {warps}, an SM runs out of work while loads are on their way.")
+            format!("With {warps}, an SM runs out of work while it waits for data from memory.")
         }
         Bottleneck::ChainLatency => format!(
-            "each instruction needs the one before, and with {warps} an SM can't fill the gaps."
+            "Each instruction needs the result of the one before, and with {warps} an SM can't fill the gaps."
         ),
         other => match other {
-            Bottleneck::StartLatency => "a block takes longer to start than to do its work.",
+            Bottleneck::StartLatency => "A block takes longer to start than to do its work.",
             Bottleneck::Issue => {
-                "an SM's cores are kept busy, so more SMs could help and more resident warps would not."
+                "An SM's cores are always busy. More SMs could help, but more resident warps would not."
             }
-            Bottleneck::L1Cache => "an SM's cache serves one warp's load at a time, and is kept busy.",
-            Bottleneck::Link => "an SM already draws data as fast as one SM can.",
-            Bottleneck::L2Cache => "all SMs read through one L2 cache, so more SMs would help little.",
-            Bottleneck::MainMemory => "all SMs share one main memory, so more SMs would help little.",
-            Bottleneck::Turnover => "blocks end faster than an SM can start new ones.",
-            _ => "blocks end faster than the GPU can hand out new ones. Fewer, larger blocks would help.",
+            Bottleneck::L1Cache => "An SM's cache serves one warp's load at a time, and is kept busy.",
+            Bottleneck::Link => "Each SM already reads data as fast as its link allows.",
+            Bottleneck::L2Cache => "All SMs read through one L2 cache, so more SMs would help little.",
+            Bottleneck::MainMemory => "All SMs share one main memory, so more SMs would help little.",
+            Bottleneck::Turnover => "Blocks end faster than an SM can start new ones.",
+            _ => "Blocks end faster than the GPU can hand out new ones. Fewer, larger blocks would help.",
         }
         .to_owned(),
     }

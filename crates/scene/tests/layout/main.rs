@@ -4,6 +4,7 @@ mod chip;
 mod export;
 mod labels;
 mod reel;
+mod tiling;
 mod timeline;
 
 use blockwave_scene::{Scene, Shape, Size};

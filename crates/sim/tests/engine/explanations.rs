@@ -138,8 +138,13 @@ fn an_overhead_that_was_fitted_says_so() {
         {"blocks": 6, "threads": 256, "block_us": 10, "items": {"count": 80, "schedule": "atomic"}},
     ]}));
     let notes = explain::overhead_notes(&trace);
-    assert!(notes[0].starts_with("Overheads (measured): 0.25 µs"));
-    assert_eq!(notes[1..], ["Overheads (fitted): 0.55 µs to draw an item."]);
+    assert!(
+        notes[0].starts_with("The simulation adds 0.25 µs") && notes[0].ends_with("(measured).")
+    );
+    assert_eq!(
+        notes[1..],
+        ["The simulation adds 0.55 µs to draw an item (fitted)."]
+    );
 }
 
 #[test]

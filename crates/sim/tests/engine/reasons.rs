@@ -39,9 +39,10 @@ fn a_wait_keeps_each_of_its_causes_in_turn() {
         ]
     );
     assert!(story(&trace, 2, 0).starts_with(
-        "Waited 201 µs: stream 1 runs its kernels in order, and A had not ended; then a kernel starts \
-         2 µs after the one that it waits for; then only the kernel at the head of the queue \
-         places blocks, and that was B; then no SM had room beside the blocks on it."
+        "This block waited 201 µs, because stream 1 runs its kernels in order, and A had not ended. \
+         Then it waited because a kernel starts 2 µs after the one that it waits for. Then it waited because only the kernel \
+         at the head of the queue places blocks, and that was B. Then it waited because \
+         no SM had room beside the blocks on it."
     ));
 }
 
@@ -54,7 +55,7 @@ fn the_gap_before_a_later_round_is_not_put_down_to_the_dispatcher() {
     let state = explain::kernel_state(&trace, 1, 101 * PS_PER_US).to_string();
     assert_eq!(
         state,
-        "Waiting: a kernel starts 2 µs after the one that it waits for."
+        "The kernel (round 2) is waiting, because a kernel starts 2 µs after the one that it waits for."
     );
 }
 
@@ -82,7 +83,10 @@ fn a_kernel_far_down_the_queue_waits_for_each_before_it() {
     let mut wanted: Vec<_> = (1..9).map(|ahead| (Cause::Behind(ahead), 100.0)).collect();
     wanted.push((Cause::OtherBlocks, 100.0));
     assert_eq!(waits(&trace, 9, 0), wanted);
-    assert!(story(&trace, 9, 0).contains("that was B, then C, then D, then 5 more; then no SM"));
+    assert!(
+        story(&trace, 9, 0)
+            .contains("that was B, then C, then D, then 5 more. Then it waited because no SM")
+    );
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn mps_rounds_down_to_whole_tpcs_within_the_gpu() {
     assert_eq!(preset("maxwell-5sm").mps_sm_count(20.0), 5);
     assert_eq!(
         preset("h100-sxm").mps_working(25.0),
-        "25% of 132 SMs is 33, rounded down to whole TPCs of 2 SMs: 32."
+        "25% of 132 SMs is 33. MPS gives out whole TPCs (texture processing clusters) of 2 SMs, so it rounds that down to 32."
     );
     assert!(
         preset("h100-sxm")

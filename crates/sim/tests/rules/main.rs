@@ -8,6 +8,7 @@ mod occupancy;
 mod pace;
 mod released;
 mod sweeps;
+mod tilings;
 mod timings;
 
 use blockwave_sim::gpu::Gpu;

@@ -112,7 +112,7 @@ fn the_classroom_working_checks_by_hand() {
     );
     assert_eq!(
         found.sentence.to_string(),
-        "The bottleneck is memory bandwidth: all SMs share one main memory, so more SMs would help little."
+        "The bottleneck is memory bandwidth. All SMs share one main memory, so more SMs would help little."
     );
     assert_eq!(
         found.terms[0].working,
@@ -173,7 +173,7 @@ fn only_the_h100_claims_measured_constants() {
         let has_measured = all.iter().any(|constant| constant.grade == Grade::Measured);
         assert_eq!(has_measured, gpu.preset == Some("h100-sxm"));
     }
-    assert!(calibration(&preset("a100")).starts_with("Uncalibrated"));
+    assert!(calibration(&preset("a100")).starts_with("This GPU is uncalibrated"));
 }
 
 #[test]

@@ -294,7 +294,7 @@ impl Client {
         let outcome = match context.sm_count {
             sms if sms > asked => format!("A count is rounded up, unlike a percentage: {sms}."),
             sms if sms < asked => format!("The client's own limit of {sms} still holds."),
-            _ => "It gets just that.".to_owned(),
+            _ => "It gets exactly that number.".to_owned(),
         };
         let asked = plural(asked, "SM");
         let why = why.text(format!(

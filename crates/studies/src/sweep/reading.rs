@@ -165,7 +165,7 @@ impl Sweep {
             ),
         };
         Some(format!(
-            "{plateau}CUDA's occupancy API suggests {suggested}."
+            "{plateau}CUDA's occupancy API suggests {suggested} threads."
         ))
     }
 
@@ -175,16 +175,18 @@ impl Sweep {
         let caveat = match self.knob {
             Knob::MpsPercent if !self.gpu.has_mps_percent() => "This GPU has no MPS percentages.",
             Knob::Threads | Knob::Registers | Knob::SharedBytes if is_timed => {
-                "These blocks take a set time whatever their size and neighbours; a real kernel's don't."
+                "Here every block takes the time that you set. In a real kernel, its size and its neighbours would change that time."
             }
             Knob::MpsPercent | Knob::Registers | Knob::SharedBytes if !is_timed => {
-                "A dip of a few percent is no gain: it comes from how full the last wave happens to be."
+                "A dip of a few percent is not a real gain. It comes from how full the last wave happens to be."
             }
-            Knob::Blocks => "More blocks are a larger problem.",
+            Knob::Blocks => "Here more blocks also mean more work in all.",
             Knob::Sms if !is_timed => {
-                "Memory bandwidth stays the same. Small dips come from how full the last wave happens to be."
+                "More SMs bring no more memory bandwidth. Small dips come from how full the last wave happens to be."
             }
-            Knob::Tasks => "A task is a copy of the first process, and its CPU work counts.",
+            Knob::Tasks => {
+                "A task is a copy of the first process, and the time includes its work on the CPU."
+            }
             _ => return None,
         };
         Some(caveat.to_owned())

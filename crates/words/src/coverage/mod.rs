@@ -2,8 +2,10 @@
 
 mod code;
 mod listing;
+mod tiling;
 
 pub use code::{code, launch};
+pub use tiling::Tiling;
 
 use blockwave_base::text::{Sentence, count, plural};
 use blockwave_scenario::Kernel;

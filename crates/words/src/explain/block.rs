@@ -20,9 +20,9 @@ pub fn block_story(trace: &Trace, id: BlockId) -> Vec<Sentence> {
             None => Some("an earlier round of its process never ends".to_owned()),
         };
         let never = |why| {
-            Sentence::default()
-                .strong("Never starts")
-                .text(format!(": {why}."))
+            Sentence::new("This block ")
+                .strong("never starts")
+                .text(format!(", because {why}."))
         };
         return why.map(never).into_iter().collect();
     };
@@ -41,19 +41,22 @@ fn waiting(trace: &Trace, run: &BlockRun) -> Sentence {
     let kernel = run.id.kernel;
     let launch_ps = trace.kernels()[kernel].launch_ps;
     if run.start_ps <= launch_ps {
-        return Sentence::new("Started as soon as its kernel was launched.");
+        return Sentence::new("This block started as soon as its kernel was launched.");
     }
-    let waited = Sentence::new("Waited ").strong(duration(run.start_ps - launch_ps));
+    let waited = Sentence::new("This block waited ").strong(duration(run.start_ps - launch_ps));
     match trace.is_recorded() {
         true => waited.text(" after its kernel's launch."),
-        false => waited.text(format!(": {}.", all_clauses(trace, kernel, run.start_ps))),
+        false => waited.text(format!(
+            ", because {}.",
+            all_clauses(trace, kernel, run.start_ps)
+        )),
     }
 }
 
 fn residence(trace: &Trace, run: &BlockRun) -> Sentence {
     if !run.finished {
         return Sentence::new(format!(
-            "Resident from {} on, for ever.",
+            "It stays there for ever, from {} on.",
             duration(run.start_ps)
         ));
     }
@@ -61,7 +64,7 @@ fn residence(trace: &Trace, run: &BlockRun) -> Sentence {
     let paused_ps = trace.paused_ps(run);
     if paused_ps > 0 {
         text += &format!(
-            ", and paused for {} of that while it was not its process's turn",
+            ". For {} of that time it was paused, because it was not its process's turn",
             duration(paused_ps)
         );
     }
@@ -71,7 +74,7 @@ fn residence(trace: &Trace, run: &BlockRun) -> Sentence {
     } else {
         ""
     };
-    Sentence::new(format!("Resident {text}.{pace}"))
+    Sentence::new(format!("It was resident there {text}.{pace}"))
 }
 
 /// `from 100 to 200 µs`, or `for 2 µs from 17.3 s` where rounding would hide the difference.
@@ -99,13 +102,13 @@ fn flag(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
         Some(from_ps) if from_ps == run.start_ps => return None,
         Some(from_ps) => (
             format!(
-                "Spun for {}, holding its slot, until ",
+                "It kept its slot and waited in a loop for {}, until ",
                 duration(from_ps - run.start_ps)
             ),
             " set the flag.",
         ),
         None => (
-            "Spins, holding its slot, on a flag that ".to_owned(),
+            "It keeps its slot and waits in a loop, for a flag that ".to_owned(),
             " never gets to set.",
         ),
     };
@@ -120,13 +123,13 @@ fn flag(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
 fn items(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
     let how = match Reasons(trace).log(run.id.kernel).items.as_ref()?.order {
         ItemOrder::BlockEach => return None,
-        ItemOrder::Strided => "fixed in advance by the stride",
-        ItemOrder::Drawn { per_sm: true, .. } => "drawn from its own SM's list",
-        ItemOrder::Drawn { .. } => "drawn from the counter that all blocks share",
+        ItemOrder::Strided => "which the stride fixed in advance",
+        ItemOrder::Drawn { per_sm: true, .. } => "which it took from its own SM's list",
+        ItemOrder::Drawn { .. } => "which it took from the counter that all blocks share",
     };
     Some(match trace.items(run).len() as u64 {
         0 => Sentence::new("It found no item to do, and ended at once."),
-        items => Sentence::new("Did ")
+        items => Sentence::new("It did ")
             .strong(plural(items, "item"))
             .text(format!(", {how}.")),
     })

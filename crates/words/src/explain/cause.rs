@@ -54,7 +54,9 @@ fn in_turn(trace: &Trace, kernel: usize, waits: &[Wait]) -> String {
         parts.extend((unnamed > 0).then(|| format!("{} more", count(unnamed))));
         parts.join(", then ")
     });
-    clauses.collect::<Vec<_>>().join("; then ")
+    clauses
+        .collect::<Vec<_>>()
+        .join(". Then it waited because ")
 }
 
 fn outranks(trace: &Trace, other: u32, kernel: usize) -> bool {
@@ -120,17 +122,17 @@ fn clause(cause: Cause, trace: &Trace, kernel: usize, is_now: bool) -> String {
             label(head)
         ),
         Cause::Batch if trace.scheduler() == Scheduler::BatchPerTpc => {
-            "a TPC gets its next batch only when all of its blocks have ended".to_owned()
+            "a TPC (texture processing cluster, a group of SMs) gets its next batch only when all of its blocks have ended".to_owned()
         }
-        Cause::Batch => "the next batch starts only when the whole GPU has drained".to_owned(),
+        Cause::Batch => "the next batch starts only when the whole GPU is empty".to_owned(),
         Cause::CarveOut(needs_bytes) => format!(
-            "its blocks need a carve-out of {}, the part of an SM's cache set aside as shared \
-                 memory, and an SM that is set to less changes that only when it is empty",
+            "its blocks need a carve-out of {}. That is the part of an SM's cache that serves as \
+                 shared memory, and an SM can enlarge it only when it is empty",
             bytes(needs_bytes)
         ),
         Cause::Rotation => format!(
-            "an SM deals warps to its four partitions in strict rotation, and where there {is} \
-                 room in total, the next partition in turn {is} full (measured)"
+            "an SM deals warps to its four partitions in strict rotation. Some SM {has} enough \
+                 room in total, but its next partition {is} full (measured)"
         ),
         Cause::SharedStretch => format!(
             "a block needs {} of an SM's shared memory in one stretch, and no free stretch {is} \

@@ -35,15 +35,17 @@ pub fn deadlock_story(trace: &Trace) -> Vec<Sentence> {
     let why = |kernel: usize| clause_at(trace, kernel, trace.end_ps()).unwrap_or_default();
     let mut story = vec![
         who,
-        Sentence::new(format!("It can't start: {}.", why(kernel))),
+        Sentence::new(format!("It can't start, because {}.", why(kernel))),
     ];
     if let Some(Cause::Behind(head)) = Reasons(trace).cause(kernel, trace.end_ps()) {
         let (label, why) = (kernel_label(trace, head as usize), why(head as usize));
-        story.push(Sentence::new(format!("{label} can't go on either: {why}.")));
+        story.push(Sentence::new(format!(
+            "{label} can't go on either, because {why}."
+        )));
     }
     story.push(Sentence::new(
-        "CUDA promises no order among blocks, so a block may safely wait for another only if the \
-         whole grid is resident at once, as a cooperative launch ensures.",
+        "A GPU may run blocks in any order. So one block can safely wait for another only if the \
+         whole grid is on the GPU at once. A cooperative launch makes sure of that.",
     ));
     story.push(Sentence::new(
         "If the GPU also drives a display, a watchdog may end the kernel after a few seconds, with \

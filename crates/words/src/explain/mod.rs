@@ -60,3 +60,11 @@ fn is_capped(trace: &Trace, process: usize) -> bool {
 fn agree(number: u64, one: &'static str, several: &'static str) -> &'static str {
     if number == 1 { one } else { several }
 }
+
+/// A kernel at the start of a sentence.
+fn kernel_subject(trace: &Trace, kernel: usize) -> String {
+    match kernel_label(trace, kernel) {
+        label if label.starts_with("kernel") => format!("The {label}"),
+        label => format!("Kernel {label}"),
+    }
+}

@@ -6,7 +6,7 @@ use blockwave_gpu::overheads::{Overhead, Switching};
 use blockwave_gpu::{Basis, Scheduler, Sharing};
 use blockwave_trace::{ItemOrder, Reasons, Trace};
 
-use super::kernel_label;
+use super::kernel_subject;
 use super::released::released_together;
 
 /// Features that this GPU lacks and what was done instead, and other things not to overlook. Empty
@@ -42,11 +42,11 @@ pub fn overhead_notes(trace: &Trace) -> Vec<String> {
         }
     }
     if by_basis.is_empty() && !trace.is_recorded() {
-        return vec!["No overheads are charged, so the times check by hand.".to_owned()];
+        return vec!["This run has no overheads, so you can check its times by hand.".to_owned()];
     }
     let lines = by_basis.into_iter();
     lines
-        .map(|(basis, charges)| format!("Overheads ({basis}): {}.", charges.join(", ")))
+        .map(|(basis, charges)| format!("The simulation adds {} ({basis}).", charges.join(", ")))
         .collect()
 }
 
@@ -88,7 +88,7 @@ fn sharing(trace: &Trace) -> Option<String> {
             "MPS percentages need compute capability 7.0 {has}, so no SMs are held back."
         )),
         Sharing::TimeSlice if has_cap => Some(
-            "A percentage does nothing without MPS: in its turn, a process has every SM."
+            "A percentage does nothing without MPS. During its turn, a process has every SM."
                 .to_owned(),
         ),
         _ => None,
@@ -99,9 +99,11 @@ fn switching(trace: &Trace) -> Option<String> {
     trace.turns().first()?;
     let overheads = trace.overheads();
     let rule = match overheads.switching {
-        Switching::Anytime => "Then its blocks are paused where they are, as from Pascal on.",
+        Switching::Anytime => {
+            "Then its blocks are paused where they are. GPUs can do this from the Pascal generation on."
+        }
         Switching::BetweenBlocks => {
-            "Maxwell can't pause a block, so the resident blocks end first (reported)."
+            "A Maxwell GPU can't pause a block, so the resident blocks end first (reported)."
         }
         Switching::BetweenKernels => {
             "Before Maxwell a kernel can't be interrupted, so started kernels end first (assumed)."
@@ -117,16 +119,17 @@ fn switching(trace: &Trace) -> Option<String> {
 fn scheduler(trace: &Trace) -> Option<String> {
     let note = match (trace.scheduler(), trace.gpu().scheduler()) {
         (Scheduler::BatchPerTpc, _) => {
-            "Draining each TPC on its own is a refuted theory of the first CUDA GPUs: it fits the \
-             9600 GT's timings, but not the hang seen on the 8800 GTX."
+            "Here each TPC (texture processing cluster, a group of SMs) runs its own batches. That \
+             is a refuted theory of the first CUDA GPUs. It fits the 9600 GT's timings, but it \
+             can't explain why the 8800 GTX hung."
         }
         (used, own) if used == own || trace.gpu().is_classroom() => return None,
         (Scheduler::Batch, _) => {
-            "This is a what-if: the real GPU refills each slot as soon as it is free. Only GPUs \
+            "This run is only an experiment. The real GPU refills each slot as soon as it is free. Only GPUs \
              before Fermi ran blocks in batches."
         }
         (Scheduler::Dynamic, _) => {
-            "This is a what-if: the real GPU runs blocks in batches. Refilling each slot as soon \
+            "This run is only an experiment. The real GPU runs blocks in batches. Refilling each slot as soon \
              as it is free came with Fermi."
         }
     };
@@ -162,9 +165,9 @@ fn undone_items(trace: &Trace) -> Option<String> {
         let done: u64 = trace.items_by_sm(index)?.iter().sum();
         (done < items && kernel.end_ps.is_some()).then(|| {
             format!(
-                "Items left undone by {}: {} of {}. They belong to SMs that got none of its blocks, \
-                 and CUDA promises no SM a block.",
-                kernel_label(trace, index),
+                "{} left {} of its {} items undone. They belong to SMs that got none of its blocks. \
+                 CUDA does not promise that every SM gets a block.",
+                kernel_subject(trace, index),
                 count(items - done),
                 count(items)
             )

@@ -56,7 +56,7 @@ fn subject(trace: &Trace, run: &BlockRun) -> String {
 }
 
 pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
-    let went = Sentence::new("Went to ").strong(format!("SM {}", run.sm));
+    let went = Sentence::new("It went to ").strong(format!("SM {}", run.sm));
     let Some(Placement { rule, after }) = Reasons(trace).placement(run) else {
         return went.text(".");
     };
@@ -72,13 +72,13 @@ pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
             went.text(" when ")
                 .block(before.id, label)
                 .text(match rule {
-                    Rule::MostRoom => format!(" finished there; no {rival} had more room."),
+                    Rule::MostRoom => format!(" finished there. No {rival} had more room then."),
                     _ => " finished there.".to_owned(),
                 })
         }
         (Rule::Streak, None) => went.text(", which had room for it."),
         (_, None) => went.text(format!(
-            ": no {rival} had more room, and ties go by a fixed order."
+            ", because no {rival} had more room. Among equal SMs, the GPU follows a fixed order."
         )),
     }
 }
@@ -86,13 +86,19 @@ pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
 fn dealt(trace: &Trace, run: &BlockRun) -> String {
     let (unit, tpc) = match trace.gpu().sms_per_tpc {
         1 => ("SM", String::new()),
-        sms => ("TPC", format!(", in TPC {}", run.sm / sms)),
+        sms => (
+            "TPC",
+            format!(
+                ", in TPC {} (a texture processing cluster is a group of {sms} SMs)",
+                run.sm / sms
+            ),
+        ),
     };
     match trace.scheduler() {
         Scheduler::BatchPerTpc => {
-            format!("{tpc}: the grid is dealt to the {unit}s in turn, before any block runs.")
+            format!("{tpc}. The whole grid is dealt to the {unit}s in turn, before any block runs.")
         }
-        _ => format!("{tpc}: a batch is dealt to the {unit}s in turn."),
+        _ => format!("{tpc}. Each batch is dealt to the {unit}s in turn."),
     }
 }
 
@@ -102,9 +108,9 @@ pub(super) fn layout_rule(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
     let process = trace.kernels()[run.id.kernel].process;
     let ties = match floorplan.has_lone_tpcs() {
         true => {
-            "On an H100, ties go first to the SMs outside the GPCs, then to even SMs, then to odd ones"
+            "Among SMs with equal room, an H100 takes those outside the GPCs first, then the even ones, then the odd ones"
         }
-        false => "On an H100, ties go first to even SMs, then to odd ones",
+        false => "Among SMs with equal room, an H100 takes the even ones first, then the odd ones",
     };
     let rule = match (
         Reasons(trace).placement(run)?.rule,
@@ -112,8 +118,8 @@ pub(super) fn layout_rule(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
     ) {
         (Rule::Unknown | Rule::Dealt, _) => return None,
         (_, Some(most_gpcs)) => format!(
-            "This MPS client claims SMs in pairs as its blocks land, up to {} in at most {}, so free \
-             SMs elsewhere are of no use to it (measured).",
+            "This MPS client claims SMs in pairs as its blocks land. It may claim up to {} in at most {}, \
+             so it can't use free SMs elsewhere (measured).",
             trace.processes()[process].sm_count,
             plural(most_gpcs, "GPC")
         ),
@@ -122,15 +128,18 @@ pub(super) fn layout_rule(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
             format!("{ties}. A kernel's first blocks are then numbered GPC by GPC (measured).")
         }
         (Rule::Streak, _) => format!(
-            "When many blocks end at once, an H100 refills the SMs that it hears from first, here \
-             up to {} blocks at a time, so SMs run unequal counts (fitted to measurements).",
+            "When many blocks end at once, an H100 refills the SMs that it hears from first. Here \
+             one SM gets up to {} blocks in a row, so some SMs run more than others (fitted to measurements).",
             Design::of(trace.gpu()).quirks.refills_in_a_row?
         ),
     };
     let place = match (floorplan.gpc_of(run.sm as usize), floorplan.gpcs()) {
-        (None, _) => "one of the few outside the GPCs, the groups of SMs".to_owned(),
-        (Some(gpc), 1) => format!("in GPC {gpc}, the only group of SMs"),
-        (Some(gpc), gpcs) => format!("in GPC {gpc}, one of {gpcs} groups of SMs"),
+        (None, _) => "one of the few outside the GPCs".to_owned(),
+        (Some(gpc), 1) => format!("in GPC {gpc}, the only one"),
+        (Some(gpc), gpcs) => format!("in GPC {gpc}, one of {gpcs}"),
     };
-    Some(Sentence::new(format!("SM {} is {place}. {rule}", run.sm)))
+    Some(Sentence::new(format!(
+        "SM {} is {place}. A GPC (graphics processing cluster) is a group of SMs. {rule}",
+        run.sm
+    )))
 }

@@ -41,7 +41,7 @@ fn deadlocked(trace: &Trace, deadlock: &Deadlock) -> Worked {
         ))
         .block(deadlock.setter, format!("block {}", deadlock.setter.index))
         .text(format!(
-            " must set, but block {} can never start. The picture stops after {}; a real GPU \
+            " must set, but block {} can never start. The picture stops after {}, but a real GPU \
              would hang.",
             deadlock.setter.index,
             duration(trace.elapsed_ps())
@@ -76,8 +76,8 @@ fn one_process(trace: &Trace) -> Worked {
     }
     let take = if trace.is_recorded() { "took" } else { "take" };
     let mut ending = match overlap_ps(kernels) {
-        0 => ", with no overlap.".to_owned(),
-        overlap_ps => format!(", overlapping for {} of that.", duration(overlap_ps)),
+        0 => ", and they never overlap.".to_owned(),
+        overlap_ps => format!(". They overlap for {} of that time.", duration(overlap_ps)),
     };
     ending.extend(longest_wait(trace));
     with_total(
@@ -94,7 +94,7 @@ fn longest_wait(trace: &Trace) -> Option<String> {
     let (wait_ps, kernel) = waits.max().filter(|it| it.0 > 0 && !trace.is_recorded())?;
     let why = chief_clauses(trace, kernel, trace.kernels()[kernel].launch_ps + wait_ps);
     let (label, wait) = (kernel_label(trace, kernel), duration(wait_ps));
-    Some(format!(" {label} waited {wait}: {why}."))
+    Some(format!(" {label} waited {wait}, because {why}."))
 }
 
 /// The time during which two or more kernels have started and not ended.
@@ -118,7 +118,9 @@ fn overlap_ps(kernels: &[KernelRun]) -> Ps {
 
 fn several_processes(trace: &Trace, processes: u64) -> Worked {
     let lead = match trace.sharing() {
-        Sharing::Mps => format!("{processes} MPS clients share the GPU's SMs and finish in "),
+        Sharing::Mps => {
+            format!("{processes} processes share the GPU's SMs through MPS, and finish in ")
+        }
         Sharing::TimeSlice => {
             format!("{processes} processes take turns at the whole GPU and finish in ")
         }

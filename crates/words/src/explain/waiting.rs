@@ -5,41 +5,50 @@ use blockwave_base::text::{Sentence, count, duration, plural};
 use blockwave_trace::{Cause, Reasons, Trace};
 
 use super::cause::clause_at;
+use super::kernel_subject;
 
 /// Not launched yet, waiting and why, placing its blocks, or done.
 pub fn kernel_state(trace: &Trace, kernel: usize, time_ps: Ps) -> Sentence {
     let Some(run) = trace.kernels().get(kernel) else {
         return Sentence::default();
     };
-    let state = |word: &str, rest: String| Sentence::default().strong(word).text(rest);
+    let state = |word: &str, rest: String| {
+        Sentence::new(format!("{} is ", kernel_subject(trace, kernel)))
+            .strong(word)
+            .text(rest)
+    };
     let (blocks, started) = (run.grid.count(), trace.started_by(kernel, time_ps));
     if let Some(end_ps) = run.end_ps.filter(|&end_ps| end_ps <= time_ps) {
-        return state("Done", format!(" at {}.", duration(end_ps)));
+        return state("done", format!(". It ended at {}.", duration(end_ps)));
     }
     if Reasons(trace).log(kernel).host_launch_ps.is_none() {
-        let why = ": an earlier round of its process never ends.";
-        return state("Never launched", why.to_owned());
+        let why = ", because an earlier round of its process never ends.";
+        return state("never launched", why.to_owned());
     }
     if time_ps < run.launch_ps {
-        let when = format!(": the host launches it at {}.", duration(run.launch_ps));
-        return state("Not launched yet", when);
+        let when = format!(". The host launches it at {}.", duration(run.launch_ps));
+        return state("not launched yet", when);
     }
     let is_paused = matches!(
         Reasons(trace).cause(kernel, time_ps),
         Some(Cause::Turn(_) | Cause::Switch)
     );
     // A recording doesn't say why.
-    let why = clause_at(trace, kernel, time_ps).map_or(String::new(), |why| format!(": {why}"));
+    let why =
+        clause_at(trace, kernel, time_ps).map_or(String::new(), |why| format!(", because {why}"));
     let is_stuck = run.end_ps.is_none()
         && trace
             .deadlock()
             .is_some_and(|deadlock| deadlock.at_ps <= time_ps);
     let so_far = format!("{} of {} started", count(started), plural(blocks, "block"));
     match started {
-        _ if is_stuck => state("Stuck", format!(" with {so_far}{why}.")),
-        0 => state("Waiting", format!("{why}.")),
-        _ if is_paused => state("Paused", format!("{why}.")),
-        _ if started == blocks => state("Running", ": no block is left waiting.".to_owned()),
-        _ => state("Running", format!(", with {so_far}. The rest wait{why}.")),
+        _ if is_stuck => state("stuck", format!(" with {so_far}{why}.")),
+        0 => state("waiting", format!("{why}.")),
+        _ if is_paused => state("paused", format!("{why}.")),
+        _ if started == blocks => state(
+            "running",
+            ", and all of its blocks have started.".to_owned(),
+        ),
+        _ => state("running", format!(", with {so_far}. The rest wait{why}.")),
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn run(trace: &Trace, out: &mut Output) -> io::Result<()> {
     processes(trace, out)?;
     writeln!(
         out,
-        "\nSlot use {}, SM use {}. nvidia-smi would print a utilisation of {}.",
+        "\nOn average, {} of the allowed slots and {} of the SMs were in use. nvidia-smi would print a utilisation of {}.",
         percent(trace.slot_use()),
         percent(trace.sm_use()),
         percent(trace.smi_utilisation())
@@ -121,11 +121,10 @@ fn machine(trace: &Trace) -> String {
 
 fn kernel_rows(trace: &Trace, index: usize, kernel: &KernelRun) -> Vec<[String; 2]> {
     let fit = &kernel.occupancy;
-    let limiters: Vec<&str> = fit.limiters().iter().map(|it| it.label()).collect();
     let fit_per_sm = format!(
         "{} (limited by {}), {} occupancy",
         plural(fit.blocks_per_sm, "block"),
-        limiters.join(" and ").to_lowercase(),
+        fit.limiters_in_words(),
         percent(fit.share)
     );
     let has_company = trace.kernels().len() > 1;
@@ -137,7 +136,7 @@ fn kernel_rows(trace: &Trace, index: usize, kernel: &KernelRun) -> Vec<[String; 
     let at_launch = || explain::kernel_state(trace, index, kernel.launch_ps).to_string();
     let rows = [
         ("Stream", has_company.then_some(stream)),
-        ("Fit per SM at once", Some(fit_per_sm)),
+        ("Blocks per SM", Some(fit_per_sm)),
         ("Waves", Some(decimal(kernel.waves, 2))),
         ("When launched", (has_company && waited).then(at_launch)),
         (

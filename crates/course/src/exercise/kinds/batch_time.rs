@@ -68,7 +68,7 @@ fn both_schedulers(dice: &mut Dice) -> Problem {
                 joined(slowest.map(u64::to_string), " + ")
             ),
             format!(
-                "Dynamic: {}. So it finishes at {} µs.",
+                "The dynamic scheduler runs {}. So it finishes at {} µs.",
                 stays(&dynamic),
                 end_us(&dynamic)
             ),
@@ -149,7 +149,7 @@ fn a_few_slow_blocks(dice: &mut Dice) -> Problem {
 
 fn in_batches(machine: Machine, kernel: Kernel) -> Scenario {
     Scenario {
-        title: Some("It starts in batches: change the scheduler to compare".to_owned()),
+        title: Some("It starts in batches. Change the scheduler to compare".to_owned()),
         scheduler: Some(Scheduler::Batch),
         ..machine.running(vec![kernel])
     }

@@ -44,7 +44,7 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
 
     let mut solution = workings(&gpu, &kernel, arithmetic);
     solution.push(format!(
-        "The least of these is {}, set by: {}. That makes {0} × {} = {warps} resident warps of \
+        "The least of these is {}, which is the limit set by {}. That makes {0} × {} = {warps} resident warps of \
          {room}, or {}.",
         fit.blocks_per_sm,
         joined(
@@ -56,7 +56,7 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
     ));
     if other_fit != fit.blocks_per_sm {
         solution.push(format!(
-            "By {other_name} arithmetic it would be {other_fit}: a real GPU hands out registers \
+            "By {other_name} arithmetic it would be {other_fit}. A real GPU hands out registers \
              and shared memory in fixed units, which books leave out."
         ));
     }

@@ -151,7 +151,10 @@ fn put_in_order(dice: &mut Dice, card: Card) -> Problem {
     let outcomes = orders
         .iter()
         .map(|&order| format!("{} gives {}%", name(order), limit_after(order)));
-    solution.push(format!("Order matters: {}.", joined(outcomes, "; ")));
+    solution.push(format!(
+        "The order matters, because {}.",
+        joined(outcomes, ", and ")
+    ));
     Problem {
         statement: vec![
             opening(card),

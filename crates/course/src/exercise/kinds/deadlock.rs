@@ -68,7 +68,7 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
             machine.slots_working(threads),
             reason(is_batch, hangs, [slots, waiting, setter]),
             format!(
-                "It needs {slots_needed} slots, {}. SMs: {}.",
+                "It needs {slots_needed} slots, {}. The number of SMs is {}.",
                 if is_batch {
                     "to bring the setter into the first batch"
                 } else {
@@ -76,7 +76,8 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
                 },
                 ceil_sum(slots_needed, fit)
             ),
-            "CUDA promises no block order, so such code is unsafe even where it finishes.".into(),
+            "A GPU may run blocks in any order, so such code is unsafe even where it finishes."
+                .into(),
         ],
         scenario: Some(Scenario {
             scheduler: Some(scheduler),
@@ -96,7 +97,7 @@ fn reason(is_batch: bool, hangs: bool, [slots, waiting, setter]: [u64; 3]) -> St
     match (is_batch, hangs) {
         (true, true) => format!(
             "The first batch is blocks 0 to {last}. Block {setter} is in a later one, which can't \
-             start while block 0 spins: deadlock."
+             start while block 0 spins. That is a deadlock."
         ),
         (true, false) => format!(
             "The first batch is blocks 0 to {last}. Block {setter} is in it and sets the flag, so \
@@ -104,7 +105,7 @@ fn reason(is_batch: bool, hangs: bool, [slots, waiting, setter]: [u64; 3]) -> St
         ),
         (false, true) => format!(
             "Blocks 0 to {last} take every slot, and all of them spin. None ends, so block \
-             {setter} never starts: deadlock."
+             {setter} never starts. That is a deadlock."
         ),
         (false, false) => format!(
             "The spinning blocks hold {waiting} of the slots, which leaves {}. The other blocks \

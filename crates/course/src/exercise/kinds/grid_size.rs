@@ -61,12 +61,12 @@ fn vector(n: u64, threads: u64) -> Problem {
                 "That many threads of the last block do have an element.",
             ),
         ],
-        hint: "Blocks come whole, so divide and round up. Then compare the threads launched with \
+        hint: "A grid can't have part of a block, so divide and round up. Then compare the threads launched with \
                the elements."
             .into(),
         solution: vec![
             format!(
-                "Blocks come whole, so the grid needs {}.",
+                "A grid can't have part of a block, so it needs {}.",
                 ceil_sum(n, threads)
             ),
             format!(
@@ -116,7 +116,7 @@ fn image(dice: &mut Dice) -> Problem {
             .into(),
         solution: vec![
             format!(
-                "Across: {}. Down: {}.",
+                "The number of blocks across is {}. The number down is {}.",
                 ceil_sum(width, x),
                 ceil_sum(height, y)
             ),
@@ -173,10 +173,13 @@ fn several_each(n: u64, threads: u64, each: u64) -> Problem {
                 "That would give every element a thread of its own.",
             ),
         ],
-        hint: "Count threads first, and blocks from those. Both come whole.".into(),
+        hint: "Count threads first, and blocks from those. Round up both times.".into(),
         solution: vec![
-            format!("Threads with work: {}.", ceil_sum(n, each)),
-            format!("Blocks to hold those threads: {}.", ceil_sum(busy, threads)),
+            format!("The number of threads with work is {}.", ceil_sum(n, each)),
+            format!(
+                "The number of blocks for those threads is {}.",
+                ceil_sum(busy, threads)
+            ),
         ],
         scenario: in_classroom(Kernel {
             elements: Some(busy),

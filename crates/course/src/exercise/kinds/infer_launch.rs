@@ -91,9 +91,12 @@ fn scheduler(dice: &mut Dice) -> Problem {
     let first_end_us = times_us.iter().take(slots as usize).min().unwrap_or(&0);
     let why = if is_batch {
         let next_us = bars[slots as usize].start_us;
-        format!("its slot stays empty until the whole GPU has drained at {next_us} µs: batch")
+        format!(
+            "its slot stays empty until the whole GPU has drained at {next_us} µs, so the scheduler is batch"
+        )
     } else {
-        "another takes its slot at once, while others still run: dynamic".to_owned()
+        "another takes its slot at once, while others still run, so the scheduler is dynamic"
+            .to_owned()
     };
     let timeline = Timeline {
         sms: machine.sms,

@@ -84,7 +84,7 @@ fn percentage_for(card: Card, wanted: u64) -> Problem {
             )
             .slip(
                 (100 * wanted).div_ceil(card.sms),
-                "That is rounded down to a TPC too few.",
+                "That is rounded down, and gives one TPC too few.",
             ),
             card.part("How many SMs does it then see?".into(), percent),
         ],
@@ -93,7 +93,7 @@ fn percentage_for(card: Card, wanted: u64) -> Problem {
         solution: vec![
             format!("SMs come in pairs, so the share must reach {needed}."),
             format!(
-                "As a whole percentage: {}.",
+                "As a whole percentage, that is {}.",
                 ceil_sum(100 * needed, card.sms)
             ),
             card.working(percent),
@@ -169,7 +169,7 @@ fn time_under_a_cap(dice: &mut Dice) -> Problem {
             ),
             capped.slots_working(threads),
             format!(
-                "Waves: {}, so it takes {} µs. With no cap it would take {} µs.",
+                "The number of waves is {}, so it takes {} µs. With no cap it would take {} µs.",
                 ceil_sum(blocks, capped.slots(threads)),
                 count(time_us(capped)),
                 count(time_us(machine))

@@ -71,7 +71,7 @@ pub(super) fn generate(dice: &mut Dice) -> Problem {
         (_, false) => format!("It may go to {names}. Correct code depends on no such choice."),
     });
     solution.push(format!(
-        "Blocks of C that could start now: {} = {total}.",
+        "So {} = {total} blocks of C could start now.",
         joined(rooms.iter().map(u64::to_string), " + ")
     ));
     Problem {

@@ -65,11 +65,11 @@ fn three_ways(dice: &mut Dice, machine: Machine, threads: u64) -> Problem {
         solution: vec![
             machine.slots_working(threads),
             format!(
-                "Waves for one process: {}. So {tasks} in a row take {} µs.",
+                "The number of waves for one process is {}. So {tasks} in a row take {} µs.",
                 ceil_sum(blocks, slots),
                 count(serial_us)
             ),
-            "Time-sliced, a process has the whole GPU however little of it it fills, so the total \
+            "With time-slicing, a process has the whole GPU even if it fills little of it, so the total \
              is the same."
                 .into(),
             format!(
@@ -131,7 +131,7 @@ fn taking_turns(dice: &mut Dice, machine: Machine, threads: u64) -> Problem {
         ],
         hint: "Write down the turns in order, with the time that each process still needs.".into(),
         solution: vec![
-            format!("The turns, in µs: {}.", turns.join("; ")),
+            format!("These are the turns, in µs: {}.", turns.join("; ")),
             machine.slots_working(threads),
             format!(
                 "Under MPS all {} blocks are resident from the start, so the longest decides: {} \
@@ -196,7 +196,7 @@ fn with_cpu_work(dice: &mut Dice, machine: Machine, threads: u64) -> Problem {
             .into(),
         solution: vec![
             format!(
-                "In a row: {tasks} × {rounds} × ({cpu_us} + {gpu_us}) = {} µs.",
+                "In a row, they take {tasks} × {rounds} × ({cpu_us} + {gpu_us}) = {} µs.",
                 count(serial_us)
             ),
             format!(
@@ -222,7 +222,7 @@ fn with_caps(dice: &mut Dice, machine: Machine, threads: u64) -> Problem {
     let mut solution = vec![
         machine.slots_working(threads),
         format!(
-            "Time-sliced, their times alone add up. Waves: {} and {}, which take {} µs.",
+            "With time-slicing, their times add up. Their waves are {} and {}, which take {} µs.",
             ceil_sum(a_blocks, slots),
             ceil_sum(b_blocks, slots),
             count(sliced_us)
@@ -231,7 +231,7 @@ fn with_caps(dice: &mut Dice, machine: Machine, threads: u64) -> Problem {
     solution.extend((0..2).map(|task| {
         let (percent, blocks) = tasks[task];
         format!(
-            "Under MPS, {} has {} with {} slots. Waves: {}, which take {} µs.",
+            "Under MPS, {} has {} with {} slots. Its waves are {}, which take {} µs.",
             NAMES[task],
             plural(machine.sms * percent / 100, "SM"),
             room(percent),
@@ -282,7 +282,7 @@ fn shared(machine: Machine, sharing: Sharing, process: &Process, kernels: Vec<Ke
         Sharing::Mps => "under MPS",
         Sharing::TimeSlice => "time-sliced",
     };
-    scenario.title = Some(format!("It starts {way}: change the sharing to compare"));
+    scenario.title = Some(format!("It starts {way}. Change the sharing to compare"));
     for (kernel, name) in scenario.kernels.iter_mut().zip(NAMES) {
         let name = Some(name.to_owned());
         (kernel.name, kernel.process) = (name.clone(), name.clone());

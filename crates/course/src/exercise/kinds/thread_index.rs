@@ -98,9 +98,9 @@ fn warps(blocks: u64, threads: u64) -> Problem {
         hint: "A warp never holds threads of two blocks, so round up for each block.".into(),
         solution: vec![
             format!("A block has whole warps: {}.", ceil_sum(threads, WARP)),
-            format!("Lanes without a thread: {warps} × 32 − {threads} = {idle}."),
+            format!("So {warps} × 32 − {threads} = {idle} lanes have no thread."),
             format!(
-                "Blocks share no warps: {blocks} × {warps} = {}.",
+                "Blocks share no warps, so the grid has {blocks} × {warps} = {}.",
                 count(blocks * warps)
             ),
         ],
@@ -132,7 +132,10 @@ fn thread_of(blocks: u64, threads: u64, block: u64, thread: u64) -> Problem {
         hint: "Divide the element by the block size, and look at both quotient and remainder."
             .into(),
         solution: vec![
-            format!("Whole blocks before it: {}.", floor_sum(element, threads)),
+            format!(
+                "The number of whole blocks before it is {}.",
+                floor_sum(element, threads)
+            ),
             format!(
                 "What remains is the thread: {} − {block} × {threads} = {thread}.",
                 count(element)
@@ -228,7 +231,7 @@ fn striding(blocks: u64, threads: u64, block: u64, thread: u64, strides: u64) ->
         solution: vec![
             format!("The stride is {blocks} × {threads} = {}.", count(stride)),
             format!(
-                "Earlier passes: {}. So the thread began at element {}.",
+                "The number of earlier passes is {}. So the thread began at element {}.",
                 floor_sum(element, stride),
                 count(first)
             ),

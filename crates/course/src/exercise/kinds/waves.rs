@@ -121,14 +121,14 @@ impl Launch {
         ];
         let more = vec![
             format!(
-                "Filling the last wave is free: {} × {} = {} blocks.",
+                "Filling the last wave takes no more time, so the grid can have {} × {} = {} blocks.",
                 self.waves,
                 self.slots,
                 count(largest)
             ),
             format!(
                 "By {deadline} µs each slot runs {waves}, so each SM runs {waves} × {fit} = {}. \
-                 SMs needed: {}.",
+                 The number of SMs needed is {}.",
                 waves * fit,
                 ceil_sum(self.blocks, waves * fit)
             ),
@@ -162,7 +162,7 @@ impl Launch {
         let mut solution = vec![
             machine.slots_working(threads),
             format!(
-                "Whole waves: {}. Each takes {block_us} µs however full it is, so the kernel \
+                "The number of waves, rounded up, is {}. Each takes {block_us} µs however full it is, so the kernel \
                  finishes at {waves} × {block_us} = {} µs.",
                 ceil_sum(blocks, slots),
                 count(waves * block_us)

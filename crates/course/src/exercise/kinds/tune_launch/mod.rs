@@ -53,7 +53,7 @@ fn block_size_part(right: &[u64], outcome: impl Fn(u64) -> String) -> Part {
 
 fn all_sizes(right: &[u64]) -> String {
     let sizes = joined(right.iter().map(u64::to_string), ", ");
-    format!("Block sizes that meet the goal: {sizes}.")
+    format!("These block sizes meet the goal: {sizes}.")
 }
 
 fn for_occupancy(dice: &mut Dice) -> Problem {
