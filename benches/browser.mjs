@@ -1,12 +1,14 @@
 // Measures the one-file edition in Chromium. Build it first; docs/performance.md has the method.
 
-import { stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 
 import { launchChromium, ONE_FILE_URL, waitForApp } from "../tests/support/chromium.mjs";
 import { measureLongTasks } from "./long-tasks.mjs";
 
 const REPEATS = 9;
 const PLAY_MS = 4000;
+const LESSON_STEP_MS = 3000;
+const SETTLE_MS = 400;
 const THROTTLE = 4;
 const UNEVEN_H100 = "gpu=h100-sxm&us=50..150";
 
@@ -128,6 +130,49 @@ async function frames(name, page) {
   );
 }
 
+/**
+ * Plays every step of a lesson with the CPU throttled, and reports the slowest.
+ * @param {string} name
+ * @param {Page} page
+ */
+async function lesson(name, page) {
+  const session = await page.context().newCDPSession(page);
+  const press = (selector) => page.evaluate((it) => document.querySelector(it)?.click(), selector);
+  const rates = [];
+  for (let step = 1; step < (await page.locator(".lesson-progress > span").count()); step++) {
+    await press("button.choice");
+    await page.waitForTimeout(SETTLE_MS);
+    await session.send("Emulation.setCPUThrottlingRate", { rate: THROTTLE });
+    const log = await page.evaluate(playThrough, LESSON_STEP_MS);
+    await session.send("Emulation.setCPUThrottlingRate", { rate: 1 });
+    if (log.length > 1) rates.push(((log.length - 1) * 1000) / (log.at(-1).now - log[0].now));
+    await press(".lesson footer > button:last-child");
+    await page.waitForTimeout(SETTLE_MS);
+  }
+  const [slowest, median] = [0, 0.5].map((share) => quantile(rates, share).toFixed(1));
+  console.log(
+    `${name}, throttled ${THROTTLE} times: median ${median} frames a second, slowest step ${slowest}`,
+  );
+}
+
+/**
+ * Runs in the page: plays at four times the speed, so that dealing, running and leaving all count.
+ * @param {number} ms
+ */
+async function playThrough(ms) {
+  const speed = document.querySelector(".transport select");
+  if (!speed || document.querySelector(".stale")) return [];
+  speed.value = "2";
+  speed.dispatchEvent(new Event("change", { bubbles: true }));
+  window.frameLog = [];
+  for (const end = performance.now() + ms; performance.now() < end;) {
+    const play = document.querySelector(".transport .play");
+    if (play.textContent !== "Pause") play.click();
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  return window.frameLog;
+}
+
 console.log(`One file: ${(await stat(new URL(ONE_FILE_URL))).size.toLocaleString("en")} bytes`);
 
 const startsMs = [];
@@ -150,13 +195,10 @@ await withPage(`${UNEVEN_H100}&blocks=1000000&threads=32`, "no-preference", (pag
   frames("4,224 resident of a million", page),
 );
 
-for (const lesson of ["blocks-and-sms", "unequal-shares", "time-slicing"]) {
-  await withPage(`tab=lessons&lesson=${lesson}`, "no-preference", async (page) => {
-    const session = await page.context().newCDPSession(page);
-    await session.send("Emulation.setCPUThrottlingRate", { rate: THROTTLE });
-    await page.locator("button.choice").first().click();
-    await frames(`Lesson ${lesson}, throttled ${THROTTLE} times`, page);
-  });
+for (const file of await readdir(new URL("../assets/lessons", import.meta.url))) {
+  await withPage(`tab=lessons&lesson=${file.replace(".toml", "")}`, "no-preference", (page) =>
+    lesson(file, page),
+  );
 }
 
 await measureLongTasks(withPage);

@@ -18,11 +18,19 @@
     return response;
   };
 
-  /** @returns {Response} */
+  /** @returns {Response} The wasm, from the base 85 that bundle.mjs wrote. */
   const unpack = () => {
-    const binary = atob(wasmElement.textContent);
-    const gzipped = new Uint8Array(binary.length);
-    for (let index = 0; index < binary.length; index++) gzipped[index] = binary.charCodeAt(index);
+    const text = wasmElement.textContent;
+    const words = new DataView(new ArrayBuffer((text.length / 5) * 4));
+    for (let offset = 0, place = 0; offset < words.byteLength; offset += 4) {
+      let word = 0;
+      for (const end = place + 5; place < end; place++) {
+        const code = text.charCodeAt(place);
+        word = word * 85 + code - (code < 60 ? 40 : 41);
+      }
+      words.setUint32(offset, word);
+    }
+    const gzipped = words.buffer.slice(0, Number(wasmElement.dataset.bytes));
     return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip")));
   };
 

@@ -1,7 +1,10 @@
 //! Play, pause, step, speed and scrub.
 
+use std::cell::Cell;
+
 use blockwave_sim::{Ps, text};
 use gloo::events::{EventListener, EventListenerOptions};
+use js_sys::Date;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
@@ -9,6 +12,9 @@ use yew::prelude::*;
 use super::clock::{Clock, use_clock_value};
 use super::narration::show_text;
 use crate::ui::{Choice, Entry, Icon, Select};
+
+/// While playing, the time is written this often. Faster, it can't be read and costs a layout a frame.
+const READOUT_MS: f64 = 100.0;
 
 const SCRUB_STEPS: u32 = 300;
 const SPEEDS: [(i32, &str); 7] = [
@@ -36,9 +42,13 @@ pub(super) fn Transport(TransportProps { clock }: &TransportProps) -> Html {
         (clock.clone(), scrubber.clone(), readout.clone()),
         |(clock, scrubber, readout)| {
             let (watched, scrubber, readout) = (clock.clone(), scrubber.clone(), readout.clone());
-            let subscription = clock
-                .playhead()
-                .subscribe(move || show_time(&watched, &scrubber, &readout));
+            let shown_ms = Cell::new(0.0);
+            let subscription = clock.playhead().subscribe(move || {
+                if !watched.is_playing() || Date::now() - shown_ms.get() >= READOUT_MS {
+                    shown_ms.set(Date::now());
+                    show_time(&watched, &scrubber, &readout);
+                }
+            });
             subscription();
             let keys = listen_for_keys(clock.clone());
             || drop((subscription, keys))

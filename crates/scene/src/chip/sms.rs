@@ -9,6 +9,9 @@ use super::places::Seating;
 use super::view::{Resident, View};
 use crate::{Anchor, Ink, Label, Rect, Scene, Target, Tone, is_over_mps_limit, kernel_ink};
 
+/// So many of an SM's blocks stand for the progress of all in a gauge.
+const PROGRESS_SAMPLE: usize = 8;
+
 pub(super) fn draw(scene: &mut Scene, view: &View, floor: &Floor, seating: &Seating) {
     let trace = view.trace;
     let holds_a_batch =
@@ -128,7 +131,9 @@ fn draw_gauge(scene: &mut Scene, view: &View, cell: &Cell, residents: &[Resident
         .iter()
         .filter(|it| it.activity != Activity::Paused)
         .collect();
-    present.sort_by_key(|it| it.run.id.kernel);
+    if trace.kernels().len() > 1 {
+        present.sort_by_key(|it| it.run.id.kernel);
+    }
     let mut filled = 0.0;
     for blocks in present.chunk_by(|a, b| a.run.id.kernel == b.run.id.kernel) {
         let kernel = blocks[0].run.id.kernel;
@@ -141,7 +146,8 @@ fn draw_gauge(scene: &mut Scene, view: &View, cell: &Cell, residents: &[Resident
             scene.fill(band, 0.0, Ink::Tail);
             continue;
         }
-        let progress: f64 = blocks
+        let sample = &blocks[..blocks.len().min(PROGRESS_SAMPLE)];
+        let progress: f64 = sample
             .iter()
             .map(|it| trace.progress(&it.run, view.time_ps))
             .sum();
@@ -150,7 +156,7 @@ fn draw_gauge(scene: &mut Scene, view: &View, cell: &Cell, residents: &[Resident
         scene.fill(
             bar.across(
                 0.0,
-                blocks::in_whole_pixels(progress / blocks.len() as f64, bar.width, cell.sm.into()),
+                blocks::in_whole_pixels(progress / sample.len() as f64, bar.width, cell.sm.into()),
             ),
             0.0,
             kernel_ink(trace, kernel, Tone::Strong),

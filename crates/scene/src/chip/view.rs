@@ -58,9 +58,15 @@ impl<'a> View<'a> {
         let featured =
             (cue.featured().filter(|_| !cue.is_hurried)).and_then(|it| pending.get(it).copied());
         pending.drain(..cue.moved.unwrap_or(0).min(pending.len()));
+        let may_stall = trace.processes().len() > 1
+            || trace.scenario().kernels.iter().any(|it| it.wait.is_some());
         let resident = |run: BlockRun| Resident {
             run,
-            activity: trace.activity(&run, time_ps),
+            activity: if may_stall {
+                trace.activity(&run, time_ps)
+            } else {
+                Activity::Running
+            },
             is_finished: run.finished && run.end_ps <= time_ps,
         };
         let on = |sm| {
