@@ -51,7 +51,7 @@ test("a book's occupancy question is answered as it is typed, and then run", asy
   const page = await openPage(t);
   const address = page.url();
   await button(page, "Examples").click();
-  await button(page, QUESTION).click();
+  await button(page.getByRole("region", { name: "Scenario" }), QUESTION).click();
   const dialog = page.getByRole("dialog", { name: QUESTION });
   const answer = dialog.locator(".book-answer");
   await retype(field(dialog, "Warps per SM"), "64");
