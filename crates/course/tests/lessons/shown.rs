@@ -18,6 +18,8 @@ fn shown_in(file: &str) -> Vec<Option<String>> {
 fn what_is_shown_adds_up_from_step_to_step() {
     let expected = ["time", "time waves sms", "time waves sms charts"];
     assert_eq!(shown_in(SELECTIVE), expected.map(|it| Some(it.to_owned())));
+    let from_windows = format!("\u{feff}{}", SELECTIVE.replace('\n', "\r\n"));
+    assert_eq!(shown_in(&from_windows), shown_in(SELECTIVE));
     let only_on_a_step = SELECTIVE.replace("shows = [\"time\"]", "");
     assert_eq!(shown_in(&only_on_a_step)[0].as_deref(), Some(""));
 }
