@@ -1,6 +1,7 @@
 //! An SM's frame, heading and contents while the run goes on.
 
 use blockwave_sim::scenario::Scheduler;
+use blockwave_sim::text::plural;
 use blockwave_sim::{Activity, Trace};
 
 use super::blocks;
@@ -105,7 +106,7 @@ fn meter(trace: &Trace, seating: &Seating, residents: &[Resident]) -> Vec<String
         Seating::Seats(_) => {
             let (blocks, most) = (present.count(), Seating::seat_count(trace));
             vec![
-                format!("{blocks} of {most} blocks"),
+                format!("{blocks} of {}", plural(most, "block")),
                 format!("{blocks} of {most}"),
                 format!("{blocks}/{most}"),
             ]
