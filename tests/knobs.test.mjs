@@ -107,7 +107,7 @@ test("an invented GPU and a 2-D launch can be entered", async (t) => {
 test("a GPU without percentages says so", async (t) => {
   const page = await openPage(t, { fragment: "mps=50" });
   await choose(page, "GPU model", "GeForce GTX 770");
-  await page.getByText("this GPU has no percentages").waitFor();
+  await page.getByText("so the knob does nothing").waitFor();
   await expectStatus(page, /200 µs/);
 });
 

@@ -31,7 +31,7 @@ test("1. one slow block holds up a batch, and nothing else", async (t) => {
   await title.waitFor();
   await unfold(page, "Scheduler");
   await choose(page, "Block scheduler", "Batch");
-  await expectStatus(page, /each batch waits.*900 µs/);
+  await expectStatus(page, /Each batch waits.*900 µs/);
   assert.equal(await title.count(), 0);
   await show("GeForce 9600 GT: one slow block");
   await expectStatus(page, /34\.[23] ms/);

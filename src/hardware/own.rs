@@ -5,9 +5,9 @@ use blockwave_formats::recording::{self, Recording};
 use blockwave_formats::{document, link};
 use blockwave_state::{Prepared, Shared};
 use serde::{Deserialize, Serialize};
-use web_sys::Storage;
 
 use crate::ui::files::Opened;
+use crate::ui::storage;
 
 const KEY: &str = "blockwave.recordings";
 const VERSION: u32 = 1;
@@ -67,11 +67,11 @@ pub(super) fn keep(files: &[Opened]) -> bool {
         version: VERSION,
         opened,
     });
-    storage().is_some_and(|storage| storage.set_item(KEY, &kept).is_ok())
+    storage::of_this_tab().is_some_and(|storage| storage.set_item(KEY, &kept).is_ok())
 }
 
 fn stored() -> Vec<Vec<(String, String)>> {
-    let text = storage().and_then(|storage| storage.get_item(KEY).ok()?);
+    let text = storage::of_this_tab().and_then(|storage| storage.get_item(KEY).ok()?);
     let kept = text.and_then(|text| serde_json::from_str::<Kept>(&text).ok());
     kept.map_or_else(Vec::new, |kept| kept.opened)
 }
@@ -110,8 +110,4 @@ fn read(files: Vec<Opened>) -> Result<Vec<Recording>, String> {
             .map_err(|cause| format!("{}: {cause}", recording.name))?;
     }
     Ok(recordings)
-}
-
-fn storage() -> Option<Storage> {
-    gloo::utils::window().session_storage().ok()?
 }

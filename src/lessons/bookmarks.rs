@@ -3,8 +3,10 @@
 use blockwave_course::lesson::Bookmark;
 use web_sys::Storage;
 
+use crate::ui::storage;
+
 pub fn load(lesson: &str) -> Bookmark {
-    let stored = storage().and_then(|storage| storage.get_item(&key(lesson)).ok()?);
+    let stored = storage::lasting().and_then(|storage| storage.get_item(&key(lesson)).ok()?);
     (stored.and_then(|text| Bookmark::read(text.as_bytes()).ok())).unwrap_or_default()
 }
 
@@ -14,13 +16,9 @@ pub fn save(lesson: &str, bookmark: &Bookmark) -> bool {
         true => storage.remove_item(&key(lesson)),
         false => storage.set_item(&key(lesson), &bookmark.to_json()),
     };
-    storage().is_some_and(|storage| write(storage).is_ok())
+    storage::lasting().is_some_and(|storage| write(storage).is_ok())
 }
 
 fn key(lesson: &str) -> String {
     format!("blockwave.lesson.{lesson}")
-}
-
-fn storage() -> Option<Storage> {
-    gloo::utils::window().local_storage().ok()?
 }

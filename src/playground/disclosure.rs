@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use blockwave_state::unfolded::Unfolded;
-use web_sys::Storage;
 use yew::prelude::*;
+
+use crate::ui::storage;
 
 const STORAGE_KEY: &str = "blockwave.unfolded";
 
@@ -54,7 +55,7 @@ pub fn use_disclosure(
 }
 
 fn stored() -> Unfolded {
-    let text = storage().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
+    let text = storage::lasting().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
     (text.and_then(|text| Unfolded::read(text.as_bytes()).ok())).unwrap_or_default()
 }
 
@@ -63,9 +64,5 @@ fn remember(part: &str, is_open: bool) {
     unfolded.parts.retain(|other| other != part);
     unfolded.parts.extend(is_open.then(|| part.to_owned()));
     // Where storage is full or blocked, the choice just lasts for this visit.
-    let _ = storage().map(|storage| storage.set_item(STORAGE_KEY, &unfolded.to_json()));
-}
-
-fn storage() -> Option<Storage> {
-    gloo::utils::window().local_storage().ok()?
+    let _ = storage::lasting().map(|storage| storage.set_item(STORAGE_KEY, &unfolded.to_json()));
 }

@@ -8,7 +8,7 @@ use gloo::events::EventListener;
 use gloo::utils::window;
 use yew::prelude::*;
 
-use crate::ui::{Notice, Replacements};
+use crate::ui::{Notice, Replacements, storage};
 
 const STORAGE_KEY: &str = "blockwave.sequence";
 const NOT_KEPT: &str = "This browser's storage is full or blocked, so it won't keep the sequence. \
@@ -102,7 +102,7 @@ fn store(sequence: Rc<Sequence>) -> Rc<Sequence> {
     let before = current().sequence;
     // What can't be read, as a newer release's draft can't, is left as it is.
     let written = stored().and_then(|_| {
-        let storage = window().local_storage().ok().flatten().ok_or(NOT_KEPT)?;
+        let storage = storage::lasting().ok_or(NOT_KEPT)?;
         (storage.set_item(STORAGE_KEY, &sequence.to_toml())).map_err(|_| NOT_KEPT.to_owned())
     });
     let trouble = written.err();
@@ -128,7 +128,7 @@ fn expire() {
 }
 
 fn stored() -> Result<Option<Sequence>, String> {
-    let storage = window().local_storage().ok().flatten().ok_or(NOT_KEPT)?;
+    let storage = storage::lasting().ok_or(NOT_KEPT)?;
     let text = storage.get_item(STORAGE_KEY).map_err(|_| NOT_KEPT)?;
     let read = text.map(|text| Sequence::read_draft(text.as_bytes()));
     (read.transpose())

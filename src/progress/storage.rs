@@ -3,6 +3,8 @@
 use blockwave_course::progress::Progress;
 use web_sys::Storage;
 
+use crate::ui::storage;
+
 /// The second serves where the first holds damaged data, or a newer release's.
 const KEYS: [&str; 2] = ["blockwave.progress", "blockwave.progress.spare"];
 
@@ -20,7 +22,7 @@ pub(super) struct Place {
 
 pub(super) fn load_into(progress: &mut Progress) -> Place {
     let mut place = Place {
-        storage: gloo::utils::window().local_storage().ok().flatten(),
+        storage: storage::lasting(),
         slot: None,
         unreadable: None,
     };

@@ -18,6 +18,7 @@ mod pictures;
 mod playhead;
 mod pointer;
 mod prose;
+pub mod storage;
 mod theme;
 mod under_way;
 mod undo;

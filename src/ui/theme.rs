@@ -2,10 +2,11 @@
 
 use gloo::events::EventListener;
 use gloo::utils::{document_element, window};
-use web_sys::{MediaQueryList, Storage};
+use web_sys::MediaQueryList;
 use yew::prelude::*;
 
 use super::icon::Icon;
+use super::storage;
 
 const STORAGE_KEY: &str = "blockwave.theme";
 const DARK_QUERY: &str = "(prefers-color-scheme: dark)";
@@ -38,7 +39,7 @@ pub fn ThemeSwitch() -> Html {
     Icon::Contrast.button(
         format!("Switch to the {} theme", name(wants_dark)),
         move |_| {
-            if let Some(storage) = storage() {
+            if let Some(storage) = storage::lasting() {
                 // Where storage is full, the choice just lasts until the page closes.
                 let _ = storage.set_item(STORAGE_KEY, name(wants_dark));
             }
@@ -52,7 +53,7 @@ pub fn prefers_reduced_motion() -> bool {
 }
 
 fn choose() -> bool {
-    let stored = storage().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
+    let stored = storage::lasting().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
     apply(stored.map_or_else(
         || media(DARK_QUERY).is_some_and(|query| query.matches()),
         |theme| theme == name(true),
@@ -70,8 +71,4 @@ fn name(is_dark: bool) -> &'static str {
 
 fn media(query: &str) -> Option<MediaQueryList> {
     window().match_media(query).ok()?
-}
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
 }

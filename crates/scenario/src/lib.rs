@@ -6,6 +6,7 @@ mod fields;
 mod knobs;
 pub mod launch;
 mod names;
+mod roster;
 pub mod work;
 
 pub use fields::{

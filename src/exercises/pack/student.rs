@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use blockwave_course::pack::Pack;
-use web_sys::Storage;
 use yew::prelude::*;
 
 use super::field;
 use crate::exercises::remember;
 use crate::progress::use_progress;
+use crate::ui::storage;
 
 thread_local! {
     /// Serves where `sessionStorage`, which lasts through a reload, is blocked or full.
@@ -24,7 +24,7 @@ pub fn use_student(pack: &Pack) -> (String, Callback<String>) {
     // Clearing the progress signs every tab out.
     let key = format!("blockwave.{last_used}/{}", progress.clearings());
     let student = (IN_THIS_TAB.with_borrow(|ids| ids.get(&key).cloned()))
-        .or_else(|| session()?.get_item(&key).ok()?)
+        .or_else(|| storage::of_this_tab()?.get_item(&key).ok()?)
         .unwrap_or_else(|| progress.typed(&last_used).to_owned());
     keep(&key, &student);
     let set = Callback::from(move |student: String| {
@@ -37,11 +37,7 @@ pub fn use_student(pack: &Pack) -> (String, Callback<String>) {
 
 fn keep(key: &str, student: &str) {
     IN_THIS_TAB.with_borrow_mut(|ids| ids.insert(key.to_owned(), student.to_owned()));
-    if let Some(session) = session() {
+    if let Some(session) = storage::of_this_tab() {
         let _ = session.set_item(key, student);
     }
-}
-
-fn session() -> Option<Storage> {
-    gloo::utils::window().session_storage().ok()?
 }

@@ -3,7 +3,7 @@
 use super::blocks;
 use super::floor::Floor;
 use super::places::Seating;
-use super::tape::Tapes;
+use super::queues::Tapes;
 use super::view::View;
 use crate::reel::{Move, Way};
 use crate::{Ink, Point, Rect, Scene, Tone, kernel_ink};

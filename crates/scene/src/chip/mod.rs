@@ -4,6 +4,7 @@ mod blocks;
 mod flight;
 mod floor;
 mod places;
+mod queues;
 mod result;
 mod sms;
 mod tape;
@@ -18,7 +19,7 @@ use blockwave_sim::{BlockId, Trace, text};
 use self::floor::Floor;
 pub use self::floor::zooms;
 use self::places::Seating;
-use self::tape::Tapes;
+use self::queues::Tapes;
 pub use self::view::Counts;
 use self::view::View;
 pub use self::whereabouts::Whereabouts;
@@ -72,7 +73,9 @@ impl<R: Deref<Target = Trace>> Chip<R> {
             draw_key(&mut scene, middle, floor.key());
         } else {
             let seating = Seating::new(trace, floor.cells[0].interior, floor.cells.len() as u32);
-            let finishers = self.finishers.get_or_init(|| tape::finishing_order(trace));
+            let finishers = self
+                .finishers
+                .get_or_init(|| queues::finishing_order(trace));
             let tapes = Tapes::new(
                 &view,
                 finishers,
