@@ -1,0 +1,1 @@
+//! Runs a compiled CUDA program: memory, the host, warps, counters and findings.
