@@ -1,0 +1,115 @@
+//! What a run did.
+
+use blockwave_base::Ps;
+use blockwave_scenario::{Dim, Scenario};
+
+use crate::setup::File;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub outcome: Outcome,
+    /// As a shell shows it, so 139 after a segmentation fault. `None` if the program never ended.
+    pub exit_code: Option<i32>,
+    /// For every outcome but `Finished`: what happened, and where.
+    pub ending: Option<Ending>,
+    pub stdout: String,
+    pub stderr: String,
+    pub files_written: Vec<File>,
+    /// In the order of the calls. Launches that CUDA refused are not among them.
+    pub launches: Vec<Launch>,
+    pub findings: Vec<Finding>,
+    /// What the user should know that is no mistake, in whole sentences.
+    pub notes: Vec<String>,
+    /// Some launch had only some of its blocks executed, so computed values can't be trusted.
+    pub sampled: bool,
+    /// The simulated time from the program's start to its end.
+    pub total_ps: Ps,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Finished,
+    Crashed,
+    Deadlock,
+    /// At one of Blockwave's limits.
+    Stopped,
+}
+
+impl Outcome {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Finished => "finished",
+            Self::Crashed => "crashed",
+            Self::Deadlock => "deadlock",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
+/// A line of one of the user's files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub file: String,
+    /// From 1.
+    pub number: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// Whole sentences. For a deadlock they say who waits for whom.
+    pub message: String,
+    pub line: Option<Line>,
+    /// The budget ran out, so a run without one may get further.
+    pub is_over_budget: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Launch {
+    pub name: String,
+    /// Of the `<<<…>>>`.
+    pub line: Option<Line>,
+    pub blocks: Dim,
+    pub threads: Dim,
+    /// Static plus dynamic.
+    pub shared_bytes: u32,
+    /// 0 for the default stream, then 1, 2, … in order of creation.
+    pub stream: u32,
+    /// Since the program's start.
+    pub start_ps: Ps,
+    pub end_ps: Ps,
+    pub sampled: bool,
+    /// For the whole grid, each with its name in the tool's JSON.
+    pub counters: Vec<(&'static str, u64)>,
+    /// This launch alone, with the time of each block, to play or to take to the playground. A
+    /// program with very many launches has it only for the first ones.
+    pub scenario: Option<Scenario>,
+}
+
+/// A mistake in the program. One stands for all of its kind on its line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// Such as `out-of-bounds`.
+    pub kind: &'static str,
+    pub line: Option<Line>,
+    /// Of a race's other access.
+    pub other_line: Option<Line>,
+    pub block: Option<[u32; 3]>,
+    pub thread: Option<[u32; 3]>,
+    pub array: Option<String>,
+    /// Whole sentences, which name the block, the thread and the array.
+    pub message: String,
+    /// How to mend it.
+    pub advice: String,
+    pub count: u64,
+}
+
+/// How far a run has come.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Progress {
+    /// In the units of the budget.
+    pub work: u64,
+    /// How many have ended.
+    pub launches: usize,
+    /// The name of the kernel that is being executed, and the share of it that is done.
+    pub kernel: Option<(String, f64)>,
+}

@@ -1,0 +1,31 @@
+//! What a run is given.
+
+use blockwave_gpu::GpuSpec;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    pub gpu: GpuSpec,
+    /// Above 0 and at most 100.
+    pub mps_percent: Option<f64>,
+    /// Without the program's own name.
+    pub arguments: Vec<String>,
+    pub stdin: Vec<u8>,
+    /// All that the program can open.
+    pub files: Vec<File>,
+    /// In units of work of about a nanosecond each. With `None`, every block is executed, however
+    /// long that takes.
+    pub budget: Option<u64>,
+}
+
+impl Setup {
+    /// About 10⁹ thread-iterations.
+    pub const TOOL_BUDGET: u64 = 12_000_000_000;
+    /// A few seconds in a browser.
+    pub const PAGE_BUDGET: u64 = 2_000_000_000;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
