@@ -4,6 +4,7 @@ import { readdir, stat } from "node:fs/promises";
 
 import { launchChromium, ONE_FILE_URL, waitForApp } from "../tests/support/chromium.mjs";
 import { measureLongTasks } from "./long-tasks.mjs";
+import { measurePrograms } from "./programs.mjs";
 
 const REPEATS = 9;
 const PLAY_MS = 4000;
@@ -200,6 +201,8 @@ for (const file of await readdir(new URL("../assets/lessons", import.meta.url)))
     lesson(file, page),
   );
 }
+
+await measurePrograms(withPage);
 
 await measureLongTasks(withPage);
 

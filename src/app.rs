@@ -7,6 +7,7 @@ use blockwave_state::Action;
 use blockwave_state::place::{Exercises, Frame, Lessons, Tab};
 use yew::prelude::*;
 
+use crate::code::CodeTab;
 use crate::embed::Embedded;
 use crate::exercises::ExercisesTab;
 use crate::hardware::{HardwareTab, OwnRecordings, kept_recordings};
@@ -62,6 +63,7 @@ fn Page() -> Html {
 fn masthead(route: &Route) -> Html {
     let tabs = [
         Tab::default(),
+        Tab::Code { project: None },
         Tab::Lessons(Lessons::default()),
         Tab::Exercises(Exercises::default()),
         Tab::Hardware { recording: None },
@@ -83,6 +85,7 @@ fn masthead(route: &Route) -> Html {
 fn name(tab: &Tab) -> &'static str {
     match tab {
         Tab::Playground { .. } => "Playground",
+        Tab::Code { .. } => "Code",
         Tab::Lessons(_) => "Lessons",
         Tab::Exercises(_) => "Exercises",
         Tab::Hardware { .. } => "Real hardware",
@@ -95,6 +98,7 @@ fn tab_view(tab: &Tab, own: UseStateHandle<OwnRecordings>) -> Html {
         Tab::Playground { example } => {
             html!(<PresentablePlayground {example} />)
         }
+        Tab::Code { .. } => html!(<CodeTab />),
         Tab::Lessons(at) => html!(<LessonsTab {at} />),
         Tab::Exercises(at) => html!(<ExercisesTab {at} />),
         Tab::Hardware { recording } => html!(<HardwareTab {recording} {own} />),

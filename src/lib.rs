@@ -2,6 +2,7 @@
 
 mod address;
 mod app;
+mod code;
 mod console;
 mod crash;
 mod embed;
@@ -21,6 +22,7 @@ mod work;
 fn start() {
     crash::report_panics();
     exercises::start_on_pack_inside();
+    code::start_on_last_key();
     let root = gloo::utils::document()
         .get_element_by_id("app")
         .expect("index.html has #app");

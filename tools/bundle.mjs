@@ -1,5 +1,5 @@
 // Turns Trunk's output into the two editions in dist/: the site, and the one file.
-// Both inline their styles and script under a policy that allows just those, by hash.
+// Both inline their styles and scripts under a policy that allows just those, by hash.
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 
 const TRUNK_OUTPUT = new URL("../target/trunk/", import.meta.url);
 const DIST = new URL("../dist/", import.meta.url);
-const ONE_FILE_LIMIT_BYTES = 2_000_000;
+const ONE_FILE_LIMIT_BYTES = 4_000_000;
 const IS_DEBUG = process.argv.includes("--debug");
 
 function main() {
@@ -93,9 +93,10 @@ function edition({ html, css, script }, { connect, wasmElement }) {
   if (/<\/script|<!--/i.test(script) || /<\/style/i.test(css)) {
     throw new Error("The script or the styles hold text that would end their element.");
   }
+  const [, editor] = html.match(/id="editor-script">(.*?)<\/script>/s);
   const policy = [
     "default-src 'none'",
-    `script-src ${hash(script)} 'wasm-unsafe-eval'`,
+    `script-src ${hash(script)} ${hash(editor)} 'wasm-unsafe-eval'`,
     `style-src ${hash(css)}`,
     "img-src data: blob:",
     `connect-src ${connect}`,

@@ -17,7 +17,7 @@ need_page_tools() {
   need_rust
   need_trunk
   need_wasm_bindgen
-  need_node
+  need_node_modules
 }
 
 # Takes the first Rust with the wasm target: the one on PATH, conda-forge's, rustup's. conda-forge's
@@ -57,7 +57,7 @@ need_node() {
 need_node_modules() {
   need_node
   cmp -s package-lock.json node_modules/.installed-lock.json && return
-  say "installing the browser tests' packages"
+  say "installing npm's packages"
   npm ci --no-audit --no-fund
   cp package-lock.json node_modules/.installed-lock.json
 }

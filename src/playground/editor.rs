@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use blockwave_formats::project::Project;
 use blockwave_sim::Scenario;
 use blockwave_sim::gpu::Gpu;
 use blockwave_sim::scenario::{Kernel, Process};
+use blockwave_state::place::{Frame, Tab};
 use blockwave_state::{Action, Bench, Prepared};
 use yew::prelude::*;
 
@@ -127,6 +129,19 @@ impl Editor {
     pub fn opens<E: 'static>(&self, scenario: impl Into<Prepared>) -> Callback<E> {
         let (editor, to) = (self.clone(), scenario.into());
         Callback::from(move |_| editor.edit(editor.scenario.clone(), to.clone()))
+    }
+
+    /// Leads from the Playground tab to a whole program with the chosen kernel.
+    pub fn code_button(&self) -> Html {
+        let editor = self.clone();
+        let onclick = move |_| {
+            if let Some(project) = Project::of_kernel(&editor.scenario, editor.index) {
+                editor.route.act(crate::code::opens(project));
+            }
+        };
+        let place = &self.route.place;
+        let is_offered = place.frame == Frame::Tabs && matches!(place.tab, Tab::Playground { .. });
+        html!(if is_offered { <button type="button" class="link" {onclick}>{"Edit and run it in the Code tab"}</button> })
     }
 
     /// Takes the last edit back.

@@ -20,6 +20,7 @@ use blockwave_state::unfolded::is_needed;
 use yew::prelude::*;
 
 use self::controls::Controls;
+pub use self::controls::gpu::presets as gpu_choices;
 pub use self::disclosure::Layout;
 use self::disclosure::use_disclosure;
 use self::editor::Editor;

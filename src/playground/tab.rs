@@ -10,6 +10,7 @@ use super::examples::ExampleGuide;
 use super::run_export::RunExport;
 use super::toolbar::Toolbar;
 use super::{Layout, Playground, use_playing};
+use crate::code;
 use crate::route::use_route;
 use crate::run::Reveal;
 use crate::ui::files::{self, Opened};
@@ -36,6 +37,9 @@ pub fn PlaygroundTab(props: &PlaygroundTabProps) -> Html {
     let on_open = {
         let (route, problem) = (route.clone(), problem.clone());
         Callback::from(move |files: Vec<Opened>| {
+            if let Some(program) = code::program_in(&files) {
+                return problem.set(program.map(|it| route.act(code::opens(it))).err());
+            }
             let opened = files::read_one(&files, "scenario", read);
             let open = |it| match it {
                 // A link can hold more than a scenario, and opens as if it had been followed.

@@ -46,13 +46,15 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
 pub struct FileInputProps {
     pub node: NodeRef,
     pub name: AttrValue,
+    #[prop_or_default]
+    pub multiple: bool,
     pub on_open: Callback<Vec<Opened>>,
 }
 
 /// For a menu's item, which is gone by the time that a file has been picked. The item [`picks`] it.
 #[component]
 pub fn FileInput(props: &FileInputProps) -> Html {
-    html!(<input type="file" hidden=true ref={&props.node} aria-label={&props.name} onchange={reads_picked(&props.on_open)} />)
+    html!(<input type="file" hidden=true multiple={props.multiple} ref={&props.node} aria-label={&props.name} onchange={reads_picked(&props.on_open)} />)
 }
 
 pub fn picks(input: &NodeRef) -> Callback<MouseEvent> {

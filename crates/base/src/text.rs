@@ -72,7 +72,7 @@ pub fn plural(value: impl Into<u64>, noun: &str) -> String {
     let value = value.into();
     let ending = match value {
         1 => "",
-        _ if noun.ends_with('s') => "es",
+        _ if noun.ends_with('s') || noun.ends_with("ch") => "es",
         _ => "s",
     };
     format!("{} {noun}{ending}", count(value))

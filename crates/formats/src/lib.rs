@@ -8,6 +8,7 @@ pub mod export;
 pub mod limits;
 pub mod link;
 pub mod paste;
+pub mod project;
 pub mod recording;
 pub mod scenario_file;
 pub mod sheet;

@@ -24,6 +24,9 @@ pub(crate) const VALUES: usize = 5_000_000;
 /// Of a link, and of each part of it once unpacked.
 pub(crate) const LINK_BYTES: usize = 16 << 20;
 
+/// Of a program and its files in the page, which saves them all at each key.
+pub(crate) const PROJECT_BYTES: usize = 1 << 20;
+
 /// Different GPUs in one paste.
 pub(crate) const PASTED_GPUS: usize = 256;
 

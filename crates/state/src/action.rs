@@ -1,6 +1,9 @@
 //! Everything that can change the state.
 
+use std::rc::Rc;
+
 use blockwave_formats::examples::Example;
+use blockwave_formats::project::Project;
 use blockwave_sim::sweep::{Knob, Metric};
 
 use crate::desk::Command;
@@ -56,6 +59,9 @@ pub enum Action {
     OpenExample(&'static Example),
     CloseExample,
     TogglePin,
+
+    /// Writes the program on show into the address, with no new step of history.
+    NoteProject(Option<Rc<Project>>),
 
     /// Holds a teacher's whole file, packed.
     OpenOwnLesson(String),

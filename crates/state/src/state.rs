@@ -154,9 +154,10 @@ impl State {
 /// Where an action that only moves the user leads.
 fn destination(from: &Place, action: Action) -> Option<(Place, Step)> {
     let step = match action {
-        Action::DismissProblem | Action::ConsoleOpened | Action::NameProblem { .. } => {
-            Step::Replace
-        }
+        Action::DismissProblem
+        | Action::ConsoleOpened
+        | Action::NoteProject(_)
+        | Action::NameProblem { .. } => Step::Replace,
         _ => Step::New,
     };
     let playground = |scenario, wants_console| Place {
@@ -185,6 +186,7 @@ fn destination(from: &Place, action: Action) -> Option<(Place, Step)> {
             let shown = || from.scenario.clone().unwrap_or_default();
             to.pinned = from.pinned.is_none().then(shown);
         }
+        (Action::NoteProject(shown), Tab::Code { project }) => *project = shown,
         (Action::OpenOwnLesson(packed), Tab::Lessons(lessons)) => {
             lessons.lesson = Some(LessonSource::Own(packed));
             lessons.step = None;

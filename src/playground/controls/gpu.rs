@@ -49,7 +49,7 @@ pub fn choice(editor: &Editor) -> Html {
 }
 
 /// The classroom's GPU, then today's from the newest, then the old ones.
-fn presets() -> Vec<Choice> {
+pub fn presets() -> Vec<Choice> {
     let group = |gpu: &Gpu| match gpu.scheduler() {
         _ if gpu.is_classroom() => (0, "Invented, for sums by hand"),
         Scheduler::Dynamic if gpu.has_mps_percent() => (1, "Current GPUs"),

@@ -59,6 +59,7 @@ pub fn Inspector(props: &InspectorProps) -> Html {
             {fit::view(editor, fit::suggestion(editor))}
             {section("The kernel", html!(<>
                 <pre data-control="code"><code>{coverage::code(editor.kernel())}</code></pre>
+                <div class="links">{editor.code_button()}</div>
                 if selection.block.is_none() { <p class="hint">{"Select a block to see its elements, and why it ran where and when it did."}</p> }
             </>))}
             if let Some(run) = run { {next_steps(editor, run)}{overheads(run)} }

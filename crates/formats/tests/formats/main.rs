@@ -7,6 +7,7 @@ mod exports;
 mod fuzz;
 mod links;
 mod pastes;
+mod projects;
 mod recordings;
 mod scenario_files;
 mod typed_fields;

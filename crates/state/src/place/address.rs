@@ -1,10 +1,12 @@
 //! A place as an address's fragment. Only this file knows the keys.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use blockwave_course::pack::LINK_KEY as PACK;
 use blockwave_course::sequence::READY;
 use blockwave_formats::link::{self, Link};
+use blockwave_formats::project::{self, Project};
 use blockwave_formats::{examples, typed};
 use blockwave_sim::Scenario;
 
@@ -27,7 +29,7 @@ impl Place {
         Ok(Self {
             scenario: checked(link.scenario)?,
             pinned: checked(link.pinned)?,
-            tab: take_tab(&mut keys),
+            tab: take_tab(&mut keys)?,
             frame: take_frame(&mut keys),
             wants_console: take_if(&mut keys, "panel", "mps"),
             unread: keys,
@@ -63,8 +65,11 @@ impl Place {
     }
 }
 
-fn take_tab(keys: &mut Keys) -> Tab {
-    if take_if(keys, TAB, "lessons") {
+fn take_tab(keys: &mut Keys) -> Result<Tab, String> {
+    Ok(if take_if(keys, TAB, "code") {
+        let project = take_project(keys)?.map(Rc::new);
+        Tab::Code { project }
+    } else if take_if(keys, TAB, "lessons") {
         Tab::Lessons(take_lessons(keys))
     } else if take_if(keys, TAB, "exercises") {
         Tab::Exercises(take_exercises(keys))
@@ -75,12 +80,27 @@ fn take_tab(keys: &mut Keys) -> Tab {
         take_if(keys, TAB, "");
         let example = keys.remove("example").and_then(|id| examples::find(&id));
         Tab::Playground { example }
+    })
+}
+
+fn take_project(keys: &mut Keys) -> Result<Option<Project>, String> {
+    match (keys.remove("program"), keys.remove("example")) {
+        (Some(packed), _) => (Project::unpack(&packed).map(Some)).map_err(|it| it.to_string()),
+        (None, Some(id)) => match project::examples::find(&id) {
+            Some(example) => Ok(Some(example.project())),
+            None => Err(format!("There is no example program called “{id}”.")),
+        },
+        (None, None) => Ok(None),
     }
 }
 
 fn put_tab(tab: &Tab, put: &mut dyn FnMut(&str, Option<&str>)) {
     match tab {
         Tab::Playground { example } => put("example", example.map(|example| example.id)),
+        Tab::Code { project } => {
+            put(TAB, Some("code"));
+            put("program", project.as_deref().map(Project::pack).as_deref());
+        }
         Tab::Lessons(lessons) => {
             put(TAB, Some("lessons"));
             put_lessons(lessons, put);

@@ -1,8 +1,10 @@
 //! The parts of a place.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use blockwave_formats::examples::Example;
+use blockwave_formats::project::Project;
 
 use crate::prepared::Prepared;
 
@@ -25,6 +27,10 @@ pub enum Tab {
     Playground {
         /// The example that the scenario started from.
         example: Option<&'static Example>,
+    },
+    Code {
+        /// Without one, the tab shows the program that the browser has kept.
+        project: Option<Rc<Project>>,
     },
     Lessons(Lessons),
     Exercises(Exercises),

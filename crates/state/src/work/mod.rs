@@ -1,6 +1,7 @@
 //! Long work, done a slice at a time so that the page never freezes.
 
 mod answer_checks;
+mod executing;
 mod exporting;
 mod grading;
 mod job;
@@ -12,6 +13,7 @@ mod sweeping;
 mod task_table;
 
 pub use answer_checks::AnswerChecks;
+pub use executing::{Executed, Executing, Refusal, RunOrder};
 pub use exporting::Exporting;
 pub use grading::{AnswerFiles, Grading};
 pub use job::{Job, Work};

@@ -3,6 +3,7 @@
 mod actions;
 mod addresses;
 mod browser;
+mod programs;
 mod properties;
 mod unfolded;
 mod work;

@@ -58,7 +58,7 @@ fn grid(kernel: &Kernel) -> Dim {
     kernel.grid().unwrap_or(0.into())
 }
 
-fn listing(kernel: &Kernel) -> Listing {
+pub(super) fn listing(kernel: &Kernel) -> Listing {
     kernel
         .work
         .as_ref()

@@ -2,9 +2,11 @@
 
 mod code;
 mod listing;
+mod program;
 mod tiling;
 
 pub use code::{code, launch};
+pub use program::program;
 pub use tiling::Tiling;
 
 use blockwave_base::text::{Sentence, count, plural};

@@ -1,0 +1,118 @@
+//! The Code tab's address, and a program's run as long work.
+
+use std::rc::Rc;
+
+use blockwave_formats::project::{Project, examples};
+use blockwave_runtime::{Outcome, Report};
+use blockwave_state::place::Tab;
+use blockwave_state::work::{Executed, Executing, Refusal, RunOrder, Work};
+use blockwave_state::{Action, Place, Shared};
+
+use crate::browser::Browser;
+
+const LINK_V1: &str = include_str!("../../../formats/tests/fixtures/program-link-v1.txt");
+
+fn project_at(fragment: &str) -> Option<Rc<Project>> {
+    match Place::read(fragment).unwrap().tab {
+        Tab::Code { project } => project,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn finish(mut work: Executing) -> Shared<Executed> {
+    while !work.is_done() {
+        work.step();
+    }
+    work.executed().unwrap().clone()
+}
+
+fn execute(project: impl Into<Rc<Project>>) -> Shared<Executed> {
+    finish(Executing::new(RunOrder::new(project.into(), false)))
+}
+
+fn report(executed: &Executed) -> &Report {
+    (executed.result.as_ref()).unwrap_or_else(|it| panic!("{it:?}\n{}", executed.project.source))
+}
+
+#[test]
+fn typing_keeps_the_address_true_and_adds_no_history() {
+    let mut browser = Browser::at("#tab=code");
+    assert_eq!(project_at(browser.address()), None);
+    for source in ["i", "in", "int"] {
+        let project = Some(Rc::new(Project::new("a.cu", source)));
+        browser.act(Action::NoteProject(project.clone()));
+        assert_eq!(project_at(browser.address()), project);
+    }
+    assert_eq!(browser.history.len(), 1);
+}
+
+#[test]
+fn a_link_may_name_an_example() {
+    assert_eq!(project_at("tab=code&example=scan").unwrap().name, "scan.cu");
+    let problem = Place::read("tab=code&example=none").unwrap_err();
+    assert!(problem.contains("no example program"));
+}
+
+#[test]
+fn a_version_1_link_runs_with_its_arguments_input_files_and_gpu() {
+    let executed = execute(project_at(LINK_V1).unwrap());
+    assert_eq!(
+        report(&executed).stdout,
+        "two words: 42, byte 255, 20 SMs\n"
+    );
+}
+
+#[test]
+fn the_first_program_is_correct() {
+    let executed = execute(examples::FIRST.project());
+    assert!(report(&executed).stdout.ends_with("numbers[12] = 144\n"));
+    assert_eq!(report(&executed).findings, []);
+}
+
+#[test]
+fn only_a_lone_kernel_gets_a_main() {
+    let kernel = "__global__ void twice(float *a) { a[threadIdx.x] *= 2; } // no newline";
+    let executed = execute(Project::new("a.cu", kernel));
+    assert!(executed.has_added_main() && executed.project.source.starts_with(kernel));
+    assert_eq!(report(&executed).launches.len(), 1);
+
+    let executed = execute(Project::new("a.cu", "int main() {\n  return x;\n}"));
+    assert!(!executed.has_added_main());
+    assert!(matches!(&executed.result, Err(Refusal::Source(error)) if error.line == 2));
+}
+
+#[test]
+fn a_stopped_run_reports_what_it_has_printed() {
+    let source = r#"int main() { puts("begun"); for (volatile int i = 0;; i++) {} }"#;
+    let order = RunOrder::new(Project::new("a.cu", source).into(), true);
+    let mut work = Executing::new(order.clone());
+    (0..5).for_each(|_| work.step());
+    order.is_stopped.set(true);
+    let executed = finish(work);
+    assert_eq!(report(&executed).outcome, Outcome::Stopped);
+    assert_eq!(report(&executed).stdout, "begun\n");
+}
+
+#[test]
+fn each_kind_of_playground_kernel_becomes_a_correct_program_with_its_launch() {
+    for fragment in [
+        "blocks=72",
+        "blocks=3&threads=100&elements=250&shared=512",
+        "threads=16x16&image=30x20",
+        "blocks=2x2x2&threads=4x4x4",
+        "blocks=2x2&threads=8x8&elements=200",
+        "gpu=a100&blocks=2&shared=60000",
+        "kernel=vector-add&n=1000",
+        "kernel=matmul&n=20",
+        "kernel=fma&n=100&iterations=5",
+        "kernel=empty&blocks=4",
+    ] {
+        let scenario = Place::read(fragment).unwrap().scenario.unwrap();
+        let executed = execute(Project::of_kernel(&scenario, 0).unwrap());
+        let (report, kernel) = (report(&executed), &scenario.kernels[0]);
+        assert_eq!(report.findings, [], "{fragment}");
+        let launch = &report.launches[0];
+        assert_eq!(Some(launch.blocks), kernel.grid(), "{fragment}");
+        assert_eq!(launch.threads, kernel.threads, "{fragment}");
+    }
+}

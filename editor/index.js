@@ -1,0 +1,129 @@
+// The Code tab's editor: CodeMirror 6, with one state for each file. src/code/editor.rs drives it.
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { search, searchKeymap } from "@codemirror/search";
+import { Annotation, EditorState } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+
+import { cuda } from "./cuda.js";
+import { lineNow, marks, setMarks } from "./marks.js";
+import { adoptStyles } from "./styles.js";
+
+/** On a change that the page made, and so needn't be told of. */
+const fromPage = Annotation.define();
+
+class Editor {
+  view = new EditorView();
+  /** Of the files that are not on show, so that each keeps its cursor and its undo history. */
+  states = new Map();
+  fileName = null;
+  opening = null;
+  marks = [];
+
+  /**
+   * The editor outlives the tab, and is put back each time that the tab opens.
+   * @param {HTMLElement} parent
+   * @param {(fileName: string, text: string) => void} onChange
+   */
+  attach(parent, onChange) {
+    this.onChange = onChange;
+    parent.append(this.view.dom);
+    const { head } = this.view.state.selection.main;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(head, { y: "nearest" }) });
+  }
+
+  /**
+   * @param {number} opening Changes when another program takes this one's place.
+   * @param {string} fileName
+   * @param {string} text
+   */
+  show(opening, fileName, text) {
+    if (opening !== this.opening) {
+      this.states.clear();
+      [this.opening, this.fileName, this.marks] = [opening, null, []];
+    }
+    if (fileName !== this.fileName) {
+      this.states.set(this.fileName, this.view.state);
+      this.fileName = fileName;
+      this.view.setState(this.states.get(fileName) ?? this.newState(text));
+      this.states.delete(fileName);
+      this.view.scrollDOM.scrollTop = 0;
+    }
+    const shown = this.view.state.doc.toString();
+    if (shown !== text) {
+      const from = text.startsWith(shown) ? shown.length : 0;
+      this.view.dispatch({
+        changes: { from, to: shown.length, insert: text.slice(from) },
+        annotations: fromPage.of(true),
+      });
+    }
+  }
+
+  /** @param {string} json A list of {file, line, label, message}, in place of the last. */
+  mark(json) {
+    this.marks = JSON.parse(json);
+    for (const [name, state] of this.states) this.states.set(name, this.marking(name, state).state);
+    this.view.dispatch(this.marking(this.fileName, this.view.state));
+  }
+
+  /**
+   * @param {number} line As it was numbered when the marks were set.
+   * @param {number} column
+   * @param {boolean} takesFocus
+   */
+  goTo(line, column, takesFocus) {
+    const { from, to } = lineNow(this.view.state, line);
+    const anchor = Math.min(from + Math.max(column, 1) - 1, to);
+    const effects = EditorView.scrollIntoView(anchor, { y: "center" });
+    this.view.dispatch(takesFocus ? { selection: { anchor }, effects } : { effects });
+    if (takesFocus) this.view.focus();
+  }
+
+  marking(fileName, state) {
+    return state.update({ effects: setMarks.of(this.marks.filter((it) => it.file === fileName)) });
+  }
+
+  newState(doc) {
+    const extensions = [
+      lineNumbers(),
+      highlightSpecialChars(),
+      history(),
+      indentOnInput(),
+      bracketMatching(),
+      search({ top: true }),
+      cuda,
+      marks,
+      keymap.of([
+        // The page runs the program on this key.
+        { key: "Mod-Enter", run: () => true },
+        { key: "Ctrl-Enter", run: () => true },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        indentWithTab,
+      ]),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({
+        "aria-label": "Program",
+        "aria-describedby": "editor-keys",
+        tabindex: "0",
+      }),
+      EditorView.domEventHandlers({
+        // The page opens a dropped file. CodeMirror would paste its text.
+        drop: (event) => event.dataTransfer.files.length > 0,
+        // Elsewhere each key's release writes the address, and browsers limit how often that is done.
+        keyup: (event) => event.stopPropagation(),
+      }),
+      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        if (docChanged && !transactions.some((it) => it.annotation(fromPage))) {
+          this.onChange(this.fileName, state.doc.toString());
+        }
+      }),
+    ];
+    return this.marking(this.fileName, EditorState.create({ doc, extensions })).state;
+  }
+}
+
+adoptStyles();
+window.blockwaveEditor = new Editor();

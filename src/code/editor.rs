@@ -1,0 +1,80 @@
+//! The editor, which is CodeMirror. `editor/index.js` is its other side.
+
+use gloo::utils::{body, document};
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::draft::{self, Draft};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = blockwaveEditor)]
+    fn attach(parent: &Element, on_change: &Closure<dyn Fn(String, String)>);
+
+    #[wasm_bindgen(js_namespace = blockwaveEditor)]
+    fn show(opening: u32, file_name: &str, text: &str);
+
+    /// Takes a list of marks as JSON.
+    #[wasm_bindgen(js_namespace = blockwaveEditor)]
+    pub fn mark(json: &str);
+
+    #[wasm_bindgen(js_namespace = blockwaveEditor, js_name = goTo)]
+    pub fn go_to(line: u32, column: u32, takes_focus: bool);
+}
+
+#[derive(Properties, PartialEq)]
+pub struct EditorProps {
+    pub draft: Draft,
+}
+
+#[component]
+pub fn Editor(props: &EditorProps) -> Html {
+    let node = use_node_ref();
+    let draft = props.draft.clone();
+    use_effect_with(node.clone(), |node| {
+        let on_change = Closure::new(move |name: String, text: String| {
+            draft.edit(|project| project.set_text(&name, text));
+        });
+        refresh();
+        node.cast().inspect(|parent| attach(parent, &on_change));
+        || drop(on_change)
+    });
+    use_effect(refresh);
+    html!(<div class="editor" ref={node} />)
+}
+
+/// Has the editor show the draft as it is at this instant.
+pub fn refresh() {
+    start().expect("the page can run its own script");
+    let held = draft::now();
+    let text = held.project.text(&held.shown_file).unwrap_or_default();
+    show(held.opening, &held.shown_file, text);
+}
+
+/// A button that puts the cursor on a line.
+pub fn line_button(draft: &Draft, file: &str, line: u32, column: u32) -> Html {
+    let name = match file == draft.project.name {
+        true => format!("Line {line}"),
+        false => format!("{file}, line {line}"),
+    };
+    let disabled = draft.project.text(file).is_none();
+    let (draft, file) = (draft.clone(), file.to_owned());
+    let onclick = move |_| {
+        draft.show_file(&file);
+        refresh();
+        go_to(line, column, true);
+    };
+    html!(<button type="button" class="link line" {disabled} {onclick}>{name}</button>)
+}
+
+/// The editor's script is in the page as text, until it is first needed.
+fn start() -> Result<(), JsValue> {
+    let Some(text) = document().get_element_by_id("editor-script") else {
+        return Ok(());
+    };
+    text.remove();
+    let script = document().create_element("script")?;
+    script.set_text_content(text.text_content().as_deref());
+    body().append_child(&script).map(drop)
+}

@@ -1,0 +1,135 @@
+//! The program's launches as a list, with the chosen one beneath it.
+
+use std::cell::Cell;
+
+use blockwave_runtime::{Launch, Outcome, Report};
+use blockwave_sim::text::{count, duration, plural};
+use blockwave_state::Shared;
+use blockwave_state::work::Executed;
+use yew::prelude::*;
+
+use super::draft::Draft;
+use super::editor::line_button;
+use super::launch_view::LaunchView;
+
+const MOST_ROWS: usize = 100;
+
+thread_local! {
+    /// With the draft's `opening`. It outlives the tab, for the way back from the playground.
+    static CHOSEN: Cell<Option<(u32, usize)>> = const { Cell::new(None) };
+}
+
+#[derive(Properties, PartialEq)]
+pub struct LaunchesProps {
+    pub draft: Draft,
+    pub executed: Option<Shared<Executed>>,
+    pub is_running: bool,
+}
+
+#[component]
+pub fn Launches(props: &LaunchesProps) -> Html {
+    let (draft, redraw) = (&props.draft, use_force_update());
+    let report = (props.executed.as_ref()).and_then(|it| Some((it, it.result.as_ref().ok()?)));
+    let Some((executed, report)) = report.filter(|(_, report)| !report.launches.is_empty()) else {
+        return nothing_yet(report.is_some() && !props.is_running);
+    };
+    let (launches, opening) = (&report.launches, draft.opening);
+    let chosen = match CHOSEN.get() {
+        Some((of, index)) if of == opening && index < launches.len() => index,
+        _ if report.outcome == Outcome::Deadlock => launches.len() - 1,
+        _ => 0,
+    };
+    let row = |(index, launch): (usize, &Launch)| {
+        let redraw = redraw.clone();
+        let onclick = move |_| {
+            CHOSEN.set(Some((opening, index)));
+            redraw.force_update();
+        };
+        html! {
+            <tr aria-current={(index == chosen).then_some("true")}>
+                <th scope="row"><button type="button" class="link" aria-pressed={(index == chosen).to_string()} {onclick}><code>{call(launch)}</code></button></th>
+                <td>if let Some(line) = &launch.line { {line_button(draft, &line.file, line.number, 1)} }</td>
+                <td class="span">{span(report, launch)}</td>
+                <td>{duration(launch.end_ps.saturating_sub(launch.start_ps))}</td>
+            </tr>
+        }
+    };
+    let rows =
+        (launches.iter().enumerate()).filter(|(index, _)| *index < MOST_ROWS || *index == chosen);
+    html! {
+        <div class={classes!("launches", "plain", props.is_running.then_some("stale"))}>
+            <div class="card launch-list">
+                <table>
+                    <thead><tr>
+                        <th scope="col">{plural(launches.len() as u64, "launch")}</th>
+                        <th scope="col">{"Called at"}</th>
+                        <th scope="col" class="span">{"When it runs"}</th>
+                        <th scope="col">{"Estimated time"}</th>
+                    </tr></thead>
+                    <tbody>{for rows.map(row)}</tbody>
+                </table>
+                if launches.len() > MOST_ROWS { <p class="hint">{format!("Only the first {} launches are listed.", count(MOST_ROWS as u64))}</p> }
+            </div>
+            <LaunchView executed={executed.clone()} index={chosen} />
+        </div>
+    }
+}
+
+fn nothing_yet(has_run: bool) -> Html {
+    html! {
+        <div class="card no-launches">
+            if has_run {
+                <p>{"This run launched no kernel, so the GPU had nothing to do."}</p>
+            } else {
+                <h2>{"Run a CUDA program without a GPU"}</h2>
+                <p>{"Type or paste a program, or drop a .cu file on this page. Then press Run. Each launch appears here, and you can watch its blocks land on the GPU's streaming multiprocessors (SMs)."}</p>
+                <p class="hint">{"The program runs in your browser, and is not sent anywhere."}</p>
+            }
+        </div>
+    }
+}
+
+/// Such as `add<<<40, 256>>>`.
+fn call(launch: &Launch) -> String {
+    let shape = |dim: blockwave_sim::scenario::Dim| match &dim.axes()[..] {
+        [x] => x.to_string(),
+        axes => format!(
+            "({})",
+            axes.iter()
+                .map(u64::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+    };
+    let (blocks, threads) = (shape(launch.blocks), shape(launch.threads));
+    format!("{}<<<{blocks}, {threads}>>>", launch.name)
+}
+
+/// Where the launch lies between the start of the first and the end of the last.
+fn span(report: &Report, launch: &Launch) -> Html {
+    const THINNEST_PERCENT: f64 = 1.5;
+    let first_ps = report
+        .launches
+        .iter()
+        .map(|it| it.start_ps)
+        .min()
+        .unwrap_or(0);
+    let last_ps = report
+        .launches
+        .iter()
+        .map(|it| it.end_ps)
+        .max()
+        .unwrap_or(0);
+    let percent = |time_ps: u64| {
+        100.0 * time_ps.saturating_sub(first_ps) as f64
+            / last_ps.saturating_sub(first_ps).max(1) as f64
+    };
+    let width = (percent(launch.end_ps) - percent(launch.start_ps)).max(THINNEST_PERCENT);
+    let x = percent(launch.start_ps).min(100.0 - width);
+    let label = format!("It starts at {}", duration(launch.start_ps));
+    html! {
+        <svg role="img" aria-label={label}>
+            <rect x={format!("{x:.1}%")} width={format!("{width:.1}%")} height="100%" rx="2" />
+        </svg>
+    }
+}
