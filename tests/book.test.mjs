@@ -77,6 +77,10 @@ test("a book's occupancy question is answered as it is typed, and then run", asy
   await openSettings(page);
   await button(page, QUESTION).click();
   await expectText(answer, /12 blocks/);
+  await retype(field(dialog, "Block cap per SM"), "16");
+  await page.keyboard.press("Escape");
+  await button(page, QUESTION).click();
+  await expectValue(dialog, "Block cap per SM", "16");
   await button(dialog, "Run it in the playground").click();
   await expectStatus(page, /96 blocks.*200 µs/);
   await unfold(page, "Registers and shared memory");

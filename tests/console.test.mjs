@@ -29,7 +29,7 @@ for (const edition of EDITIONS) {
     const { log, region, click } = partsOf(page);
     await click(/^Show me/);
     await expectText(log, /25\.0[^]*multiProcessorCount: 80[^]*only for the next server/);
-    await expectText(region("Daemon"), /25%[^]*waits for the next server/);
+    await expectText(region("Daemon"), /25%[^]*This default is only for the next server/);
     await expectText(region("Server 1001"), /100%/);
 
     await click(/^End the server/);
@@ -90,13 +90,13 @@ test("Watch it run shows the client on screen, whatever happened in between", as
   await click(/^Start the daemon/);
   await click(/^Uniform limit/);
   await click("Watch it run");
-  await expectStatus(page, /20 SMs that MPS allows/);
+  await expectStatus(page, /MPS allows 20 of the 80 SMs/);
   await page.goBack();
   await choose(page, "GPU model", "Tesla T4");
   await button(page, "Open the MPS console").click();
   await expectText(region("Clients"), /10 of 40 SMs/);
   await click("Watch it run");
-  await expectStatus(page, /10 SMs that MPS allows/);
+  await expectStatus(page, /MPS allows 10 of the 40 SMs/);
 
   await button(page, "Open the MPS console").click();
   await click("Start again");

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { eventually, expectAccessible, expectText, openPage } from "./support/index.mjs";
 import {
   button,
+  expectDescription,
   expectStatus,
   field,
   inspector,
@@ -26,6 +27,25 @@ test("the first screen has at most 28 controls", async (t) => {
   assert.ok(count <= 28, `${count} controls`);
   assert.doesNotMatch(await page.locator("main").innerText(), /2\.25|1,024|occupancy/);
   await expectAccessible(page);
+});
+
+test("the first screen says what a wave is, and how long a block takes", async (t) => {
+  const page = await open(t);
+  const premise = page.locator(".premise");
+  await expectText(premise, /together are a wave\. .* takes 100 µs, and so does each wave\.$/);
+  await retype(field(page, "Blocks per grid"), "10");
+  await expectText(premise, /^Here each block takes 100 µs\.$/);
+  await expectText(page.locator("[data-control=threads]"), /2,560 threads in all.*number of blocks/);
+});
+
+test("a refused launch leaves the run from before the edit, not a half-typed one", async (t) => {
+  const page = await open(t);
+  for (const threads of ["2000", "3000"]) {
+    await retype(field(page, "Threads per block"), threads);
+    await expectStatus(page, /refuses/);
+    await expectDescription(picture(page, "Chip"), /40 waiting, 32 on the GPU/);
+    await page.keyboard.press("Enter");
+  }
 });
 
 test("each figure of the sentence opens its working", async (t) => {

@@ -91,10 +91,10 @@ test("a sequence is built, kept, saved, opened and walked", async (t) => {
   const page = await openPage(t);
   const slides = page.locator(".builder li");
   await choose(page, "Add this run");
-  await page.getByLabel("Question").fill("How long for <72>?");
-  await page.getByLabel("Answer").fill("It takes {totl}");
+  await page.getByLabel("Question", { exact: true }).fill("How long for <72>?");
+  await page.getByLabel("Answer", { exact: true }).fill("It takes {totl}");
   await expectText(slides, /no figure called "totl"/);
-  await page.getByLabel("Answer").fill("It takes {total}.");
+  await page.getByLabel("Answer", { exact: true }).fill("It takes {total}.");
   await button(page, "Close").click();
   await page.getByLabel("Blocks per grid", { exact: true }).fill("32");
   await page.reload();
@@ -269,7 +269,7 @@ test("a sequence comes back after several replacements, and so do later changes"
   const slides = page.locator(".builder li");
   const hasSlides = (count) => eventually(async () => assert.equal(await slides.count(), count));
   await choose(page, "Add this run");
-  await page.getByLabel("Question").pressSequentially("Mine");
+  await page.getByLabel("Question", { exact: true }).pressSequentially("Mine");
   for (const number of [1, 1, 2]) await button(page, `Start from lecture ${number}`).click();
   await button(page, "Remove slide 12").click();
   await hasSlides(11);
@@ -286,14 +286,14 @@ test("a sequence comes back after several replacements, and so do later changes"
   await button(page, "Undo").click();
   await button(page, "Undo").click();
   await hasSlides(1);
-  assert.equal(await page.getByLabel("Question").inputValue(), "Mine");
+  assert.equal(await page.getByLabel("Question", { exact: true }).inputValue(), "Mine");
 });
 
 test("a slide keeps its sweep, and an answer with a mistake in it", async (t) => {
   const page = await openPage(t, { viewport: PROJECTOR });
   await button(page, "Sweep").click();
   await page.getByLabel("against", { exact: true }).selectOption("SM count");
-  await page.getByLabel("Plot", { exact: true }).selectOption("Slot use");
+  await page.getByLabel("Plot", { exact: true }).selectOption("Average fullness");
   await choose(page, "Add this run");
   await page.getByLabel("End on").selectOption("Sweep");
   await page.getByLabel("Answer", { exact: true }).pressSequentially("It takes {time}");
@@ -304,7 +304,7 @@ test("a slide keeps its sweep, and an answer with a mistake in it", async (t) =>
   await button(page, "Present it").click();
   await button(page, "Run it").click();
   await button(page, "Show results").click();
-  await page.getByText(/^Slot use against SM count/).waitFor({ state: "attached" });
+  await page.getByText(/^Average fullness against SM count/).waitFor({ state: "attached" });
   await expectText(page.locator(".answer"), /doesn't fit its run/);
 });
 
@@ -321,7 +321,7 @@ test("the warning of full storage is in sight at the end of a long sequence", as
       }
     }
   });
-  await page.getByLabel("Question").last().pressSequentially("And what happens then? ");
+  await page.getByLabel("Question", { exact: true }).last().pressSequentially("And what happens then? ");
   await expectText(page.getByRole("alert"), /storage is full/);
   assert.ok((await page.getByRole("alert").boundingBox()).y >= 0);
 });

@@ -142,7 +142,7 @@ test("the text never claims more than the student's run shows", async (t) => {
   await button(page, "Do it for me").click();
   await expectText(panel(page), /leave no tail/);
   await type("SM count", "4")(page);
-  await expectText(panel(page), /You also changed: SM count/);
+  await expectText(panel(page), /You also changed the SM count\./);
   assert.equal(await panel(page).locator(".feedback").count(), 0);
 });
 
@@ -179,7 +179,7 @@ test("an unknown lesson says so above the list", async (t) => {
   await page.getByRole("link", { name: /Waves and the tail/ }).waitFor();
 });
 
-test("on a phone the text comes first, and the setting is one tap away", async (t) => {
+test("on a phone the text and the chip are in view, and the setting is one tap away", async (t) => {
   const viewport = { width: 390, height: 844 };
   const page = await openPage(t, { fragment: "tab=lessons&lesson=waiting&step=3", viewport });
   const isInView = async (locator) => {
@@ -187,6 +187,8 @@ test("on a phone the text comes first, and the setting is one tap away", async (
     return y >= 0 && y < viewport.height;
   };
   assert.ok(await isInView(panel(page).locator("h3")));
+  const chip = await page.locator(".chips").boundingBox();
+  assert.ok(chip.y > viewport.height / 2 && chip.y + chip.height <= viewport.height);
   // Not the viewport's width, of which Firefox gives some to a scroll bar.
   assert.equal(
     await page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth),

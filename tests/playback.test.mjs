@@ -29,8 +29,8 @@ test("the first screen is playing, and playback leaves the one status alone", as
   await button(page, "Pause").waitFor();
   const status = await page.getByRole("status").innerText();
   await playFor(page, 1000);
-  await expectLine(page, /^Block 1 goes to SM 1, because no SM has more room\.$/);
-  await expectTime(page, /t = 0 µs \(clock held\)/);
+  await expectLine(page, /^Block 1 goes to SM 1, which has the most free room\.$/);
+  await expectTime(page, /t = 0 µs\s+Time stops while blocks move/);
   assert.equal(await page.getByRole("status").innerText(), status);
   await seek(page, 0.9);
   await expectTime(page, /t = 270 µs/);
@@ -177,7 +177,7 @@ test("pictures export as SVG and PNG, with names kept as text", async (t) => {
     const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
     return [...parsed.querySelectorAll("text")].map((text) => text.textContent);
   }, svg);
-  assert.ok(labels.includes("<b>&") && labels.includes("SM 7"));
+  assert.ok(labels.includes("<b>&, stream 0") && labels.includes("SM 7"));
   assert.match(svg, /fill="rgb\(/);
   await button(page, "More").click();
   const png = await download(button(page, "Timeline as PNG"));

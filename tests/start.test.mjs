@@ -63,20 +63,23 @@ test("the array agrees with the chip after every move", async (t) => {
     await button(page, "Step forward").click();
     await eventually(async () => {
       const counts = [];
-      for (const hasText of ["waits", "on SM", "done"]) {
+      for (const hasText of ["waits", "on SM", "finished", "done"]) {
         counts.push(await rows.filter({ hasText }).count());
       }
-      const [waiting, placed, done] = counts;
+      const [waiting, running, finished, done] = counts;
+      const placed = running + finished;
       const said = new RegExp(`${waiting} waiting, ${placed} on the GPU and ${done} done`);
       assert.match(await page.locator(".chips .unseen").textContent(), said);
-      assert.equal(await page.locator(".written").count(), done * 32);
+      assert.equal(await page.locator(".written").count(), (finished + done) * 32);
       assert.ok(!seen.has(counts.join()));
       seen.add(counts.join());
     });
   }
   await expectText(page.locator("figcaption"), /256 of the array's 256/);
   await button(page, "Step back").click();
-  await expectText(page.locator("figcaption"), /224 of the array's 256/);
+  await expectText(rows.last(), /^Block 7 finished/);
+  for (let move = 0; move < 4; move++) await button(page, "Step back").click();
+  await expectText(page.locator("figcaption"), /128 of the array's 256/);
 });
 
 test("on a phone each step fits the width, and Next stays in view", async (t) => {

@@ -36,8 +36,8 @@ for (const edition of EDITIONS) {
     await against("Registers per thread");
     await view.getByLabel("Plot").selectOption("Occupancy");
     await expectText(reading, /^Occupancy runs from 25% at 136 registers to 100%/);
-    await view.getByLabel("Plot").selectOption("Slot use");
-    await expectText(reading, /^Slot use runs from 75%/);
+    await view.getByLabel("Plot").selectOption("Average fullness");
+    await expectText(reading, /^Average fullness runs from 75%/);
   });
 }
 
@@ -62,7 +62,7 @@ test("the block-size sweep has the suggestion, the plateau and the reported time
   const fragment = "v=1&gpu=maxwell-5sm&kernel=matmul&n=900";
   const { view, reading } = await openSweep(t, { fragment });
   await view.getByRole("button", { name: "Use a size that was timed" }).click();
-  await expectText(reading, / 1,024 threads are within 10% .* suggests 1,024\./);
+  await expectText(reading, / 1,024 threads are within 10% .* suggests 1,024 threads\./);
   await expectText(view, /1,024 threads: [\d.]+ ms \(reported: 43\.4 ms\)/);
   const file = await download(view.getByRole("button", { name: "Save as CSV" }));
   assert.equal(file.name, "sweep-threads.csv");
@@ -76,7 +76,7 @@ test("a long sweep shows progress and gives way to the next edit", async (t) => 
   await expectText(page.getByRole("status"), /40,000/);
   await interruptWith(field(page, "Blocks per grid"), "Sweep progress", "10");
   await button(page, "Sweep").click();
-  await expectText(page.getByRole("status"), /a grid of 10 takes/);
+  await expectText(page.getByRole("status"), /a grid of 10 starts at once/);
   await expectText(page.locator(".sweep-reading"), /Pick a point/);
 });
 

@@ -114,15 +114,17 @@ pub fn jumps(
             scroll_to(&text, ScrollLogicalPosition::Center);
         }
     };
-    let named = highlight.to_vec();
+    // The playback buttons stand for the chip above them, which on a phone moves with the screen.
+    let parts = [
+        ".charts",
+        ".headline.refused",
+        ".transport",
+        ".chips",
+        ".headline",
+    ];
+    let first = usize::from(!highlight.contains(&"charts"));
     let to_run = move |_| {
-        let named = named
-            .iter()
-            .find_map(|name| find(&selector(".stage", name)));
-        if let Some(part) = named
-            .or_else(|| find(".chips, .headline.refused"))
-            .or_else(|| find(".headline"))
-        {
+        if let Some(part) = parts[first..].iter().find_map(|part| find(part)) {
             scroll_to(&part, ScrollLogicalPosition::Center);
         }
         // It has probably played out of sight.

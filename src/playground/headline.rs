@@ -69,6 +69,8 @@ pub fn Headline(props: &HeadlineProps) -> Html {
             .map(Html::from),
         None => None,
     };
+    let premise = (worked.as_ref().map(|it| it.1.premise.as_str()))
+        .filter(|premise| !props.is_detailed && !premise.is_empty());
     let (is_detailed, open_details) = (props.is_detailed, props.open_details.clone());
     html! {
         <div class={classes!("headline", error.is_some().then_some("refused"))} data-control="figures">
@@ -76,6 +78,7 @@ pub fn Headline(props: &HeadlineProps) -> Html {
             <div class="summary">
                 <div>
                     <p role="status">{status}</p>
+                    if let Some(premise) = premise { <p class="premise">{premise}</p> }
                     if editor.scenario.kernels.len() == 1 { <code class="launch detail">{coverage::launch(editor.kernel())}</code> }
                     if let Some(progress) = props.progress { <progress value={progress.to_string()} aria-label="Simulation" /> }
                 </div>

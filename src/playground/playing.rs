@@ -20,10 +20,11 @@ pub struct Playing {
 
 #[hook]
 pub fn use_playing(original: Prepared, pinned: Option<Prepared>, reveal: Reveal) -> Playing {
-    let scenario = use_scratch().bench.trial.unwrap_or(original);
+    let bench = use_scratch().bench;
+    let scenario = bench.trial.unwrap_or(original);
     let is_hidden = reveal == Reveal::Nothing;
-    let outcome = use_concealed(Some(scenario.clone()), is_hidden);
-    let pinned = use_concealed(pinned, is_hidden);
+    let outcome = use_concealed(Some(scenario.clone()), bench.before_edit, is_hidden);
+    let pinned = use_concealed(pinned, None, is_hidden);
     let named = [
         ("This run", outcome.run.as_ref()),
         ("Pinned", pinned.current()),

@@ -44,6 +44,7 @@ pub(super) fn ChipView(props: &RunProps) -> Html {
         })
     });
     let zooms = use_memo(run.clone(), |run| chip::zooms(run));
+    let zoomed = (selection.zoom).and_then(|sm| zooms.iter().find(|sms| sms.contains(&sm)));
     let on_pointer = {
         let on_select = on_select.clone();
         let zooms_first = !zooms.is_empty() && selection.zoom.is_none();
@@ -81,7 +82,10 @@ pub(super) fn ChipView(props: &RunProps) -> Html {
             "{}, before the launch.",
             text::plural(run.gpu().sm_count, "SM")
         ),
-        Some(cue) => format!("{} {KEYS}", describe(&run, selection.sm, cue)),
+        Some(cue) => format!(
+            "{} {KEYS}",
+            describe(&run, selection.sm, zoomed.map(Vec::as_slice), cue)
+        ),
         None => format!(
             "Blocks move from the queue to the SMs and on to Done. Pause to hear where they are. {KEYS}"
         ),
@@ -95,7 +99,7 @@ pub(super) fn ChipView(props: &RunProps) -> Html {
                 if let Some(sm) = opened {
                     {opened_foot(props, sm)}
                 } else if !is_hidden {
-                    <Narration run={run.clone()} playhead={clock.playhead()} />
+                    <Narration run={run.clone()} playhead={clock.playhead()} zoomed={zoomed.cloned()} />
                     {ways_in(props, &zooms)}
                 }
             </div>
@@ -187,7 +191,7 @@ fn after_key(key: &str, selection: Selection, trace: &Trace) -> Option<Selection
     }
 }
 
-fn describe(trace: &Trace, sm: Option<u32>, cue: Cue) -> String {
+fn describe(trace: &Trace, sm: Option<u32>, zoomed: Option<&[u32]>, cue: Cue) -> String {
     let time_ps = cue.time_ps.min(trace.end_ps());
     let time = text::duration(time_ps);
     if let Some(sm) = sm {
@@ -203,6 +207,6 @@ fn describe(trace: &Trace, sm: Option<u32>, cue: Cue) -> String {
     };
     format!(
         "At {time}: {waiting} waiting, {resident} on the GPU{paused} and {done} done. {}",
-        narrate(trace, cue)
+        narrate(trace, cue, zoomed)
     )
 }

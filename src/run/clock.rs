@@ -105,6 +105,11 @@ impl Clock {
         !self.is_playing() && self.0.reel.borrow().has_ended()
     }
 
+    /// Whether playing shows the blocks' moves one at a time.
+    pub fn deals(&self) -> bool {
+        self.0.reel.borrow().deals()
+    }
+
     /// Whether time stands still for blocks to move.
     pub fn holds(&self) -> bool {
         self.0.reel.borrow().holds_clock()

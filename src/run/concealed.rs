@@ -5,7 +5,7 @@ use blockwave_sim::scenario::{Kernel, Process};
 use blockwave_state::Prepared;
 use yew::prelude::*;
 
-use super::simulation::{Outcome, use_simulation};
+use super::simulation::{Outcome, use_edited_simulation, use_simulation};
 
 /// Every GPU takes a grid this long.
 const ALWAYS_LAUNCHES_BLOCKS: u64 = 65_535;
@@ -13,8 +13,12 @@ const ALWAYS_LAUNCHES_BLOCKS: u64 = 65_535;
 /// While hidden, gives the run of a stand-in. The real one would give itself away even undrawn: by
 /// the time that it takes to simulate, or by having no chip to show if CUDA refuses it.
 #[hook]
-pub fn use_concealed(scenario: Option<Prepared>, is_hidden: bool) -> Outcome {
-    let shown = use_simulation(scenario.clone().filter(|_| !is_hidden));
+pub fn use_concealed(
+    scenario: Option<Prepared>,
+    before_edit: Option<Prepared>,
+    is_hidden: bool,
+) -> Outcome {
+    let shown = use_edited_simulation(scenario.clone().filter(|_| !is_hidden), before_edit);
     let stand_in = use_memo(scenario.filter(|_| is_hidden), |scenario| {
         scenario.as_deref().map(stand_in).map(Prepared::from)
     });

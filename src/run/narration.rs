@@ -10,17 +10,26 @@ use crate::ui::Playhead;
 pub(super) struct NarrationProps {
     pub run: Run,
     pub playhead: Playhead,
+    /// The SMs on show, where that is not all of them.
+    pub zoomed: Option<Vec<u32>>,
 }
 
 #[component]
-pub(super) fn Narration(NarrationProps { run, playhead }: &NarrationProps) -> Html {
+pub(super) fn Narration(
+    NarrationProps {
+        run,
+        playhead,
+        zoomed,
+    }: &NarrationProps,
+) -> Html {
     let node = use_node_ref();
-    use_effect_with((run.clone(), playhead.clone()), {
+    use_effect_with((run.clone(), playhead.clone(), zoomed.clone()), {
         let node = node.clone();
-        move |(run, playhead)| {
-            let (run, watched) = (run.clone(), playhead.clone());
-            let subscription =
-                playhead.subscribe(move || show_text(&node, &narrate(&run, watched.cue())));
+        move |(run, playhead, zoomed)| {
+            let (run, watched, zoomed) = (run.clone(), playhead.clone(), zoomed.clone());
+            let subscription = playhead.subscribe(move || {
+                show_text(&node, &narrate(&run, watched.cue(), zoomed.as_deref()))
+            });
             subscription();
             || drop(subscription)
         }

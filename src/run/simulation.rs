@@ -27,7 +27,19 @@ impl Outcome {
 
 #[hook]
 pub fn use_simulation(scenario: Option<Prepared>) -> Outcome {
+    use_edited_simulation(scenario, None)
+}
+
+/// An edit that fails leaves the run from before it, and not that of 200 on the way to typing 2000.
+#[hook]
+pub(super) fn use_edited_simulation(
+    scenario: Option<Prepared>,
+    before_edit: Option<Prepared>,
+) -> Outcome {
     let last_good = use_mut_ref(|| None::<Run>);
+    let run_before_edit = use_memo(before_edit, |before_edit| {
+        before_edit.as_ref().and(last_good.borrow().clone())
+    });
     let job = use_job(scenario, |scenario, _| {
         scenario.as_ref().map(Simulating::new)
     });
@@ -39,7 +51,12 @@ pub fn use_simulation(scenario: Option<Prepared>) -> Outcome {
     match &*job.work() {
         Simulating::Running(_) => {}
         Simulating::Done(run) => *last_good.borrow_mut() = Some(run.clone()),
-        Simulating::Failed(failure) => error = Some(failure.clone()),
+        Simulating::Failed(failure) => {
+            error = Some(failure.clone());
+            if let Some(run) = &*run_before_edit {
+                last_good.replace(Some(run.clone()));
+            }
+        }
     }
     Outcome {
         run: last_good.borrow().clone(),

@@ -16,6 +16,8 @@ use crate::ui::{Choice, Entry, Icon, Select};
 /// While playing, the time is written this often. Faster, it can't be read and costs a layout a frame.
 const READOUT_MS: f64 = 100.0;
 
+const HELD: &str = "Time stops while blocks move.";
+
 const SCRUB_STEPS: u32 = 300;
 const SPEEDS: [(i32, &str); 7] = [
     (-6, "1/64×"),
@@ -37,16 +39,19 @@ pub(super) fn Transport(TransportProps { clock }: &TransportProps) -> Html {
     let (is_playing, has_ended, doublings) = use_clock_value(clock, |clock| {
         (clock.is_playing(), clock.has_ended(), clock.doublings())
     });
-    let (scrubber, readout) = (use_node_ref(), use_node_ref());
+    let (scrubber, readout, note) = (use_node_ref(), use_node_ref(), use_node_ref());
     use_effect_with(
-        (clock.clone(), scrubber.clone(), readout.clone()),
-        |(clock, scrubber, readout)| {
-            let (watched, scrubber, readout) = (clock.clone(), scrubber.clone(), readout.clone());
+        (
+            clock.clone(),
+            [scrubber.clone(), readout.clone(), note.clone()],
+        ),
+        |(clock, nodes)| {
+            let (watched, nodes) = (clock.clone(), nodes.clone());
             let shown_ms = Cell::new(0.0);
             let subscription = clock.playhead().subscribe(move || {
                 if !watched.is_playing() || Date::now() - shown_ms.get() >= READOUT_MS {
                     shown_ms.set(Date::now());
-                    show_time(&watched, &scrubber, &readout);
+                    show_time(&watched, &nodes);
                 }
             });
             subscription();
@@ -102,15 +107,15 @@ pub(super) fn Transport(TransportProps { clock }: &TransportProps) -> Html {
             <span class="detail">{Icon::WaveForward.button("Next wave", does(Clock::wave_forward))}</span>
             <span class="detail"><Select label="Speed" hides_label=true choices={speeds} value={doublings.to_string()} set={set_speed} /></span>
             <input ref={scrubber} type="range" class="detail" min="0" max={SCRUB_STEPS.to_string()} aria-label="Playhead" {oninput} />
-            <span ref={readout} class="readout" />
+            <span class="readout"><span ref={readout} /><small ref={note} /></span>
         </div>
     }
 }
 
-fn show_time(clock: &Clock, scrubber: &NodeRef, readout: &NodeRef) {
+fn show_time(clock: &Clock, [scrubber, readout, note]: &[NodeRef; 3]) {
     let time = text::duration(clock.time_ps());
-    let held = if clock.holds() { " (clock held)" } else { "" };
-    show_text(readout, &format!("t = {time}{held}"));
+    show_text(readout, &format!("t = {time}"));
+    show_text(note, if clock.holds() { HELD } else { "" });
     let Some(scrubber) = scrubber.cast::<HtmlInputElement>() else {
         return;
     };

@@ -9,6 +9,9 @@ use yew::prelude::*;
 use super::entry::{Entry, Part, Setter, use_new_occasion};
 use super::hooks::use_id;
 
+/// A field grows with its text, up to this length.
+const MOST_CHARACTERS_SHOWN: usize = 24;
+
 #[derive(Properties, PartialEq)]
 pub struct FieldProps {
     pub label: AttrValue,
@@ -83,11 +86,12 @@ pub fn Field(props: &FieldProps) -> Html {
     let shown = (typing.text.clone()).unwrap_or_else(|| props.value.to_string());
     let problem = typing.problem.clone();
     drop(typing);
+    let size = (shown.chars().count() + 1).min(MOST_CHARACTERS_SHOWN);
     let problem_id = AttrValue::from(format!("{id}-problem"));
     html! {
         <div class={classes!("field", props.is_text.then_some("text-field"))}>
             <label for={&id}>{&props.label}</label>
-            <input {id} type="text" value={shown} placeholder={props.placeholder.clone()} autocomplete="off" spellcheck="false"
+            <input {id} type="text" value={shown} size={size.to_string()} placeholder={props.placeholder.clone()} autocomplete="off" spellcheck="false"
                 role={(!props.is_text).then_some("spinbutton")} aria-valuenow={number.map(|number| number.to_string())}
                 inputmode={if props.is_text || props.has_letters { "text" } else { "decimal" }} autocapitalize="off" enterkeyhint="done"
                 aria-invalid={problem.is_some().then_some("true")} aria-describedby={problem.is_some().then_some(&problem_id).cloned()}
@@ -164,7 +168,11 @@ impl Typist {
         match (event.key().as_str(), number) {
             ("Enter", _) => self.finish(),
             ("Escape", _) => {
-                self.retract();
+                // There the key closes the dialog, and nobody would see the edit being taken back.
+                let input = event.target_unchecked_into::<HtmlInputElement>();
+                if !input.closest("dialog").is_ok_and(|dialog| dialog.is_some()) {
+                    self.retract();
+                }
                 self.typing.borrow_mut().problem = None;
                 self.finish();
             }

@@ -55,6 +55,7 @@ test("the chip is painted in each theme's colours, and a sweep is plotted", asyn
   await eventually(async () => assert.notDeepEqual(await expectChipInk(page, "--well"), first));
   const selection = () => getComputedStyle(document.querySelector(".canvas")).webkitUserSelect;
   assert.equal(await page.evaluate(selection), "none");
+  await page.click("button", /^Details$/);
   await page.click("button", /^Sweep$/);
   await page.expectText(".sweep-reading", /from 300 µs/);
 });
@@ -62,6 +63,7 @@ test("the chip is painted in each theme's colours, and a sweep is plotted", asyn
 test("a scenario file is opened, and a console client is watched", async (t) => {
   const page = await openWebKit(t);
   const file = new URL("../../assets/scenarios/streams-jetson-tx2.toml", import.meta.url);
+  await page.click("button", /^More$/);
   await page.act("input[type=file]", /^Open$/, "value", { text: fileURLToPath(file) });
   await page.expectText(STATUS, /12(\.0+)? s/);
 
@@ -71,11 +73,12 @@ test("a scenario file is opened, and a console client is watched", async (t) => 
   await page.click("button", /^Uniform limit/);
   await page.expectText("[role=log]", /multiProcessorCount: 20/);
   await page.click("button", /^Watch it run$/);
-  await page.expectText(STATUS, /20 SMs that MPS allows/);
+  await page.expectText(STATUS, /MPS allows 20 of the 80 SMs/);
 });
 
 test("pasted tool output is read", async (t) => {
   const page = await openWebKit(t);
+  await page.click("button", /^More settings$/);
   await page.click("button", /Paste from your CUDA tools/);
   await page.type("textarea", /^Tool output/, "ptxas info : Used 37 registers, 4096 bytes smem");
   await page.expectText("dialog[open]", /From ptxas/);

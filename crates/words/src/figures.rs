@@ -135,15 +135,28 @@ fn waves(trace: &Trace, run: &KernelRun) -> Figure {
     }
 }
 
+/// Under an MPS limit it also gives the share of the whole GPU, which is what the timeline draws.
 fn slot_use(trace: &Trace) -> Figure {
-    let value = percent(trace.slot_use());
-    let working = format!(
-        "A slot is room for one block on an SM. On average over the run, {value} of the slots held a running block. Only the SMs that the program may use are counted."
+    let (value, sms) = (percent(trace.slot_use()), trace.gpu().sm_count);
+    let allowed = (0..sms)
+        .filter(|sm| trace.processes()[0].may_use(*sm))
+        .count();
+    let mut working = format!(
+        "A slot is room for one block on an SM. On average over the run, {value} of the slots held a running block."
     );
+    let mut note = String::new();
+    if allowed < sms as usize {
+        let whole = percent(trace.slot_use() * allowed as f64 / f64::from(sms));
+        note = format!("of the allowed SMs, or {whole} of the whole GPU");
+        working += &format!(
+            " That counts only the {} that MPS allows. The timeline's curve counts all {sms}, so its average is {value} × {allowed} ÷ {sms} = {whole}.",
+            plural(allowed as u64, "SM")
+        );
+    }
     Figure {
         name: "How full, on average",
         value,
-        note: String::new(),
+        note,
         working,
     }
 }

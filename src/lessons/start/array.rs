@@ -119,7 +119,8 @@ pub fn blocks(launch: Launch) -> Html {
 }
 
 pub fn filling(launch: Launch, blocks: &[Whereabouts]) -> Html {
-    let done = blocks.iter().filter(|it| **it == Whereabouts::Done).count();
+    let has_written = |it: &&Whereabouts| matches!(it, Whereabouts::Finished | Whereabouts::Done);
+    let done = blocks.iter().filter(has_written).count();
     let caption = format!(
         "{} of the array's {} elements are filled in.",
         done * launch.threads,
@@ -128,12 +129,13 @@ pub fn filling(launch: Launch, blocks: &[Whereabouts]) -> Html {
     let note = |block: usize| match blocks[block] {
         Whereabouts::Waiting => "waits".to_owned(),
         Whereabouts::OnSm(sm) => format!("on SM {sm}"),
+        Whereabouts::Finished => "finished".to_owned(),
         Whereabouts::Done => "done".to_owned(),
     };
     let cell = |i: usize| match blocks[i / launch.threads] {
         Whereabouts::Waiting => ("", None),
         Whereabouts::OnSm(_) => ("thread", None),
-        Whereabouts::Done => written(i),
+        Whereabouts::Finished | Whereabouts::Done => written(i),
     };
     picture(launch, caption, Some(&note), &cell)
 }

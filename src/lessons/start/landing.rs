@@ -11,18 +11,14 @@ use crate::ui::stores;
 #[derive(Properties, PartialEq)]
 pub struct LandingProps {
     pub scenario: Prepared,
-    pub reveal: Reveal,
     #[prop_or_default]
     pub has_array: bool,
 }
 
 #[component]
 pub fn Landing(props: &LandingProps) -> Html {
-    let (run, reveal) = (
-        use_simulation(Some(props.scenario.clone())).run,
-        props.reveal,
-    );
-    let clock = use_clock(run.iter().cloned().collect(), reveal != Reveal::Nothing);
+    let run = use_simulation(Some(props.scenario.clone())).run;
+    let clock = use_clock(run.iter().cloned().collect(), true);
     let selection = use_state_eq(Selection::default);
     let Some(run) = run else {
         return Html::default();
@@ -30,7 +26,7 @@ pub fn Landing(props: &LandingProps) -> Html {
     html! {
         <>
             <Stage runs={vec![(AttrValue::default(), run.clone())]} clock={clock.clone()} selection={*selection}
-                on_select={stores(&selection)} {reveal} is_plain=true />
+                on_select={stores(&selection)} reveal={Reveal::AsPlayed} is_plain=true />
             if props.has_array { <Filling {run} {clock} /> }
         </>
     }

@@ -1,6 +1,7 @@
 //! "Start here": from a `for` loop to blocks on SMs, with a picture at each step.
 
 mod array;
+mod empty_chip;
 mod landing;
 
 use blockwave_course::lesson::{Step, catalog, start};
@@ -8,11 +9,11 @@ use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
 use self::array::{Launch, Looping};
+use self::empty_chip::EmptyChip;
 use self::landing::Landing;
 use super::spotlight::use_spotlight;
 use super::{frame, lesson_href, prose};
 use crate::route::{Route, use_route};
-use crate::run::Reveal;
 use crate::ui::Icon;
 
 /// In the order of the steps in `assets/start-here.toml`.
@@ -20,9 +21,9 @@ const PICTURES: [fn(&Step) -> Html; 6] = [
     |step| html!(<Looping launch={Launch::of(&step.scenario)} />),
     |step| array::threads(Launch::of(&step.scenario)),
     |step| array::blocks(Launch::of(&step.scenario)),
-    |step| html!(<Landing scenario={prepared(step)} reveal={Reveal::Nothing} />),
-    |step| html!(<Landing scenario={prepared(step)} reveal={Reveal::AsPlayed} has_array=true />),
-    |step| html!(<Landing scenario={prepared(step)} reveal={Reveal::AsPlayed} />),
+    |step| html!(<EmptyChip scenario={prepared(step)} />),
+    |step| html!(<Landing scenario={prepared(step)} has_array=true />),
+    |step| html!(<Landing scenario={prepared(step)} />),
 ];
 
 #[derive(Properties, PartialEq)]

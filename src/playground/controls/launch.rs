@@ -3,7 +3,7 @@
 use blockwave_sim::SimError;
 use blockwave_sim::gpu::WARP_SIZE;
 use blockwave_sim::scenario::Dim;
-use blockwave_sim::text::count;
+use blockwave_sim::text::{count, plural};
 use blockwave_state::Shared;
 use yew::prelude::*;
 
@@ -62,7 +62,7 @@ pub fn Launch(props: &LaunchProps) -> Html {
                     <Knob label="Blocks per grid" slider_label="Number of blocks" text={typed(grid)} value={grid.count() as f64}
                         stops={Stops::doubling(MOST_BLOCKS_BY_SLIDER)} set={set_blocks} has_letters=true />
                     {beside(!blames_block)}
-                    {hint("A launch is a grid of blocks. Each block runs on one SM.")}
+                    {hint("A block is a group of threads, and runs on one SM. The grid is all the blocks.")}
                 </div>
             }
             if layout.shows("threads") {
@@ -72,8 +72,8 @@ pub fn Launch(props: &LaunchProps) -> Html {
                     {beside(blames_block)}
                     if !has_switch {
                         {hint(match size.filter(|_| keep) {
-                            Some(_) => "Bigger blocks take more room on an SM, and the same work needs fewer of them.",
-                            None => "Bigger blocks take more room on an SM.",
+                            Some(size) => format!("The work needs {} in all, so this knob also changes the number of blocks.", plural(size, "thread")),
+                            None => "Bigger blocks take more room on an SM.".to_owned(),
                         })}
                     } else {
                         if *is_revealed { {hint(kernel.warps_in_words())} }

@@ -32,7 +32,7 @@ pub fn percentage(editor: &Editor, is_revealed: bool) -> Html {
         "MPS (Multi-Process Service) is off while processes take turns. A percentage below 100 turns it on.".to_owned()
     } else if is_revealed && percent < 100.0 {
         format!(
-            "MPS (Multi-Process Service) lets {who} use up to {} of {}. It reserves none.",
+            "MPS (Multi-Process Service) lets {who} use up to {} of {}. Other programs may use them too.",
             gpu.mps_sm_count(percent),
             plural(gpu.sm_count, "SM")
         )

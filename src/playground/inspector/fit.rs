@@ -77,7 +77,7 @@ pub fn view(editor: &Editor, ending: Html) -> Html {
                 </p>
             }
             <details>
-                <summary>{"More working"}</summary>
+                <summary>{"How the other limits are worked out"}</summary>
                 <p class="hint">{workings(&mut slack, arithmetic)}</p>
                 <p class="hint">{"A warp is 32 threads that an SM schedules as a group. Occupancy is the share of an SM's room for warps that is filled."}</p>
             </details>

@@ -1,13 +1,16 @@
 //! The stream queues at the playhead, with each kernel's reason for waiting.
 
-use blockwave_sim::{Ps, Trace, explain};
+use blockwave_scene::Cue;
+use blockwave_scene::reel::kernel_lines;
+use blockwave_sim::text::Sentence;
+use blockwave_sim::{Ps, Trace};
 use blockwave_state::Run;
 use yew::prelude::*;
 
 use crate::run::{Clock, use_clock_value};
 use crate::ui::{section, sentence, swatch};
 
-/// While playing, the list is brought up to date this many times in a run, so that it can be read.
+/// While a large run plays, the list is brought up to date this many times, so that it can be read.
 const UPDATES_PER_RUN: Ps = 40;
 
 #[derive(Properties, PartialEq)]
@@ -18,26 +21,23 @@ pub struct QueuesProps {
 
 #[component]
 pub fn Queues(QueuesProps { run, clock }: &QueuesProps) -> Html {
-    let time_ps = use_clock_value(clock, |clock| {
-        let step_ps = if clock.is_playing() {
-            (clock.end_ps() / UPDATES_PER_RUN).max(1)
-        } else {
-            1
-        };
-        clock.time_ps() / step_ps * step_ps
+    let mut lines = use_clock_value(clock, {
+        let run = run.clone();
+        move |clock| kernel_lines(&run, readable_cue(clock))
     });
-    let place = |index: &usize| (run.kernels()[*index].process, run.kernels()[*index].stream);
-    let mut kernels = run.current_rounds(time_ps);
-    kernels.sort_by_key(place);
-    let stream = |kernels: &[usize]| {
+    let place = |(index, _): &(usize, Sentence)| {
+        (run.kernels()[*index].process, run.kernels()[*index].stream)
+    };
+    lines.sort_by_key(place);
+    let stream = |kernels: &[(usize, Sentence)]| {
         html! {
             <div class="queue">
                 <h3>{stream_name(run, place(&kernels[0]))}</h3>
                 <ol>
-                    for index in kernels {
+                    for (index, line) in kernels {
                         <li>
                             {swatch(run.kernels()[*index].source)}
-                            <span>{sentence(&explain::kernel_state(run, *index, time_ps), None)}</span>
+                            <span>{sentence(line, None)}</span>
                         </li>
                     }
                 </ol>
@@ -46,8 +46,16 @@ pub fn Queues(QueuesProps { run, clock }: &QueuesProps) -> Html {
     };
     section(
         "Stream queues",
-        html!(<div data-control="queues">{for kernels.chunk_by(|a, b| place(a) == place(b)).map(stream)}</div>),
+        html!(<div data-control="queues">{for lines.chunk_by(|a, b| place(a) == place(b)).map(stream)}</div>),
     )
+}
+
+fn readable_cue(clock: &Clock) -> Cue {
+    let step_ps = (clock.end_ps() / UPDATES_PER_RUN).max(1);
+    match clock.is_playing() && !clock.deals() {
+        true => Cue::at(clock.time_ps() / step_ps * step_ps),
+        false => clock.playhead().cue(),
+    }
 }
 
 fn stream_name(trace: &Trace, (process, stream): (usize, u32)) -> String {

@@ -52,12 +52,18 @@ fn shares(trace: &Trace, cap: Option<f64>) -> Html {
     let [sm_use, smi] = figures::sharing(trace);
     html! {
         <div data-control="shares">
-            if trace.processes().len() > 1 { {table(&["Process", "SMs", "Share", "Ends"], trace.processes().iter().enumerate().map(row))} }
+            if trace.processes().len() > 1 {
+                {table(&["Process", "SMs allowed", "Share", "Ends at"], trace.processes().iter().enumerate().map(row))}
+                <p class="hint">{match trace.turns().is_empty() {
+                    true => "The share is a process's part of all the room on SMs that blocks used during the run.",
+                    false => "The share is a process's part of all the time in which any process had the GPU.",
+                }}</p>
+            }
             <p>{"On average "}<strong>{sm_use.value}</strong>{" of the SMs are in use, while nvidia-smi would print "}<strong>{smi.value}</strong>{"."}</p>
             if let Some(cap) = cap {
                 <p class="hint">
                     {trace.gpu().mps_working(cap)}
-                    if trace.gpu().has_mps_percent() { {" A real GPU may choose other SMs than the picture shows, and it reserves none of them."} }
+                    if trace.gpu().has_mps_percent() { {" A real GPU may choose other SMs than the picture shows. Other programs may use those SMs too."} }
                 </p>
             }
         </div>

@@ -33,7 +33,7 @@ fn people_get_words_from_a_file_or_a_link() {
         "300 µs",
         "4 blocks (limited by warps)",
         "8 SMs with 9",
-        "75% of the allowed slots",
+        "the allowed SMs were 75% full",
     ];
     blockwave("run -", THREE_WAVES).says(&wanted);
     blockwave("run blockwave.html#v=1&blocks=72&threads=256", "").says(&wanted);

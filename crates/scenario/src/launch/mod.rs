@@ -145,16 +145,12 @@ fn opting_in(limits: &Limits) -> String {
 fn block_fault(limits: &Limits, block: Dim) -> Option<String> {
     let threads = block.count();
     if threads == 0 {
-        Some("A block needs at least 1 thread along each axis.".to_owned())
+        Some(empty_fault("block", "thread", block))
     } else if threads > limits.threads_per_block.into() {
-        let product = match block.axes().len() {
-            1 => String::new(),
-            _ => format!("{} = ", shape(block)),
-        };
         Some(format!(
-            "A block has at most {} threads, and this one asks for {product}{}.",
+            "A block has at most {} threads, and this one asks for {}.",
             count(limits.threads_per_block),
-            count(threads)
+            product(block)
         ))
     } else {
         axis_fault("block", 'z', block.z, limits.block_z.into())
@@ -163,12 +159,27 @@ fn block_fault(limits: &Limits, block: Dim) -> Option<String> {
 
 fn grid_fault(gpu: &Gpu, grid: Dim) -> Option<String> {
     if grid.count() == 0 {
-        return Some("A grid needs at least 1 block along each axis.".to_owned());
+        return Some(empty_fault("grid", "block", grid));
     }
     let most = largest_grid(gpu);
     axis_fault("grid", 'x', grid.x, most.x)
         .or_else(|| axis_fault("grid", 'y', grid.y, most.y))
         .or_else(|| axis_fault("grid", 'z', grid.z, most.z))
+}
+
+fn empty_fault(whole: &str, part: &str, dim: Dim) -> String {
+    format!(
+        "A {whole} needs at least 1 {part}, and this one asks for {}.",
+        product(dim)
+    )
+}
+
+/// `256`, or `16 × 16 = 256`.
+fn product(dim: Dim) -> String {
+    match dim.axes().len() {
+        1 => count(dim.count()),
+        _ => format!("{} = {}", shape(dim), count(dim.count())),
+    }
 }
 
 fn largest_grid(gpu: &Gpu) -> Dim {

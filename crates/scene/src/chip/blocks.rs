@@ -13,7 +13,7 @@ const NUMBERED_HEIGHT: f64 = 13.0;
 const NARROWEST_WITH_PROGRESS: f64 = 6.0;
 
 /// The note on a block that is about to leave.
-const FINISHED: &str = "done";
+const FINISHED: &str = "finished";
 
 pub(super) fn radius(rect: Rect) -> f64 {
     match rect.width.min(rect.height) {

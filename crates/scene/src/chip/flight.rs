@@ -6,11 +6,16 @@ use super::places::Seating;
 use super::queues::Tapes;
 use super::view::View;
 use crate::reel::{Move, Way};
-use crate::{Ink, Point, Rect, Scene, Tone, kernel_ink};
+use crate::{Ink, Point, Rect, Scene, Shape, Tone, kernel_ink};
 
 /// How high a block rises, as a share of the distance that it goes.
 const RISE: f64 = 0.12;
-const TRAIL_PARTS: u32 = 12;
+
+/// From the start of one dash of the trail to that of the next.
+const DASH_SPACING: f64 = 10.0;
+
+/// The trail is several shapes, so that a frame repaints only its end.
+const DASHES_IN_A_SHAPE: usize = 8;
 
 pub(super) fn draw(
     scene: &mut Scene,
@@ -47,14 +52,27 @@ pub(super) fn draw(
         Way::ToDone => (seat, tapes.done_place(run.id)),
     };
     let share = eased(flight);
-    let trail =
-        |part: u32| on_the_way(from, to, share * f64::from(part) / f64::from(TRAIL_PARTS)).centre();
-    let parts: Vec<[Point; 2]> = (0..TRAIL_PARTS)
-        .map(|part| [trail(part), trail(part + 1)])
-        .collect();
     blocks::ghost(scene, to, ink);
-    scene.lines(parts, ink, 1.5, true);
+    draw_trail(scene, from, to, share, ink);
     blocks::in_air(scene, view.trace, run.id, on_the_way(from, to, share), ink);
+}
+
+/// It leaves gaps where it would cross words.
+fn draw_trail(scene: &mut Scene, from: Rect, to: Rect, share: f64, ink: Ink) {
+    let words = scene
+        .shapes
+        .iter()
+        .filter(|it| matches!(it, Shape::Text(_)));
+    let words: Vec<Rect> = words.map(Shape::bounds).collect();
+    let count = ((to.x - from.x).hypot(to.y - from.y) / DASH_SPACING).max(1.0);
+    let point = |dashes: f64| on_the_way(from, to, dashes / count).centre();
+    let dashes: Vec<[Point; 2]> = (0..(share * count) as u32)
+        .map(|dash| [point(dash.into()), point(f64::from(dash) + 0.5)])
+        .filter(|ends| !(words.iter()).any(|word| ends.iter().any(|end| word.contains(*end))))
+        .collect();
+    for some in dashes.chunks(DASHES_IN_A_SHAPE) {
+        scene.lines(some.to_vec(), ink, 1.5, false);
+    }
 }
 
 pub(super) fn eased(share: f64) -> f64 {

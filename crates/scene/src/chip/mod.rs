@@ -181,7 +181,7 @@ fn draw_result_titles(scene: &mut Scene, name: &str, counts: Counts) {
     let title = |text: String, x| Label::new(text, x, 10.0).size(size).strong();
     scene.place(
         title(
-            format!("Done {}", text::count(counts.done)),
+            format!("Done: {}", text::count(counts.done)),
             scene.size.width - 2.0,
         )
         .anchor(Anchor::End),
@@ -200,7 +200,7 @@ fn draw_key(scene: &mut Scene, floor: Rect, words: &str) -> bool {
 fn draw_titles(scene: &mut Scene, counts: Counts, floor_x: f64) {
     let size = if scene.size.width < 480.0 { 11.5 } else { 13.5 };
     let title = |name: &str, count: u64, x: f64| {
-        Label::new(format!("{name} {}", text::count(count)), x, 10.0)
+        Label::new(format!("{name}: {}", text::count(count)), x, 10.0)
             .size(size)
             .strong()
     };
@@ -211,7 +211,7 @@ fn draw_titles(scene: &mut Scene, counts: Counts, floor_x: f64) {
         (floor_x + 3.0).max(waiting.width() + 12.0),
     );
     if counts.paused > 0 {
-        resident.text += &format!(", paused {}", text::count(counts.paused));
+        resident.text += &format!(", paused: {}", text::count(counts.paused));
     }
     scene.place(waiting);
     scene.place(resident);

@@ -10,6 +10,8 @@ use crate::Cue;
 pub enum Whereabouts {
     Waiting,
     OnSm(u32),
+    /// Its work is over, but it has yet to leave its SM.
+    Finished,
     Done,
 }
 
@@ -22,6 +24,7 @@ impl Whereabouts {
             match trace.block(id).filter(|_| !view.is_waiting(id)) {
                 None => Self::Waiting,
                 Some(_) if view.is_done(id) => Self::Done,
+                Some(run) if run.finished && run.end_ps <= view.time_ps => Self::Finished,
                 Some(run) => Self::OnSm(run.sm),
             }
         };

@@ -1,6 +1,7 @@
 //! Playback that the eye can follow. Wherever blocks come or go, the clock holds, and they move one
 //! at a time: first those that have finished, then those that start.
 
+mod kernel_lines;
 mod moves;
 mod narration;
 mod pace;
@@ -9,6 +10,7 @@ mod waves;
 
 use blockwave_sim::Ps;
 
+pub use self::kernel_lines::kernel_lines;
 pub(crate) use self::moves::{Move, Way};
 pub use self::narration::narrate;
 pub(crate) use self::pace::MOST_DEALT_SMS;

@@ -7,16 +7,21 @@ use super::{Cue, Move, Way};
 
 const REFILLING: &str = "A waiting block starts as soon as an SM has room for it.";
 const BATCHING: &str = "The next batch of blocks starts only when the last one has finished.";
+const PLACING: &str = "Blocks go to the SMs that have room for them.";
 const NONE_WAITING: &str = "No block is waiting, so any room on an SM stays empty.";
 
 /// Between single moves, it names no count, which would change too fast to be read.
-pub fn narrate(trace: &Trace, cue: Cue) -> String {
+/// `zoomed` has the SMs on show, where that is not all of them.
+pub fn narrate(trace: &Trace, cue: Cue, zoomed: Option<&[u32]>) -> String {
     let moves = cue
         .moved
         .map_or_else(Vec::new, |_| Move::all_at(trace, cue.time_ps));
     let leaves = |position: usize| moves.get(position).is_some_and(|it| it.way == Way::ToDone);
     let featured = cue.featured().filter(|_| !cue.is_hurried);
     match featured.and_then(|it| moves.get(it).copied()) {
+        Some(Move { way, run }) if zoomed.is_some_and(|sms| !sms.contains(&run.sm)) => {
+            explain::unseen_move(trace, &run, way == Way::ToSm)
+        }
         Some(Move {
             way: Way::ToSm,
             run,
@@ -31,24 +36,20 @@ pub fn narrate(trace: &Trace, cue: Cue) -> String {
         None if cue.moved == Some(0) && cue.time_ps == 0 => {
             "The GPU is empty. Blocks wait in the queue until they are placed.".to_owned()
         }
-        None if cue.moved.is_some()
-            && cue.time_ps <= trace.end_ps()
-            && trace.deadlock().is_none() =>
-        {
-            moving(trace, cue.time_ps)
+        None if moves.iter().any(|it| it.way == Way::ToSm) => placing(trace).to_owned(),
+        None if cue.time_ps == trace.end_ps() && cue.moved.is_some_and(leaves) => {
+            NONE_WAITING.to_owned()
         }
         None => standing(trace, cue.time_ps),
     }
 }
 
-fn moving(trace: &Trace, time_ps: Ps) -> String {
-    let waited = time_ps
-        .checked_sub(1)
-        .is_none_or(|before_ps| waiting(trace, before_ps) > 0);
-    match waited || waiting(trace, time_ps) > 0 {
-        true if trace.scheduler() != Scheduler::Dynamic => BATCHING.to_owned(),
-        true => REFILLING.to_owned(),
-        false => NONE_WAITING.to_owned(),
+/// With several kernels, room alone is not enough for a block to start.
+fn placing(trace: &Trace) -> &'static str {
+    match trace.scheduler() {
+        Scheduler::Dynamic if trace.kernels().len() > 1 => PLACING,
+        Scheduler::Dynamic => REFILLING,
+        _ => BATCHING,
     }
 }
 
@@ -69,6 +70,9 @@ fn standing(trace: &Trace, time_ps: Ps) -> String {
         }
         .to_owned();
     }
+    if let Some(line) = explain::turn_taking(trace, time_ps) {
+        return line;
+    }
     let is_launching = trace
         .kernels()
         .iter()
@@ -79,8 +83,7 @@ fn standing(trace: &Trace, time_ps: Ps) -> String {
         _ if trace.kernels().len() > 1 => {
             "Some blocks are waiting. Select one to see why.".to_owned()
         }
-        _ if trace.scheduler() != Scheduler::Dynamic => BATCHING.to_owned(),
-        _ => REFILLING.to_owned(),
+        _ => placing(trace).to_owned(),
     }
 }
 

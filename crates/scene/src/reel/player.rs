@@ -90,6 +90,11 @@ impl<R: Deref<Target = Trace>> Reel<R> {
         self.time_ps == self.end_ps() && !self.holds_clock()
     }
 
+    /// Whether playing shows the blocks' moves one at a time.
+    pub fn deals(&self) -> bool {
+        self.pace.deals
+    }
+
     /// Whether blocks have still to move before time goes on.
     pub fn holds_clock(&self) -> bool {
         self.instant.as_ref().is_some_and(|it| !it.is_over())

@@ -163,7 +163,7 @@ impl Timeline<'_> {
         }
         if self.fullness.height > 0.0 && plot.width > 40.0 {
             let y = self.fullness.y - FULLNESS_HEADING / 2.0 + 1.0;
-            let name = Label::new("How full the GPU is", plot.x + 4.0, y).size(11.0);
+            let name = Label::new("How full the whole GPU is", plot.x + 4.0, y).size(11.0);
             scene.place(name.within(plot.width - 4.0));
         }
         let mark = match trace.deadlock() {

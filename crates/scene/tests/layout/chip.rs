@@ -27,9 +27,9 @@ fn the_opening_run_shows_each_stage() {
     assert_says(
         &scene,
         &[
-            "Waiting 8",
-            "On the GPU 32",
-            "Done 32",
+            "Waiting: 8",
+            "On the GPU: 32",
+            "Done: 32",
             "SM 7",
             "4 of 4 blocks",
             "43",
@@ -81,7 +81,7 @@ fn a_large_chip_is_grouped_and_its_zooms_have_every_sm_once() {
 fn an_ended_run_shows_the_blocks_that_each_sm_ran() {
     let trace = opening_run();
     let scene = paused(&trace, 300);
-    assert_says(&scene, &["ran 9 blocks", "Done 72"]);
+    assert_says(&scene, &["ran 9 blocks", "Done: 72"]);
     for run in (0..72).filter_map(|index| trace.block(block(index))) {
         let centre = place(&scene, Target::Block(run.id)).centre();
         assert!(place(&scene, Target::Sm(run.sm)).contains(centre));
@@ -164,7 +164,7 @@ fn a_batch_shows_tpcs_and_the_wait() {
     }));
     assert_says(
         &paused(&trace, 400),
-        &["TPC 3", "waits for the batch", "On the GPU 1"],
+        &["TPC 3", "waits for the batch", "On the GPU: 1"],
     );
 }
 
@@ -192,7 +192,7 @@ fn mixed_blocks_are_as_large_as_their_warps() {
 fn a_frame_of_two_billion_blocks_costs_only_the_screen() {
     let trace = run(json!({"kernels": [{"blocks": 2_147_483_647, "threads": 256, "block_us": 1}]}));
     let scene = paused(&trace, 1_000_000);
-    assert_says(&scene, &["Done 32,000,000"]);
+    assert_says(&scene, &["Done: 32,000,000"]);
     assert!(scene.shapes.len() < 2000);
 }
 
@@ -212,5 +212,5 @@ fn paused_blocks_are_not_counted_as_resident() {
     let kernel =
         |process| json!({"process": process, "blocks": 32, "threads": 256, "block_us": 3000});
     let trace = run(json!({"processes": [{}, {}], "kernels": [kernel("p0"), kernel("p1")]}));
-    assert_says(&paused(&trace, 1500), &["On the GPU 32, paused 32"]);
+    assert_says(&paused(&trace, 1500), &["On the GPU: 32, paused: 32"]);
 }

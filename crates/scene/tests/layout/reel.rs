@@ -1,10 +1,10 @@
 //! Playback: the order of moves, the held clock, and counters that agree with the picture.
 
 use blockwave_scene::axis::Window;
-use blockwave_scene::chip::{Chip, Counts};
-use blockwave_scene::reel::{Reel, narrate};
-use blockwave_scene::{Size, Target, timeline};
-use blockwave_sim::{BlockId, Trace};
+use blockwave_scene::chip::{Chip, Counts, zooms};
+use blockwave_scene::reel::{Reel, kernel_lines, narrate};
+use blockwave_scene::{Cue, Shape, Size, Target, timeline};
+use blockwave_sim::{BlockId, Trace, figures};
 use serde_json::json;
 
 use crate::{block, opening_run, run, us, words};
@@ -41,12 +41,12 @@ fn the_clock_holds_while_finished_blocks_leave_and_then_new_ones_come() {
     for _ in 0..64 {
         reel.step_forward();
         assert_eq!(reel.cue().time_ps, us(100));
-        lines.push(narrate(&trace, reel.cue()));
+        lines.push(narrate(&trace, reel.cue(), None));
     }
     assert_eq!(lines[31], "Block 31 has finished, and leaves SM 7.");
     assert_eq!(
         lines[32 + 9],
-        "Block 41 goes to SM 1, because no SM has more room."
+        "Block 41 goes to SM 1, which has the most free room."
     );
     assert_eq!(counts(&trace, &reel), [8, 32, 32]);
 }
@@ -198,4 +198,123 @@ fn a_frames_damage_holds_all_that_changed_and_little_else() {
     let (painted, kept): (Vec<_>, Vec<_>) = after.shapes.iter().partition(|it| it.touches(&boxes));
     assert!(kept.iter().all(|it| before.shapes.contains(it)));
     assert!((1..kept.len() / 3).contains(&painted.len()));
+}
+
+#[test]
+fn the_line_tells_of_turns_and_of_the_switches_between_them() {
+    let of =
+        |process| json!({"process": process, "blocks": 2000, "threads": 256, "block_us": 3000});
+    let trace = run(
+        json!({"gpu": {"preset": "h100-sxm"}, "processes": [{}, {}], "kernels": [of("p0"), of("p1")]}),
+    );
+    let [first, second] = [trace.turns()[0], trace.turns()[1]];
+    assert!(first.end_ps < second.start_ps);
+    for (time_ps, line) in [
+        (first.end_ps - 1, "Process “p0” has its turn"),
+        (first.end_ps, "The GPU is switching"),
+        (second.start_ps - 1, "The GPU is switching"),
+        (second.end_ps - 1, "Process “p1” has its turn"),
+    ] {
+        for moved in [None, Some(0)] {
+            let said = narrate(
+                &trace,
+                Cue {
+                    moved,
+                    ..Cue::at(time_ps)
+                },
+                None,
+            );
+            assert!(said.starts_with(line), "{said}");
+        }
+    }
+}
+
+#[test]
+fn a_zoomed_chips_line_names_only_the_sms_in_view() {
+    let trace = run(
+        json!({"gpu": {"preset": "h100-sxm"}, "kernels": [{"blocks": 132, "threads": 256, "block_us": 100}]}),
+    );
+    let (in_view, mut reel) = (&zooms(&trace)[0], Reel::new(vec![&trace], false));
+    let mut named = Vec::new();
+    reel.rewind();
+    for _ in 0..132 {
+        reel.step_forward();
+        let line = narrate(&trace, reel.cue(), Some(in_view));
+        match line.split_once("to SM ") {
+            Some((_, rest)) => named.extend(rest.split(',').next().map(str::to_owned)),
+            None => assert!(line.ends_with("an SM outside this view."), "{line}"),
+        }
+    }
+    let mut wanted: Vec<String> = in_view.iter().map(u32::to_string).collect();
+    named.sort();
+    wanted.sort();
+    assert_eq!(named, wanted);
+}
+
+#[test]
+fn the_kernels_lines_keep_in_step_with_the_moves() {
+    let of = |name| json!({"name": name, "blocks": 2, "threads": 256, "block_us": 100});
+    let trace = run(json!({"kernels": [of("A"), of("B")]}));
+    let mut reel = Reel::new(vec![&trace], false);
+    reel.rewind();
+    for states in [
+        ["placing", "launched"],
+        ["placing", "launched"],
+        ["running", "waiting"],
+        ["running", "waiting"],
+        ["done", "placing"],
+        ["done", "placing"],
+        ["done", "running"],
+        ["done", "running"],
+        ["done", "done"],
+    ] {
+        let lines = kernel_lines(&trace, reel.cue());
+        assert_eq!(lines.len(), states.len());
+        for ((_, line), state) in lines.iter().zip(states) {
+            assert!(line.to_string().contains(&format!(" is {state}")), "{line}");
+        }
+        reel.step_forward();
+    }
+}
+
+#[test]
+fn under_mps_the_figure_of_fullness_also_gives_the_curves_average() {
+    let trace = run(
+        json!({"processes": [{"mps_percent": 50}], "kernels": [{"blocks": 72, "threads": 256, "block_us": 100}]}),
+    );
+    let shares = timeline::fullness(&trace, Window::up_to(trace.end_ps()), 100);
+    assert!((shares.iter().sum::<f64>() - 45.0).abs() < 1e-6);
+    let figure = &figures::headline(&trace, 0)[3];
+    assert_eq!(
+        format!("{} {}", figure.value, figure.note),
+        "90% of the allowed SMs, or 45% of the whole GPU"
+    );
+}
+
+#[test]
+fn a_flights_trail_crosses_no_name() {
+    let trace = opening_run();
+    let chip = Chip::new(&trace);
+    for moved in 0..32 {
+        let cue = Cue {
+            moved: Some(moved),
+            flight: Some(0.95),
+            ..Cue::default()
+        };
+        let scene = chip.draw(WIDE, cue);
+        let (mut names, mut dashes) = (Vec::new(), Vec::new());
+        for shape in &scene.shapes {
+            match shape {
+                Shape::Text(label) if label.text.starts_with("SM") => names.push(label.bounds()),
+                Shape::Lines {
+                    segments,
+                    dashed: false,
+                    ..
+                } => dashes.extend(segments.concat()),
+                _ => {}
+            }
+        }
+        assert!(!dashes.is_empty() && names.len() == 8);
+        assert!(!(dashes.iter()).any(|end| names.iter().any(|name| name.contains(*end))));
+    }
 }

@@ -27,7 +27,7 @@ impl Metric {
         match self {
             Self::Time => "Total time",
             Self::Occupancy => "Occupancy",
-            Self::SlotUse => "Slot use",
+            Self::SlotUse => "Average fullness",
         }
     }
 

@@ -64,7 +64,7 @@ fn residence(trace: &Trace, run: &BlockRun) -> Sentence {
     let paused_ps = trace.paused_ps(run);
     if paused_ps > 0 {
         text += &format!(
-            ". For {} of that time it was paused, because it was not its process's turn",
+            ". For {} of that time it was paused, because its process had to wait for its turn",
             duration(paused_ps)
         );
     }

@@ -102,7 +102,7 @@ fn clause(cause: Cause, trace: &Trace, kernel: usize, is_now: bool) -> String {
         ),
         Cause::Turn(holder) => {
             format!(
-                "it {is} {}'s turn on the GPU",
+                "process “{}” {has} its turn on the GPU",
                 trace.processes()[holder as usize].name
             )
         }

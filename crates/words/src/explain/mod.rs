@@ -15,9 +15,9 @@ pub use block::block_story;
 pub use deadlock::deadlock_story;
 pub(crate) use notes::guessed_speed;
 pub use notes::{notes, overhead_notes};
-pub use placement::{arrival, departure};
+pub use placement::{arrival, departure, unseen_move};
 pub use summary::{summary, worked_summary};
-pub use waiting::kernel_state;
+pub use waiting::{kernel_placing, kernel_queued, kernel_state, turn_taking};
 pub use worked::Worked;
 
 use blockwave_base::BlockId;

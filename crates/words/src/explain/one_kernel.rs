@@ -24,6 +24,11 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
     );
     let holds = holds(trace, kernel, wave);
     let mut time_working = total_working(trace);
+    let block_us = match written.block_us {
+        Some(BlockTimes::Equal(us)) if written.items.is_none() => Some(us),
+        _ => None,
+    };
+    let mut counts_waves = false;
     let lead = match (written.items, trace.scheduler()) {
         _ if trace.is_recorded() => holds.text(format!(". On the real GPU, {all} took ")),
         (Some(items), _) if items.schedule != ItemSchedule::BlockPerItem => {
@@ -49,12 +54,9 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
             ". They end faster than the GPU can hand them out, so {all} take "
         )),
         _ if waves == 1 || !is_uneven(trace) => {
-            if let Some(BlockTimes::Equal(us)) = written
-                .block_us
-                .as_ref()
-                .filter(|_| written.items.is_none())
-            {
-                time_working = format!("{} {time_working}", waves_times(trace, waves, *us));
+            counts_waves = true;
+            if let Some(us) = block_us {
+                time_working = format!("{} {time_working}", waves_times(trace, waves, us));
             }
             let need = agree(blocks, "needs", "need");
             (holds.text(format!(", so {all} {need} ")))
@@ -67,14 +69,32 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
         )),
     };
     let has_gaps = blocks > wave && is_uneven(trace) && trace.scheduler() != Scheduler::Dynamic;
-    lead.figure(duration(trace.elapsed_ps()), time_working)
-        .text(match has_gaps {
-            true => format!(
-                ". On average, the GPU is {} full.",
-                percent(trace.slot_use())
-            ),
-            false => ".".to_owned(),
-        })
+    let full = match is_capped(trace, kernel.process) {
+        true => "the allowed SMs are",
+        false => "the GPU is",
+    };
+    let ending = match has_gaps {
+        true => format!(". On average, {full} {} full.", percent(trace.slot_use())),
+        false => ".".to_owned(),
+    };
+    Worked {
+        premise: premise(trace, counts_waves, block_us),
+        ..(lead.figure(duration(trace.elapsed_ps()), time_working)).text(ending)
+    }
+}
+
+fn premise(trace: &Trace, counts_waves: bool, block_us: Option<f64>) -> String {
+    const WAVE: &str = "Blocks that run together are a wave.";
+    let each = block_us.map(|us| format!("Here each block takes {} µs", decimal(us, 3)));
+    match (counts_waves, each) {
+        (true, Some(each)) if trace.overheads().dispatch_ps == 0 => {
+            format!("{WAVE} {each}, and so does each wave.")
+        }
+        (true, Some(each)) => format!("{WAVE} {each}, and each wave takes about as long."),
+        (true, None) => WAVE.to_owned(),
+        (false, Some(each)) => format!("{each}."),
+        (false, None) => String::new(),
+    }
 }
 
 fn holds(trace: &Trace, kernel: &KernelRun, wave: u64) -> Worked {

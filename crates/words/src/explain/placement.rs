@@ -20,19 +20,31 @@ pub fn arrival(trace: &Trace, run: &BlockRun) -> String {
                 run.sm
             );
         }
-        Rule::Dealt if trace.gpu().sms_per_tpc > 1 => "the groups of SMs get blocks in turn",
-        Rule::Dealt => "the SMs get blocks in turn",
-        Rule::Streak => "a block has just made room there",
-        _ if is_capped(trace, trace.kernels()[run.id.kernel].process) => {
-            "no SM that it may use has more room"
+        Rule::Dealt if trace.gpu().sms_per_tpc > 1 => {
+            "because the groups of SMs get blocks in turn".to_owned()
         }
-        _ => "no SM has more room",
+        Rule::Dealt => "because the SMs get blocks in turn".to_owned(),
+        Rule::Streak => "because a block has just made room there".to_owned(),
+        _ => format!("which has {}", most_room(trace, run)),
     };
-    format!(
-        "{} goes to SM {}, because {why}.",
-        subject(trace, run),
-        run.sm
-    )
+    format!("{} goes to SM {}, {why}.", subject(trace, run), run.sm)
+}
+
+/// It holds where several SMs have equally much, too.
+fn most_room(trace: &Trace, run: &BlockRun) -> &'static str {
+    match is_capped(trace, trace.kernels()[run.id.kernel].process) {
+        true => "the most free room among the allowed SMs",
+        false => "the most free room",
+    }
+}
+
+/// One line for a block whose SM the picture doesn't show.
+pub fn unseen_move(trace: &Trace, run: &BlockRun, is_arrival: bool) -> String {
+    let verb = match is_arrival {
+        true => "goes to",
+        false => "has finished, and leaves",
+    };
+    format!("{} {verb} an SM outside this view.", subject(trace, run))
 }
 
 /// One line for a block on its way from its SM.
@@ -60,10 +72,7 @@ pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
     let Some(Placement { rule, after }) = Reasons(trace).placement(run) else {
         return went.text(".");
     };
-    let rival = match is_capped(trace, trace.kernels()[run.id.kernel].process) {
-        true => "allowed SM",
-        false => "SM",
-    };
+    let room = most_room(trace, run);
     match (rule, after) {
         (Rule::Unknown, _) => went.text(" on the real GPU."),
         (Rule::Dealt, _) => went.text(dealt(trace, run)),
@@ -72,13 +81,13 @@ pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
             went.text(" when ")
                 .block(before.id, label)
                 .text(match rule {
-                    Rule::MostRoom => format!(" finished there. No {rival} had more room then."),
+                    Rule::MostRoom => format!(" finished there. That SM then had {room}."),
                     _ => " finished there.".to_owned(),
                 })
         }
         (Rule::Streak, None) => went.text(", which had room for it."),
         (_, None) => went.text(format!(
-            ", because no {rival} had more room. Among equal SMs, the GPU follows a fixed order."
+            ", which had {room}. Among equal SMs, the GPU follows a fixed order."
         )),
     }
 }

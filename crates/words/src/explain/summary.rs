@@ -49,6 +49,7 @@ fn deadlocked(trace: &Trace, deadlock: &Deadlock) -> Worked {
     Worked {
         sentence,
         workings: vec![total_working(trace)],
+        ..Worked::default()
     }
 }
 

@@ -7,6 +7,8 @@ pub struct Worked {
     pub sentence: Sentence,
     /// One for each strong span, in order.
     pub workings: Vec<String>,
+    /// What a newcomer must know to follow the sentence. It may be empty.
+    pub premise: String,
 }
 
 impl Worked {

@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// Add every block's SM, start and end
     #[arg(long)]
     blocks: bool,
-    /// Add to the JSON the figures that take a pass over the run: slot use, blocks by SM and others
+    /// Add to the JSON the figures that take a pass over the run: average fullness, blocks by SM and others
     #[arg(long, requires = "json")]
     figures: bool,
     /// Compare 1 to N copies of the first process with running them one after another

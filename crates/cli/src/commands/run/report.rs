@@ -39,7 +39,7 @@ pub(super) fn run(trace: &Trace, out: &mut Output) -> io::Result<()> {
     processes(trace, out)?;
     writeln!(
         out,
-        "\nOn average, {} of the allowed slots and {} of the SMs were in use. nvidia-smi would print a utilisation of {}.",
+        "\nOn average, the allowed SMs were {} full, and {} of all SMs were in use. nvidia-smi would print a utilisation of {}.",
         percent(trace.slot_use()),
         percent(trace.sm_use()),
         percent(trace.smi_utilisation())
