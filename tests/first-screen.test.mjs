@@ -35,7 +35,10 @@ test("the first screen says what a wave is, and how long a block takes", async (
   await expectText(premise, /together are a wave\. .* takes 100 µs, and so does each wave\.$/);
   await retype(field(page, "Blocks per grid"), "10");
   await expectText(premise, /^Here each block takes 100 µs\.$/);
-  await expectText(page.locator("[data-control=threads]"), /2,560 threads in all.*number of blocks/);
+  await expectText(
+    page.locator("[data-control=threads]"),
+    /2,560 threads in all.*number of blocks/,
+  );
 });
 
 test("a refused launch leaves the run from before the edit, not a half-typed one", async (t) => {

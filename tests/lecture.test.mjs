@@ -321,7 +321,10 @@ test("the warning of full storage is in sight at the end of a long sequence", as
       }
     }
   });
-  await page.getByLabel("Question", { exact: true }).last().pressSequentially("And what happens then? ");
+  await page
+    .getByLabel("Question", { exact: true })
+    .last()
+    .pressSequentially("And what happens then? ");
   await expectText(page.getByRole("alert"), /storage is full/);
   assert.ok((await page.getByRole("alert").boundingBox()).y >= 0);
 });
