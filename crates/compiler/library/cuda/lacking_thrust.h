@@ -1,0 +1,1 @@
+#pragma blockwave unsupported "Thrust"
