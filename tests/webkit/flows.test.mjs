@@ -118,3 +118,13 @@ test("a recording plays beside its simulation", async (t) => {
   await page.click("a", /^Real hardware$/);
   await page.expectText(STATUS, /Measured total[^]*Simulated total/);
 });
+
+test("a program is typed and run", async (t) => {
+  const page = await openWebKit(t, { fragment: "tab=code" });
+  await page.click("button", /^Open$/);
+  await page.click("button", /^Start an empty program$/);
+  await page.click("[role=textbox]", /^Program$/);
+  await page.press('int main() { printf("%d", 6 * 7); }');
+  await page.click("button", /^Run$/);
+  await page.expectText("[role=log]", /42/);
+});
