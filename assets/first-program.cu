@@ -1,4 +1,5 @@
-// Each thread squares one number. Press Run, then change something and run it again.
+// Each thread squares one number.
+// Press Run. Then change something, and run it again.
 #include <stdio.h>
 
 __global__ void square(int *numbers, int n) {

@@ -14,6 +14,7 @@ const language = StreamLanguage.define({
   ...cpp,
   token(stream, state) {
     const style = cpp.token(stream, state);
+    if (stream.current() === "*" && style === "type") return null;
     return CUDA_WORDS.find(([words]) => words.test(stream.current()))?.[1] ?? style;
   },
 });

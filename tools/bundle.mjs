@@ -15,7 +15,7 @@ function main() {
   const gzipped = gzipSync(page.wasm, { level: IS_DEBUG ? 1 : 9 });
   const oneFile = edition(page, {
     connect: "'none'",
-    wasmElement: `<script type="application/gzip" id="wasm" data-bytes="${gzipped.length}">${base85(gzipped)}</script>`,
+    wasmElement: `<script type="application/gzip" id="wasm">${gzipped.toString("base64")}</script>`,
   });
   const site = edition(page, {
     connect: "'self'",
@@ -35,22 +35,6 @@ function main() {
   if (!IS_DEBUG && bytes > ONE_FILE_LIMIT_BYTES) {
     throw new Error(`The one file is over its limit of ${ONE_FILE_LIMIT_BYTES} bytes.`);
   }
-}
-
-/**
- * Five characters for four bytes, which is 6% less than base64 and keeps the file under its limit.
- * The digits run from "(" on, without the "<" that could end the element. start.js reads them.
- * @param {Buffer} bytes
- */
-function base85(bytes) {
-  const words = Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
-  const text = Buffer.alloc((words.length / 4) * 5);
-  for (let place = 0; place < text.length; place++) {
-    const word = words.readUInt32BE(Math.floor(place / 5) * 4);
-    const digit = Math.floor(word / 85 ** (4 - (place % 5))) % 85;
-    text[place] = digit + (digit < 20 ? 40 : 41);
-  }
-  return text.toString("ascii");
 }
 
 /** @typedef {{html: string, css: string, script: string, wasm: Buffer, wasmName: string}} Page */

@@ -18,21 +18,21 @@
     return response;
   };
 
-  /** @returns {Response} The wasm, from the base 85 that bundle.mjs wrote. */
-  const unpack = () => {
-    const text = wasmElement.textContent;
-    const words = new DataView(new ArrayBuffer((text.length / 5) * 4));
-    for (let offset = 0, place = 0; offset < words.byteLength; offset += 4) {
-      let word = 0;
-      for (const end = place + 5; place < end; place++) {
-        const code = text.charCodeAt(place);
-        word = word * 85 + code - (code < 60 ? 40 : 41);
-      }
-      words.setUint32(offset, word);
-    }
-    const gzipped = words.buffer.slice(0, Number(wasmElement.dataset.bytes));
-    return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip")));
+  /** @param {string} text */
+  const fromBase64 = (text) => {
+    // Where a browser has this, it is many times as quick.
+    if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+    const characters = atob(text);
+    const bytes = new Uint8Array(characters.length);
+    for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
+    return bytes;
   };
+
+  /** @returns {ReadableStream} The wasm that bundle.mjs put into the one file. */
+  const unpack = () =>
+    new Response(fromBase64(wasmElement.textContent)).body.pipeThrough(
+      new DecompressionStream("gzip"),
+    );
 
   /** @param {unknown} error */
   const explainFailure = (error) => {
@@ -47,9 +47,10 @@
   };
 
   const start = async () => {
-    // As bytes, since course servers often give .wasm files the wrong media type.
-    const response = wasmUrl ? await download(wasmUrl) : unpack();
-    await __wbg_init({ module_or_path: await response.arrayBuffer() });
+    // It is compiled as it arrives. Course servers often give .wasm files the wrong media type.
+    const stream = wasmUrl ? (await download(wasmUrl)).body : unpack();
+    const headers = { "Content-Type": "application/wasm" };
+    await __wbg_init({ module_or_path: new Response(stream, { headers }) });
   };
 
   // A frame that is sandboxed without allow-same-origin can't fetch the site's own files.

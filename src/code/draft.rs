@@ -149,10 +149,13 @@ impl Held {
         self.replaced.take_if(|(_, replaced)| *replaced == project);
         if before.is_own() && !project.only_adds_to(&before) {
             let message = match before.name == project.name {
+                true if before.source == project.source => {
+                    format!("The input or the files of {} have changed.", before.name)
+                }
                 true => format!("This is another version of your {}.", before.name),
                 false => format!("{} has replaced your {}.", project.name, before.name),
             };
-            let hint = "The Open menu still has yours.";
+            let hint = "The Open menu still has what you had.";
             self.replaced = Some((format!("{message} {hint}"), before));
         }
         self.opening += 1;

@@ -1,8 +1,11 @@
 //! The program's launches as a list, with the chosen one beneath it.
 
 use std::cell::Cell;
+use std::ops::Range;
 
-use blockwave_runtime::{Launch, Outcome, Report};
+use blockwave_runtime::{Launch, Outcome};
+use blockwave_sim::Ps;
+use blockwave_sim::scenario::Dim;
 use blockwave_sim::text::{count, duration, plural};
 use blockwave_state::Shared;
 use blockwave_state::work::Executed;
@@ -39,6 +42,9 @@ pub fn Launches(props: &LaunchesProps) -> Html {
         _ if report.outcome == Outcome::Deadlock => launches.len() - 1,
         _ => 0,
     };
+    let first_ps = launches.iter().map(|it| it.start_ps).min();
+    let last_ps = launches.iter().map(|it| it.end_ps).max();
+    let whole = first_ps.unwrap_or(0)..last_ps.unwrap_or(0);
     let row = |(index, launch): (usize, &Launch)| {
         let redraw = redraw.clone();
         let onclick = move |_| {
@@ -49,7 +55,7 @@ pub fn Launches(props: &LaunchesProps) -> Html {
             <tr aria-current={(index == chosen).then_some("true")}>
                 <th scope="row"><button type="button" class="link" aria-pressed={(index == chosen).to_string()} {onclick}><code>{call(launch)}</code></button></th>
                 <td>if let Some(line) = &launch.line { {line_button(draft, &line.file, line.number, 1)} }</td>
-                <td class="span">{span(report, launch)}</td>
+                <td class="span">{span(&whole, launch)}</td>
                 <td>{duration(launch.end_ps.saturating_sub(launch.start_ps))}</td>
             </tr>
         }
@@ -91,7 +97,7 @@ fn nothing_yet(has_run: bool) -> Html {
 
 /// Such as `add<<<40, 256>>>`.
 fn call(launch: &Launch) -> String {
-    let shape = |dim: blockwave_sim::scenario::Dim| match &dim.axes()[..] {
+    let shape = |dim: Dim| match &dim.axes()[..] {
         [x] => x.to_string(),
         axes => format!(
             "({})",
@@ -105,25 +111,12 @@ fn call(launch: &Launch) -> String {
     format!("{}<<<{blocks}, {threads}>>>", launch.name)
 }
 
-/// Where the launch lies between the start of the first and the end of the last.
-fn span(report: &Report, launch: &Launch) -> Html {
+/// Where the launch lies in the `whole` time from the start of the first to the end of the last.
+fn span(whole: &Range<Ps>, launch: &Launch) -> Html {
     const THINNEST_PERCENT: f64 = 1.5;
-    let first_ps = report
-        .launches
-        .iter()
-        .map(|it| it.start_ps)
-        .min()
-        .unwrap_or(0);
-    let last_ps = report
-        .launches
-        .iter()
-        .map(|it| it.end_ps)
-        .max()
-        .unwrap_or(0);
-    let percent = |time_ps: u64| {
-        100.0 * time_ps.saturating_sub(first_ps) as f64
-            / last_ps.saturating_sub(first_ps).max(1) as f64
-    };
+    let length_ps = whole.end.saturating_sub(whole.start).max(1);
+    let percent =
+        |time_ps: Ps| 100.0 * time_ps.saturating_sub(whole.start) as f64 / length_ps as f64;
     let width = (percent(launch.end_ps) - percent(launch.start_ps)).max(THINNEST_PERCENT);
     let x = percent(launch.start_ps).min(100.0 - width);
     let label = format!("It starts at {}", duration(launch.start_ps));
