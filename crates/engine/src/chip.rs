@@ -1,5 +1,7 @@
 //! The SMs and the blocks on them, from placement to release.
 
+use std::collections::VecDeque;
+
 use blockwave_base::Ps;
 use blockwave_trace::{BlockLog, Rule, StoredRun, UNFINISHED};
 
@@ -28,6 +30,8 @@ pub(crate) struct Chip {
     pub stored: u64,
     /// The most slots that one SM has had in use.
     pub most_slots: u32,
+    /// The seats of live blocks that their runner has not yet been told of.
+    pub started: VecDeque<usize>,
     slots_per_sm: usize,
     /// For each SM, the slot that was last freed, and when.
     last_freed: Vec<(u16, Ps)>,
@@ -63,7 +67,7 @@ pub(crate) enum Phase {
     Free,
     /// Its end is known, and the timer frees its room.
     Timed,
-    /// It waits for a flag.
+    /// It waits for a flag, or it is live and its end is not known yet.
     Spinning,
     /// The timer ends this item.
     OnItem(u32),
@@ -87,6 +91,7 @@ impl Chip {
             spinning: 0,
             stored: 0,
             most_slots: 0,
+            started: VecDeque::new(),
             slots_per_sm,
             last_freed: vec![(0, 0); sm_count],
             blocks_by_launch: Vec::new(),
@@ -176,6 +181,7 @@ impl Chip {
                     self.paced
                         .add(plan, index, queue.launches[index].kernel, sm, seat);
                 }
+                None if matches!(kernel.timing, Timing::Live) => self.started.push_back(seat),
                 None => self.draw_item(plan, queue, seat, None, now),
             },
         }
@@ -238,7 +244,7 @@ impl Chip {
         })
     }
 
-    fn end_at(&mut self, kernel: &KernelPlan, index: usize, end_ps: Ps) {
+    pub fn end_at(&mut self, kernel: &KernelPlan, index: usize, end_ps: Ps) {
         let seat = &mut self.seats[index];
         self.logs[seat.log as usize].runs[seat.record as usize].end_ps = end_ps;
         seat.phase = Phase::Timed;

@@ -7,6 +7,7 @@ mod chip;
 mod context;
 mod dynamic;
 mod items;
+mod live;
 mod paced;
 mod plan;
 mod queue;
@@ -32,6 +33,7 @@ use self::context::{Context, Stop};
 use self::plan::Plan;
 use self::slicing::Slicer;
 
+pub use self::live::{Live, Start};
 pub use self::shortcuts::Shortcuts;
 pub use self::workload::{FlagWait, Kernel, Process, Timing, Workload};
 
@@ -96,6 +98,12 @@ impl Engine {
         let launches = self.contexts.iter().flat_map(|it| &it.state.queue.launches);
         let unplaced: f64 = launches.map(|launch| launch.unplaced as f64).sum();
         1.0 - unplaced / self.total_blocks
+    }
+
+    /// When the last block of a run that is over ended, if no processes took turns.
+    pub fn end_ps(&self) -> Ps {
+        let launches = self.contexts.iter().flat_map(|it| &it.state.queue.launches);
+        launches.map(|it| it.last_end_ps).max().unwrap_or(0)
     }
 
     /// Writes a run that is over into a builder that has its processes and launches.

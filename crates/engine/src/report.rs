@@ -129,7 +129,7 @@ fn launch_log(kernel: &KernelPlan, launch: Launch) -> LaunchLog {
         end_ps,
         logs: launch.logs,
         pace: match (&kernel.timing, kernel.period()) {
-            (Timing::Work(_), _) => Pace::Work,
+            (Timing::Work(_) | Timing::Live, _) => Pace::Work,
             (_, Some(1)) => Pace::Equal,
             _ => Pace::Uneven,
         },

@@ -18,6 +18,34 @@ pub struct Workload {
     pub launches: Vec<(u32, usize)>,
 }
 
+impl Workload {
+    /// One kernel with the GPU to itself, in a process that may use `sm_count` SMs.
+    pub fn alone(gpu: Gpu, sm_count: u32, blocks: u64, needs: BlockNeeds, timing: Timing) -> Self {
+        Self {
+            scheduler: gpu.scheduler(),
+            gpu,
+            sharing: Sharing::Mps,
+            arithmetic: Arithmetic::Hardware,
+            processes: vec![Process {
+                sm_count,
+                cpu_ps: 0,
+                rounds: 1,
+            }],
+            kernels: vec![Kernel {
+                process: 0,
+                stream: 0,
+                priority: 0,
+                launch_ps: 0,
+                blocks,
+                needs,
+                timing,
+                wait: None,
+            }],
+            launches: vec![(0, 0)],
+        }
+    }
+}
+
 /// It runs in rounds: CPU work, then its kernels.
 #[derive(Clone, Copy, Debug)]
 pub struct Process {
@@ -55,6 +83,8 @@ pub enum Timing {
     },
     /// A block's speed depends on its neighbours.
     Work(BlockCost),
+    /// Whoever runs the block says when it ends. Only [`Live`](crate::Live) does that.
+    Live,
 }
 
 /// The first `blocks` blocks spin on a flag that block `for_block` sets when it starts.

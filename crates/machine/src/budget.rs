@@ -31,8 +31,12 @@ impl Budget {
     }
 
     #[inline]
-    pub fn left(&self) -> u64 {
+    pub const fn left(&self) -> u64 {
         self.limit.saturating_sub(self.spent)
+    }
+
+    pub fn is_unlimited(&self) -> bool {
+        self.limit == Self::UNLIMITED.limit
     }
 
     /// From 0 to 1.

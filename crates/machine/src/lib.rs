@@ -5,16 +5,22 @@
 
 mod budget;
 mod counters;
+mod device;
 mod findings;
+mod halt;
+mod host;
 mod launch;
 mod machine;
 mod memory;
+mod races;
+mod taint;
 
 pub use budget::Budget;
 pub use counters::Counters;
+pub use device::{DeviceCall, DeviceNatives};
 pub use findings::{Finding, Findings, Kind, Thread};
-pub use launch::{
-    Deadlock, DeviceCall, DeviceNatives, Fault, Launch, LaunchEnd, LaunchResult, LaunchSetup,
-};
-pub use machine::{Crash, Halt, HostEvent, Limit, Machine};
+pub use halt::{Crash, Halt, Limit};
+pub use host::HostEvent;
+pub use launch::{Deadlock, Fault, Launch, LaunchEnd, LaunchResult, LaunchSetup};
+pub use machine::Machine;
 pub use memory::{BadAccess, Memory, Place, Space};

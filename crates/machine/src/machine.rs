@@ -1,11 +1,18 @@
-//! The machine, as the runtime drives it.
-#![allow(unused_variables)]
+//! The machine, and how it decides whether a mistake is worth reporting.
 
 use std::rc::Rc;
 
-use blockwave_program::{Program, Site};
+use blockwave_program::{Program, Site, pointer};
 
-use crate::{Budget, Findings, Memory};
+use crate::budget::Budget;
+use crate::device::Patterns;
+use crate::findings::{Attempt, Findings, Kind, Thread, Wrong, uninitialised};
+use crate::host::Host;
+use crate::memory::Memory;
+use crate::taint::Origin;
+
+/// Of the budget, for each mistake that is seen, even if it is known.
+pub(crate) const MISTAKE_UNITS: u64 = 30;
 
 #[derive(Debug)]
 pub struct Machine {
@@ -13,104 +20,106 @@ pub struct Machine {
     pub findings: Findings,
     /// The runtime spends from it for its own long work. Copies and fills of memory pay by themselves.
     pub budget: Budget,
+    pub(crate) program: Rc<Program>,
+    pub(crate) host: Host,
+    pub(crate) patterns: Patterns,
+    pub(crate) launches: u32,
+    pub(crate) trust: Trust,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum HostEvent {
-    /// A position in the program's native calls. Give the result to [`Machine::answer`].
-    Native(u32),
-    /// The work that was allowed is done.
-    Paused,
-    Returned(u64),
-    Halted(Halt),
-}
-
-/// Why the program can't go on.
+/// How far the values in memory are those that a real run would have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
-    Crashed(Crash, Site),
-    Stopped(Limit, Site),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Crash {
-    SegmentationFault,
-    DivisionByZero,
-    StackOverflow,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Work,
-    Memory,
-}
-
-impl Halt {
-    pub fn site(self) -> Site {
-        todo!()
-    }
-    /// In whole sentences, with the line.
-    pub fn message(self) -> String {
-        todo!()
-    }
-}
-
-impl Crash {
-    /// As a shell reports it: 128 + the signal.
-    pub fn exit_code(self) -> i32 {
-        todo!()
-    }
+pub(crate) enum Trust {
+    Whole,
+    /// The running launch leaves out blocks, but what it was given is right.
+    Inputs,
+    Nothing,
 }
 
 impl Machine {
     pub fn new(program: Rc<Program>, budget: Budget) -> Self {
-        todo!()
+        Self {
+            memory: Memory::new(&program),
+            findings: Findings::default(),
+            budget,
+            host: Host::new(&program),
+            patterns: Patterns::default(),
+            launches: 0,
+            trust: Trust::Whole,
+            program,
+        }
     }
-    /// Gets ready to run the program's `start`. Call it once.
-    pub fn start(&mut self, argc: u64, argv: u64) {
-        todo!()
-    }
-    /// Runs host code for about `work` units of the budget at most.
-    pub fn run_host(&mut self, work: u64) -> HostEvent {
-        todo!()
-    }
-    /// Of the native call that the host waits in.
-    pub fn arguments(&self) -> &[u64] {
-        todo!()
-    }
-    /// The result must be extended as [`Scalar`](blockwave_program::Scalar) says.
-    pub fn answer(&mut self, value: u64) {
-        todo!()
-    }
-    /// The user's line that the host is on.
-    pub fn site(&self) -> Site {
-        todo!()
-    }
-    /// How many instructions the host has executed, for its clocks.
-    pub fn host_steps(&self) -> u64 {
-        todo!()
-    }
+
     /// Whether any launch was sampled. No value can be trusted after that, and nor can a finding
     /// that depends on one.
     pub fn is_sampled(&self) -> bool {
-        todo!()
+        self.trust != Trust::Whole
     }
 
-    /// This and the next four are accesses by the host's program, with all its checks and findings.
-    pub fn read(&mut self, pointer: u64, into: &mut [u8]) -> Result<(), Halt> {
-        todo!()
+    /// For work that the runtime has left out.
+    pub fn mark_sampled(&mut self) {
+        self.trust = Trust::Nothing;
     }
-    pub fn write(&mut self, pointer: u64, bytes: &[u8]) -> Result<(), Halt> {
-        todo!()
+
+    /// Charges the budget for what memory has done.
+    pub(crate) fn settle(&mut self) {
+        let unpaid = std::mem::take(&mut self.memory.quota.unpaid);
+        self.budget.spend(unpaid);
     }
-    pub fn fill(&mut self, pointer: u64, byte: u8, bytes: u64) -> Result<(), Halt> {
-        todo!()
+
+    /// Whether sampling can't have caused a mistake of this kind.
+    pub(crate) fn believes(&self, kind: Kind) -> bool {
+        use Kind::{DevicePointer, HostPointer, NotSynchronised, ReadOnly, UseAfterFree};
+        match self.trust {
+            Trust::Whole => true,
+            Trust::Inputs => kind != Kind::Uninitialised,
+            Trust::Nothing => matches!(
+                kind,
+                HostPointer | DevicePointer | UseAfterFree | ReadOnly | NotSynchronised
+            ),
+        }
     }
-    pub fn copy(&mut self, destination: u64, source: u64, bytes: u64) -> Result<(), Halt> {
-        todo!()
+
+    /// Counts a mistake, and says whether it needs a finding of its own.
+    pub(crate) fn is_news(&mut self, kind: Kind, site: Site) -> bool {
+        self.budget.spend(MISTAKE_UNITS);
+        self.believes(kind) && !self.findings.count_again(kind, site) && !self.findings.is_full()
     }
-    /// Up to the first zero byte, without it, and at most `most` bytes.
-    pub fn string(&mut self, pointer: u64, most: u64) -> Result<Vec<u8>, Halt> {
-        todo!()
+
+    pub(crate) fn report_access(&mut self, wrong: Wrong, attempt: &Attempt) {
+        if self.is_news(wrong.kind(attempt), attempt.site) {
+            let object = self.memory.object(attempt.pointer);
+            self.findings.add(wrong.finding(attempt, object));
+        }
     }
+
+    /// Whether a read of this object's unwritten bytes should be followed.
+    pub(crate) fn follows(&self, pointer: u64) -> bool {
+        let object = self.memory.object(pointer);
+        self.believes(Kind::Uninitialised) && object.is_some_and(|object| !object.is_excused)
+    }
+
+    /// `lane` is the first that used the value.
+    pub(crate) fn report_unwritten(&mut self, origin: Origin, lane: usize, thread: Option<Thread>) {
+        if !self.follows(origin.pointer) {
+            return;
+        }
+        let is_news = self.is_news(Kind::Uninitialised, origin.site);
+        let object = &mut self.memory.objects[pointer::object(origin.pointer) as usize];
+        object.is_excused = true;
+        if is_news {
+            let offset = (lane == origin.lane).then_some(pointer::offset(origin.pointer));
+            (self.findings).add(uninitialised(&origin, offset, object, thread));
+        }
+    }
+}
+
+/// The user's line among these positions in the code, which go from a callee out to its callers.
+pub(crate) fn users_site(program: &Program, positions: impl Iterator<Item = u32>) -> u32 {
+    let mut sites = positions.filter_map(|pc| program.site_of.get(pc as usize).copied());
+    sites.find(|&site| site != 0).unwrap_or(0)
+}
+
+pub(crate) fn site_at(program: &Program, site: u32) -> Site {
+    (program.sites.get(site as usize).copied()).unwrap_or_default()
 }

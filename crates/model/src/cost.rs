@@ -18,10 +18,10 @@ pub(super) const MATMUL_INSTRUCTIONS: f64 = 4.5;
 pub(super) const MATMUL_HALF_CACHED_WIDTH: f64 = 320.0;
 
 /// Caches move memory in aligned pieces of this size.
-const SECTOR_BYTES: u64 = 32;
+pub(super) const SECTOR_BYTES: u64 = 32;
 const FLOAT_BYTES: f64 = BYTES_PER_ACCESS as f64;
 /// Keeps time moving for a block that does nothing on a GPU without overheads.
-const SHORTEST_BLOCK_PS: f64 = 1000.0;
+pub(super) const SHORTEST_BLOCK_PS: f64 = 1000.0;
 
 /// Times are in cycles.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,8 +87,7 @@ impl BlockCost {
 
         let has_l2 = machine.l2_bytes > 0.0;
         let miss_share = machine.l2_miss_share(traffic.footprint_bytes);
-        let far_latency =
-            machine.l2_latency + miss_share * (machine.dram_latency - machine.l2_latency);
+        let far_latency = machine.far_latency(miss_share);
         // The block ends with its last warp, whose last load queues behind those of the others.
         let last_transfer =
             traffic.link_bytes / traffic.far_waits.max(1.0) / machine.link_bytes_per_cycle;

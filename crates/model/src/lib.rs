@@ -7,6 +7,7 @@
 mod bottleneck;
 mod constants;
 mod cost;
+mod counted;
 mod machine;
 mod pace;
 mod warps;
@@ -14,5 +15,6 @@ mod warps;
 pub use bottleneck::{Analysis, Bottleneck, Term};
 pub use constants::{Constant, calibration, constants, constants_with_bases, guesses};
 pub use cost::BlockCost;
+pub use counted::{BlockWork, Crowd, Latencies};
 pub use pace::{Demand, Model, Resident};
 pub use warps::{WarpState, WarpTime};

@@ -52,6 +52,11 @@ impl Machine {
         ((footprint_bytes / self.l2_bytes - all_fit) / (none_fit - all_fit)).clamp(0.0, 1.0)
     }
 
+    /// Of a load from beyond the SM.
+    pub fn far_latency(&self, l2_miss_share: f64) -> f64 {
+        self.l2_latency + l2_miss_share * (self.dram_latency - self.l2_latency)
+    }
+
     pub fn turnover_with(&self, resident_blocks: u32) -> f64 {
         self.turnover + self.turnover_per_resident * f64::from(resident_blocks)
     }

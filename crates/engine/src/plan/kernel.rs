@@ -65,7 +65,7 @@ impl KernelPlan {
                 Some(total.clamp(EMPTY_BLOCK_PS, MAX_TIME_PS + 1))
             }
             Timing::Work(cost) => (block >= cost.busy_blocks).then_some(cost.idle_ps.max(1)),
-            Timing::Drawn { .. } => None,
+            Timing::Drawn { .. } | Timing::Live => None,
         }
     }
 
@@ -82,7 +82,7 @@ impl KernelPlan {
         match &self.timing {
             Timing::Set { times, .. } => times.period(),
             Timing::Work(_) => Some(1),
-            Timing::Strided { .. } | Timing::Drawn { .. } => None,
+            Timing::Strided { .. } | Timing::Drawn { .. } | Timing::Live => None,
         }
     }
 
@@ -90,7 +90,7 @@ impl KernelPlan {
     pub fn least_stored(&self) -> u64 {
         let items = match self.timing {
             Timing::Strided { items, .. } | Timing::Drawn { items, .. } => items,
-            Timing::Set { .. } | Timing::Work(_) => 0,
+            Timing::Set { .. } | Timing::Work(_) | Timing::Live => 0,
         };
         self.period()
             .map_or(self.blocks, |_| 1)

@@ -1,6 +1,18 @@
 //! The mistakes that a run has shown.
 
+mod access;
+mod barrier;
+mod names;
+mod race;
+mod uninitialised;
+
 use blockwave_program::Site;
+
+pub(crate) use self::access::{Attempt, Wrong};
+pub(crate) use self::barrier::{Absent, divergent_barrier};
+pub(crate) use self::names::element;
+pub(crate) use self::race::{Party, race};
+pub(crate) use self::uninitialised::uninitialised;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -99,7 +111,7 @@ impl Findings {
     pub const MOST: usize = 50;
 
     pub fn add(&mut self, finding: Finding) {
-        if !self.count_again(finding.kind, finding.site) && self.list.len() < Self::MOST {
+        if !self.count_again(finding.kind, finding.site) && !self.is_full() {
             self.list.push(finding);
         }
     }
@@ -109,6 +121,15 @@ impl Findings {
         let mut list = self.list.iter_mut();
         let known = list.find(|it| it.kind == kind && it.site == site);
         known.map(|known| known.count += 1).is_some()
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.list.len() >= Self::MOST
+    }
+
+    /// Drops the findings that have turned out to follow from another.
+    pub(crate) fn withdraw(&mut self, is_withdrawn: impl Fn(&Finding) -> bool) {
+        self.list.retain(|finding| !is_withdrawn(finding));
     }
 
     pub fn list(&self) -> &[Finding] {

@@ -1,0 +1,275 @@
+//! Finds the object that a warp's addresses lie in, and reports the lanes that may not use it.
+
+use blockwave_program::{Access, Address, Register, Scalar, pointer};
+
+use super::atomics::Update;
+use super::pattern::{Pattern, WIDEST_SPAN};
+use super::rows::{LANES, Row, first_lane, lanes, lanes_where};
+use super::warp::SCRATCH;
+use super::{Core, Flow, Stop};
+use crate::findings::{Attempt, Wrong};
+use crate::halt::Limit;
+use crate::launch::Fault;
+use crate::memory::Space;
+use crate::taint::Origin;
+
+/// `cudaMalloc` takes from large pools, so an overrun of up to this is no error on a GPU.
+const NEAR_GLOBAL_BYTES: u64 = 1 << 20;
+/// The same for a thread's stack, and for the driver's own stretch before shared memory.
+const NEAR_BYTES: u64 = 1 << 10;
+/// A block is given shared memory in pieces of this size.
+const SHARED_PIECE_BYTES: u64 = 128;
+/// Of the budget.
+const NEW_PATTERN_UNITS: u64 = 90;
+const STRAY_LANE_UNITS: u64 = 4;
+
+/// What one instruction does to memory.
+pub(super) struct Job {
+    pub action: Action,
+    pub access: Access,
+    /// The row that is loaded or stored.
+    pub row: usize,
+    /// The lanes without a value: found by a load, and given to a store.
+    pub unwritten: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Load,
+    Store,
+    Atomic(Update),
+}
+
+/// Where a request's lowest address lies.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub object: u32,
+    pub space: Space,
+    pub start: u64,
+}
+
+impl Job {
+    pub fn new(action: Action, access: Access, row: usize) -> Self {
+        Self {
+            action,
+            access,
+            row,
+            unwritten: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_write(&self) -> bool {
+        !matches!(self.action, Action::Load)
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> u32 {
+        self.access.scalar.bytes()
+    }
+}
+
+impl Core<'_, '_> {
+    #[inline(always)]
+    fn addresses(&self, at: Address) -> Row {
+        let (base, index) = (self.row(at.base), self.row(at.index));
+        let start = |lane: usize| base[lane].wrapping_add(at.offset.into());
+        if at.scale.is_power_of_two() {
+            let shift = at.scale.trailing_zeros();
+            return std::array::from_fn(|lane| start(lane).wrapping_add(index[lane] << shift));
+        }
+        std::array::from_fn(|lane| {
+            start(lane).wrapping_add(index[lane].wrapping_mul(at.scale.into()))
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn load(&mut self, access: Access, to: Register, at: Address) -> Result<Flow, Stop> {
+        let (pointers, mut job) = (
+            self.addresses(at),
+            Job::new(Action::Load, access, self.at(to)),
+        );
+        self.access(&mut job, &pointers)?;
+        if job.unwritten != 0 {
+            let pointer = pointers[first_lane(job.unwritten)];
+            self.taint(job.row, job.unwritten, pointer, job.bytes());
+        }
+        Ok(match access.is_volatile {
+            true => self.poll(&pointers, job.row, access.scalar),
+            false => Flow::Next,
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn store(
+        &mut self,
+        access: Access,
+        from: Register,
+        at: Address,
+    ) -> Result<(), Stop> {
+        let mut job = Job::new(Action::Store, access, self.at(from));
+        job.unwritten = self.warp.taints.lanes_of(job.row) & self.path.mask;
+        self.access(&mut job, &self.addresses(at))
+    }
+
+    /// Copies a structure piece by piece, or clears it if there is no source.
+    pub(super) fn copy(
+        &mut self,
+        destination: Register,
+        source: Option<Register>,
+        bytes: u32,
+    ) -> Result<(), Stop> {
+        let (to, from) = (*self.row(destination), source.map(|it| *self.row(it)));
+        let low_bits = |row: &Row| lanes(self.path.mask).fold(0, |all, lane| all | row[lane]);
+        let low_bits = low_bits(&to) | from.as_ref().map_or(0, low_bits) | u64::from(bytes);
+        let scalar = if low_bits.is_multiple_of(4) {
+            Scalar::U32
+        } else {
+            Scalar::U8
+        };
+        let access = Access {
+            scalar,
+            is_volatile: false,
+            request_bytes: scalar.bytes() as u8,
+        };
+        self.warp.storage.rows[SCRATCH] = [0; LANES];
+        for offset in (0..u64::from(bytes)).step_by(scalar.bytes() as usize) {
+            let mut job = Job::new(Action::Load, access, SCRATCH);
+            if let Some(from) = from {
+                self.access_apart(&mut job, &from.map(|it| it.wrapping_add(offset)))?;
+            }
+            job.action = Action::Store;
+            self.access_apart(&mut job, &to.map(|it| it.wrapping_add(offset)))?;
+            self.steps += 1;
+            if self.machine.budget.left() == 0 {
+                return Err(self.stop_at(Limit::Work));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn taint(&mut self, row: usize, lanes: u32, pointer: u64, bytes: u32) {
+        if self.machine.follows(pointer) {
+            let origin = Origin {
+                site: self.site(),
+                pointer,
+                lane: first_lane(lanes),
+                bytes,
+            };
+            self.warp.taints.add(row, lanes, origin);
+        }
+    }
+
+    /// For the rarer callers, so that they share one copy of the code.
+    #[inline(never)]
+    pub(super) fn access_apart(&mut self, job: &mut Job, pointers: &Row) -> Result<(), Stop> {
+        self.access(job, pointers)
+    }
+
+    #[inline(always)]
+    fn access(&mut self, job: &mut Job, pointers: &Row) -> Result<(), Stop> {
+        let (pc, mask) = (self.path.pc, self.path.mask);
+        let mut pattern = self.machine.patterns.take(self.program, pc);
+        let is_close = pattern.fits(pointers, mask) || {
+            self.machine.budget.spend(NEW_PATTERN_UNITS);
+            pattern.adopt(pointers, mask)
+        };
+        let lowest = pointers[first_lane(mask)].wrapping_add(pattern.lowest);
+        let outcome = match self.judge(job, lowest, pattern.span, pattern.offset_bits) {
+            Ok(target) if is_close => self.transfer(target, &mut pattern, job),
+            _ => self.access_in_groups(job, pointers, &mut pattern),
+        };
+        self.machine.patterns.put(pc, pattern);
+        outcome
+    }
+
+    /// For lanes that are in several objects, or in none.
+    #[inline(never)]
+    fn access_in_groups(
+        &mut self,
+        job: &mut Job,
+        pointers: &Row,
+        pattern: &mut Pattern,
+    ) -> Result<(), Stop> {
+        self.spend_per_lane(STRAY_LANE_UNITS);
+        let mut left = self.path.mask;
+        for lane in lanes(self.path.mask) {
+            if let Err(wrong) = self.judge(job, pointers[lane], 0, 0) {
+                self.refuse(wrong, job, lane, pointers[lane])?;
+                left &= !(1 << lane);
+            }
+        }
+        while left != 0 {
+            let first = pointers[first_lane(left)];
+            let group = lanes_where(left, |lane| pointers[lane].abs_diff(first) < WIDEST_SPAN);
+            left &= !group;
+            self.machine.budget.spend(NEW_PATTERN_UNITS);
+            pattern.adopt(pointers, group);
+            if let Ok(target) = self.judge(job, first.wrapping_add(pattern.lowest), 0, 0) {
+                self.transfer(target, pattern, job)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the job may be done at `pointer`, and at offsets from it of up to `span`.
+    #[inline(always)]
+    fn judge(&self, job: &Job, pointer: u64, span: u32, offset_bits: u32) -> Result<Target, Wrong> {
+        let object = self.machine.memory.object(pointer).ok_or(Wrong::NoObject)?;
+        let (offset, alignment) = (
+            pointer::offset(pointer),
+            job.bytes().max(job.access.request_bytes.into()),
+        );
+        match object.space {
+            Space::Host => Err(Wrong::OtherSide),
+            Space::Constant | Space::Text if job.is_write() => Err(Wrong::ReadOnly),
+            _ if object.freed_at.is_some() => Err(Wrong::Freed),
+            _ if !object.holds(offset, u64::from(span) + u64::from(job.bytes())) => {
+                Err(Wrong::Outside)
+            }
+            _ if (offset as u32 | offset_bits) & (alignment - 1) != 0 => {
+                Err(Wrong::Misaligned(alignment.into()))
+            }
+            space => Ok(Target {
+                object: pointer::object(pointer),
+                space,
+                start: offset as u64,
+            }),
+        }
+    }
+
+    /// Reports one lane's access. If a GPU would go on, a load gives 0 and a store is dropped.
+    #[cold]
+    fn refuse(&mut self, wrong: Wrong, job: &Job, lane: usize, pointer: u64) -> Result<(), Stop> {
+        let attempt = Attempt {
+            site: self.site(),
+            thread: Some(self.thread(lane)),
+            pointer,
+            bytes: job.bytes().into(),
+            is_write: job.is_write(),
+        };
+        self.machine.report_access(wrong, &attempt);
+        if !matches!(job.action, Action::Store) {
+            self.warp.storage.rows[job.row][lane] = 0;
+        }
+        match wrong {
+            _ if !self.machine.believes(wrong.kind(&attempt)) => Ok(()),
+            Wrong::Freed | Wrong::ReadOnly => Ok(()),
+            Wrong::Outside if self.is_near(&attempt) => Ok(()),
+            Wrong::Misaligned(_) => Err(self.fault(Fault::MisalignedAddress)),
+            _ => Err(self.fault(Fault::IllegalAddress)),
+        }
+    }
+
+    fn is_near(&self, attempt: &Attempt) -> bool {
+        let offset = pointer::offset(attempt.pointer);
+        (self.machine.memory.object(attempt.pointer)).is_some_and(|object| match object.space {
+            Space::Shared => {
+                let end = (self.grid.shape.shared_bytes).next_multiple_of(SHARED_PIECE_BYTES);
+                (-(NEAR_BYTES as i64)..end as i64).contains(&offset)
+            }
+            Space::Local => object.is_near(offset, attempt.bytes, NEAR_BYTES),
+            _ => object.is_near(offset, attempt.bytes, NEAR_GLOBAL_BYTES),
+        })
+    }
+}

@@ -1,0 +1,294 @@
+//! The loop over a warp's instructions, with arithmetic and branches.
+
+use blockwave_program::arithmetic::{Apply, Binary, Comparison, MulAdd, Unary};
+use blockwave_program::maths::Maths;
+use blockwave_program::{Instruction, Register, pointer};
+
+use super::rows::{self, Test, Whole, first_lane, lanes, lanes_where};
+use super::warp::{SCRATCH, Wait};
+use super::{Core, Flow, Stop};
+use crate::halt::Limit;
+
+/// With at most so many lanes, it is quicker to do them one by one.
+const FEW_LANES: u32 = 4;
+/// Of the budget.
+const TAINT_UNITS: u64 = 15;
+const SWITCH_UNITS: u64 = 25;
+
+/// An operation of any family.
+pub(super) trait Operation: Copy {
+    fn on<A: Apply>(self, operands: A) -> A::Output;
+}
+
+macro_rules! operations {
+    ($($family:ty),*) => {$(
+        impl Operation for $family {
+            #[inline(always)]
+            fn on<A: Apply>(self, operands: A) -> A::Output {
+                self.run(operands)
+            }
+        }
+    )*};
+}
+operations!(Unary, Binary, MulAdd, Comparison);
+
+impl Core<'_, '_> {
+    /// Until no path of the warp can go on.
+    pub(super) fn run_warp(&mut self) -> Result<(), Stop> {
+        while !self.warp.awaits_turn
+            && let Some((path, meets_at)) = self.warp.take()
+        {
+            (self.path, self.meets_at) = (path, meets_at);
+            self.machine.budget.spend(SWITCH_UNITS);
+            let outcome = self.run_path();
+            self.count_steps();
+            if self.path.mask != 0 {
+                self.warp.put(std::mem::take(&mut self.path));
+            }
+            outcome?;
+        }
+        Ok(())
+    }
+
+    fn run_path(&mut self) -> Result<(), Stop> {
+        let code = &self.program.code[..];
+        while self.path.pc < self.meets_at {
+            let (pc, instruction) = (self.path.pc, &code[self.path.pc as usize]);
+            if !self.warp.taints.is_empty() {
+                self.check_taints(*instruction);
+            }
+            self.steps += 1;
+            let flow = match *instruction {
+                Instruction::Jump { target } => {
+                    self.jump(target)?;
+                    continue;
+                }
+                Instruction::Return { value } => self.leave(value),
+                _ => {
+                    self.path.last_work = pc;
+                    self.execute(instruction)?
+                }
+            };
+            match flow {
+                Flow::Next => self.path.pc = pc + 1,
+                Flow::Moved => {}
+                Flow::Switch => break,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, instruction: &Instruction) -> Result<Flow, Stop> {
+        match *instruction {
+            Instruction::Move { to, from } => self.copy_row(self.at(to), self.at(from)),
+            Instruction::Unary { op, to, from } => self.compute(op, to, [from; 3]),
+            Instruction::Binary {
+                op,
+                to,
+                left,
+                right,
+            } => {
+                self.weigh(op);
+                self.compute(op, to, [left, right, right]);
+            }
+            Instruction::MulAdd {
+                op,
+                to,
+                left,
+                right,
+                addend,
+            } => {
+                self.multiply_add(op, to, [left, right, addend]);
+            }
+            Instruction::Compare {
+                op,
+                to,
+                left,
+                right,
+            } => self.compute(op, to, [left, right, right]),
+            Instruction::Branch {
+                op,
+                left,
+                right,
+                when,
+                target,
+            } => {
+                let holds = self.test(op, left, right);
+                return self.branch(if when { holds } else { !holds }, target);
+            }
+            Instruction::Load { access, to, at } => return self.load(access, to, at),
+            Instruction::Store { access, from, at } => self.store(access, from, at)?,
+            _ => return self.execute_rare(instruction),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn execute_rare(&mut self, instruction: &Instruction) -> Result<Flow, Stop> {
+        match *instruction {
+            Instruction::Maths {
+                op,
+                to,
+                left,
+                right,
+            } => self.maths(op, to, left, right),
+            Instruction::Call {
+                function,
+                first,
+                to,
+            } => return self.call(function, first, to),
+            Instruction::CallPointer { pointer, first, to } => {
+                return self.call_pointer(pointer, first, to);
+            }
+            Instruction::Native { call, first, to } => self.call_native(call, first, to)?,
+            Instruction::Frame { to, slot } => {
+                let pointer = pointer::to_object(self.frame_object(slot)?);
+                self.set(self.at(to), &[pointer; rows::LANES]);
+            }
+            Instruction::Copy {
+                destination,
+                source,
+                bytes,
+            } => self.copy(destination, Some(source), bytes)?,
+            Instruction::Zero { destination, bytes } => self.copy(destination, None, bytes)?,
+            Instruction::Undefine { slot } => self.undefine(slot)?,
+            Instruction::Unset { value, flag, name } => {
+                let flags = self.row(flag);
+                let unset = lanes_where(self.path.mask, |lane| flags[lane] == 0);
+                if unset != 0 {
+                    self.taint(self.at(value), unset, pointer::to_object(name + 1), 0);
+                }
+            }
+            Instruction::Special { which, to } => self.special(which, to),
+            Instruction::Barrier { .. } => {
+                self.path.wait = Wait::Barrier;
+                return Ok(Flow::Switch);
+            }
+            Instruction::Fence => return Ok(self.fence()),
+            Instruction::Atomic { .. } => return self.atomic(instruction),
+            _ => return Ok(self.exchange(instruction)),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(always)]
+    fn has_few_lanes(&self) -> bool {
+        (0..FEW_LANES).fold(self.path.mask, |mask, _| mask & mask.wrapping_sub(1)) == 0
+    }
+
+    #[inline(never)]
+    fn compute(&mut self, op: impl Operation, to: Register, operands: [Register; 3]) {
+        let (to, operands) = (self.at(to), operands.map(|it| self.at(it)));
+        let (is_whole, has_few_lanes) = (self.is_whole(), self.has_few_lanes());
+        let rows = &mut self.warp.storage.rows[..];
+        if has_few_lanes {
+            for lane in lanes(self.path.mask) {
+                rows[to][lane] = op.on(operands.map(|row| rows[row][lane]));
+            }
+            return;
+        }
+        op.on(Whole {
+            rows,
+            to: if is_whole { to } else { SCRATCH },
+            operands,
+        });
+        if !is_whole {
+            self.keep_scratch(to);
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_add(&mut self, op: MulAdd, to: Register, operands: [Register; 3]) {
+        if op == MulAdd::F32 && !self.has_few_lanes() {
+            let (base, rows) = (self.path.base, &mut self.warp.storage.rows);
+            let (below, window) = rows.split_at_mut(base);
+            let [a, b, c] = operands.map(|it| &window[usize::from(it)]);
+            if rows::fuse(&mut below[SCRATCH], a, b, c) {
+                return self.keep_scratch(self.at(to));
+            }
+        } else if op == MulAdd::F64 {
+            self.weigh_double_multiply_add();
+        }
+        self.compute(op, to, operands);
+    }
+
+    fn maths(&mut self, op: Maths, to: Register, left: Register, right: Register) {
+        self.weigh_maths(op.effort());
+        let [to, left, right] = [to, left, right].map(|it| self.at(it));
+        let (function, rows) = (op.function(), &mut self.warp.storage.rows);
+        for lane in lanes(self.path.mask) {
+            rows[to][lane] = function(rows[left][lane], rows[right][lane]);
+        }
+    }
+
+    #[inline(never)]
+    fn test(&self, op: Comparison, left: Register, right: Register) -> u32 {
+        let (left, right) = (self.row(left), self.row(right));
+        match self.has_few_lanes() {
+            true => lanes_where(self.path.mask, |lane| {
+                op.run([left[lane], right[lane], 0]) != 0
+            }),
+            false => op.run(Test(left, right)),
+        }
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, jumping: u32, target: u32) -> Result<Flow, Stop> {
+        let jumping = jumping & self.path.mask;
+        if jumping == 0 {
+            return Ok(Flow::Next);
+        }
+        if jumping != self.path.mask {
+            let (staying, next) = (self.path.mask & !jumping, self.path.pc + 1);
+            if target >= next {
+                self.split_off(jumping, target);
+                return Ok(Flow::Next);
+            }
+            self.split_off(staying, next);
+        }
+        self.jump(target)?;
+        Ok(Flow::Moved)
+    }
+
+    /// Leaves some lanes to go on later, from an instruction that is not earlier.
+    #[inline(never)]
+    pub(super) fn split_off(&mut self, mask: u32, pc: u32) {
+        self.count_steps();
+        self.machine.budget.spend(SWITCH_UNITS);
+        let mut later = self.path.clone();
+        (later.mask, later.pc) = (mask, pc);
+        self.warp.put(later);
+        self.path.mask &= !mask;
+        self.meets_at = self.meets_at.min(pc);
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, target: u32) -> Result<(), Stop> {
+        let is_loop = target <= self.path.pc;
+        self.path.pc = target;
+        if is_loop { self.check_budget() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn check_budget(&mut self) -> Result<(), Stop> {
+        self.count_steps();
+        match self.machine.budget.spent() < self.until {
+            true => Ok(()),
+            false if self.machine.budget.left() == 0 => Err(self.stop_at(Limit::Work)),
+            false => Err(Stop::SliceOver),
+        }
+    }
+
+    #[cold]
+    fn check_taints(&mut self, instruction: Instruction) {
+        self.machine.budget.spend(TAINT_UNITS);
+        let (base, mask) = (self.path.base, self.path.mask);
+        if let Some((origin, lanes)) =
+            (self.warp.taints).before(self.program, instruction, base, mask)
+        {
+            let lane = first_lane(lanes);
+            (self.machine).report_unwritten(origin, lane, Some(self.thread(lane)));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The registers that tell a thread where it is, and what the time is.
+
+use blockwave_program::{Register, Special};
+
+use super::Core;
+use super::rows::LANES;
+
+/// A loop that only reads the clock is waiting for it. Each round then skips this share of the time
+/// waited so far, so that a long wait takes few rounds and ends about 1% late.
+const SKIPPED_SHARE: u64 = 64;
+/// Over an hour. It keeps an endless wait from running past the end of the simulator's clock.
+const LAST_SKIPPED_CYCLE: u64 = 1 << 43;
+
+impl Core<'_, '_> {
+    pub(super) fn special(&mut self, which: Special, to: Register) {
+        let shape = &self.grid.shape;
+        let value: u64 = match which {
+            Special::ThreadIndex(axis) => {
+                let row = self.grid.thread_indices[self.warp.number as usize][usize::from(axis)];
+                return self.set(self.at(to), &row);
+            }
+            Special::Lane => {
+                return self.set(self.at(to), &std::array::from_fn(|lane| lane as u64));
+            }
+            Special::BlockIndex(axis) => self.block.coordinates[usize::from(axis)].into(),
+            Special::BlockSize(axis) => shape.block[usize::from(axis)].into(),
+            Special::GridSize(axis) => shape.grid[usize::from(axis)].into(),
+            Special::Sm => self.block.sm.into(),
+            Special::SmCount => shape.sm_count.into(),
+            Special::Warp => self.warp.number.into(),
+            Special::ActiveMask => self.path.mask.into(),
+            Special::Clock => self.clock(),
+            Special::GlobalTimer => self.clock() * 1000 / u64::from(self.grid.shape.clock_mhz),
+        };
+        self.set(self.at(to), &[value; LANES]);
+    }
+
+    /// In cycles.
+    fn clock(&mut self) -> u64 {
+        self.count_steps();
+        let (pc, warp) = (self.path.pc, &mut *self.warp);
+        match warp.clock_reading {
+            Some((at, changes, since)) if (at, changes) == (pc, warp.changes) => {
+                if warp.cycles < LAST_SKIPPED_CYCLE {
+                    warp.cycles += (warp.cycles - since) / SKIPPED_SHARE;
+                }
+            }
+            _ => warp.clock_reading = Some((pc, warp.changes, warp.cycles)),
+        }
+        self.block.clock_origin + warp.cycles
+    }
+}
