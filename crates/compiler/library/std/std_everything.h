@@ -1,0 +1,20 @@
+// g++'s <bits/stdc++.h>.
+#pragma once
+#include <bitset>
+#include <chrono>
+#include <complex>
+#include <fstream>
+#include <functional>
+#include <iomanip>
+#include <list>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <queue>
+#include <random>
+#include <set>
+#include <stack>
+#include <std_lacking.h>
+#include <unordered_map>
+#include <unordered_set>
