@@ -12,6 +12,8 @@ use crate::output;
 pub(crate) enum Failure {
     /// Input that can't be used.
     Input(String),
+    /// A compile error. It starts with its place, where editors look for that.
+    Program(String),
     /// A launch that CUDA would refuse. The command has printed it, as its result.
     LaunchRefused,
     Output(io::Error),
@@ -27,6 +29,10 @@ impl Failure {
             }
             Self::Output(error) => format!("The output could not be written: {error}."),
             Self::Input(message) => message,
+            Self::Program(message) => {
+                output::aside(message);
+                return ExitCode::from(2);
+            }
         };
         output::aside(format!("blockwave: {message}"));
         ExitCode::from(2)

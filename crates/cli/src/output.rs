@@ -1,7 +1,7 @@
 //! Standard output, for people and for scripts.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use serde::Serialize;
 
@@ -23,6 +23,14 @@ impl Output {
     pub fn compact_json(&mut self, value: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.0, value)?;
         writeln!(self.0)
+    }
+
+    /// A program's own output, which may be an image. Only a terminal gets it filtered.
+    pub fn verbatim(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self.0.get_ref().is_terminal() {
+            true => self.write_all(bytes),
+            false => self.0.write_all(bytes),
+        }
     }
 
     /// Rows in aligned columns, indented. Empty cells at the end of a row leave no spaces.
@@ -60,6 +68,12 @@ pub(crate) fn aside(message: impl Display) {
     let line = message.to_string().replace(is_hazard, "");
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A program's own standard error.
+pub(crate) fn aside_in_part(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes).replace(is_hazard, "");
+    let _ = write!(io::stderr(), "{text}");
 }
 
 fn is_hazard(c: char) -> bool {

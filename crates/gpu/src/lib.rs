@@ -1,5 +1,6 @@
 //! GPUs as data: limits, layout, quirks, rates and what each rests on, and what fits on an SM.
 
+mod board;
 mod capability;
 pub mod design;
 mod device;
@@ -15,6 +16,7 @@ mod preset_names;
 mod presets;
 mod spec;
 
+pub use board::Board;
 pub use capability::Capability;
 pub use device::{Gpu, MAX_SM_COUNT};
 pub use floorplan::Floorplan;

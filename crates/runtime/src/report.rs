@@ -80,6 +80,8 @@ pub struct Launch {
     pub sampled: bool,
     /// For the whole grid, each with its name in the tool's JSON.
     pub counters: Vec<(&'static str, u64)>,
+    /// The mean for each instruction of a warp.
+    pub active_lanes: f64,
     /// This launch alone, with the time of each block, to play or to take to the playground. A
     /// program with very many launches has it only for the first ones.
     pub scenario: Option<Scenario>,

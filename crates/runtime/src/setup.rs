@@ -1,6 +1,7 @@
 //! What a run is given.
 
 use blockwave_gpu::GpuSpec;
+use blockwave_machine::Budget;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setup {
@@ -19,9 +20,9 @@ pub struct Setup {
 
 impl Setup {
     /// About 10⁹ thread-iterations.
-    pub const TOOL_BUDGET: u64 = 12_000_000_000;
+    pub const TOOL_BUDGET: u64 = Budget::TOOL.left();
     /// A few seconds in a browser.
-    pub const PAGE_BUDGET: u64 = 2_000_000_000;
+    pub const PAGE_BUDGET: u64 = Budget::PAGE.left();
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,3 +1,4 @@
+mod exec;
 mod exercises;
 mod grade;
 mod import;
@@ -14,6 +15,8 @@ use crate::output::Output;
 pub(crate) enum Command {
     /// Simulate a scenario and explain the run
     Run(run::Args),
+    /// Compile a CUDA program, run it on a simulated GPU, and report its mistakes
+    Exec(exec::Args),
     /// Run a scenario at many values of one knob, and write the results as CSV
     Sweep(sweep::Args),
     /// Work out how many blocks fit on an SM, and what stops one more
@@ -34,6 +37,7 @@ impl Command {
     pub fn run(self, out: &mut Output) -> Result<(), Failure> {
         match self {
             Self::Run(args) => run::run(&args, out),
+            Self::Exec(args) => exec::run(&args, out),
             Self::Sweep(args) => sweep::run(&args, out),
             Self::Occupancy(args) => occupancy::run(&args, out),
             Self::Import(args) => import::run(&args, out),

@@ -1,0 +1,331 @@
+//! A launch, from `<<<…>>>` to its place on the timeline.
+
+use blockwave_base::Ps;
+use blockwave_base::text::{bytes, count};
+use blockwave_gpu::Arithmetic;
+use blockwave_gpu::overheads::Overheads;
+use blockwave_machine::{
+    self as machine, Fault, Finding, Kind, LaunchEnd, LaunchResult, LaunchSetup,
+};
+use blockwave_program::Site;
+use blockwave_scenario::{self as scenario, Dim};
+
+use super::copy_checks::{Side, names_symbol};
+use super::errors::{Error, Status, api};
+use super::kernels::Kernel;
+use super::waiting::Printed;
+use super::{Job, log, streams};
+use crate::limits::OUTPUT_BYTES;
+use crate::native::{Answer, Call, End};
+use crate::process::Process;
+use crate::timeline::Stream;
+
+/// The host's time for a launch, and the budget's units for all but its blocks.
+pub const CALL_PS: Ps = 4_600_000;
+const CALL_WORK: u64 = 5_000;
+
+#[derive(Clone, Copy, Default)]
+pub struct Configuration {
+    grid: [u32; 3],
+    block: [u32; 3],
+    dynamic_bytes: u64,
+    stream_handle: u64,
+    is_cooperative: bool,
+}
+
+/// A launch that CUDA has accepted.
+pub struct Accepted {
+    /// With its name, its shape and its shared memory.
+    pub shape: scenario::Kernel,
+    pub site: Site,
+    pub stream: Stream,
+    pub start: Ps,
+    /// Of the GPU's room for blocks.
+    share: f64,
+}
+
+pub struct Running {
+    accepted: Accepted,
+    launch: machine::Launch,
+}
+
+pub fn configure(process: &mut Process, call: &Call) -> Answer {
+    let [gx, gy, gz, bx, by, bz, dynamic_bytes, stream_handle] = call.get();
+    process.cuda.configurations.push(Configuration {
+        grid: [gx, gy, gz].map(|size| size as u32),
+        block: [bx, by, bz].map(|size| size as u32),
+        dynamic_bytes,
+        stream_handle,
+        is_cooperative: false,
+    });
+    Ok(0)
+}
+
+/// It returns nothing to the program, so a failure is a finding unless the program asks for it.
+pub fn with_chevrons(process: &mut Process, call: &Call) -> Answer {
+    let configuration = process.cuda.configurations.pop().unwrap_or_default();
+    api(process, |process| {
+        let kernel = Kernel::at(process, call.get::<1>()[0])?;
+        let passed = call.after(1);
+        let accepted = accept(process, kernel, configuration)?;
+        for position in 0..passed.values.len() {
+            check_symbol(process, &accepted, Side::of(&passed, position, 0));
+        }
+        begin(
+            process,
+            kernel,
+            configuration,
+            accepted,
+            passed.values.to_vec(),
+        );
+        Ok(())
+    })
+}
+
+/// `cudaLaunchKernel`, which has a list of pointers to the arguments.
+pub fn with_list(process: &mut Process, call: &Call) -> Answer {
+    let [function, list, is_cooperative] = call.get();
+    let configuration = Configuration {
+        is_cooperative: is_cooperative != 0,
+        ..process.cuda.configurations.pop().unwrap_or_default()
+    };
+    let (program, unchecked) = (process.program.clone(), process.cuda.errors.unchecked.len());
+    let code = api(process, |process| {
+        let kernel = Kernel::at(process, function)?;
+        let mut load = |pointer: u64, size: u32| -> Answer {
+            let mut bits = [0; 8];
+            process.machine.read(pointer, &mut bits[..size as usize])?;
+            Ok(u64::from_le_bytes(bits))
+        };
+        let declared = program.callables[kernel.callable].kernel.iter();
+        let mut arguments = Vec::new();
+        for (position, parameter) in (0u64..).zip(declared.flat_map(|it| &it.parameters)) {
+            let address = load(list.wrapping_add(8 * position), 8)?;
+            arguments.push(match parameter.scalar {
+                Some(scalar) => scalar.extend(load(address, scalar.bytes())?),
+                None => address,
+            });
+        }
+        let accepted = accept(process, kernel, configuration)?;
+        begin(process, kernel, configuration, accepted, arguments);
+        Ok(())
+    });
+    // The program was given the error, and may well have looked at it.
+    process.cuda.errors.unchecked.truncate(unchecked);
+    code
+}
+
+fn check_symbol(process: &mut Process, accepted: &Accepted, argument: Side) {
+    if names_symbol(process, argument) {
+        let array = process.array_in_words(argument.pointer, argument.name);
+        let message = format!(
+            "The host passes {array} to a kernel. That is a variable on the device, so the host doesn't have its address, and the kernel gets a host pointer."
+        );
+        let advice =
+            "Name the variable in the kernel itself, or get its address with cudaGetSymbolAddress.";
+        process.find(Kind::HostPointer, argument.name, message, advice);
+        process
+            .cuda
+            .errors
+            .set_fault(Fault::IllegalAddress, accepted.start);
+        process.cuda.timeline.hold(accepted.stream, accepted.start);
+    }
+}
+
+fn dim(axes: [u32; 3]) -> Dim {
+    let [x, y, z] = axes.map(u64::from);
+    Dim { x, y, z }
+}
+
+fn accept(process: &mut Process, kernel: Kernel, asked: Configuration) -> Status<Accepted> {
+    process.pass_time(CALL_PS);
+    process.machine.budget.spend(CALL_WORK);
+    let (name, site) = (
+        &process.program.callables[kernel.callable].name,
+        process.machine.site(),
+    );
+    let shape = scenario::Kernel {
+        name: Some(name.clone()),
+        blocks: Some(dim(asked.grid)),
+        threads: dim(asked.block),
+        shared_bytes: (kernel.static_bytes)
+            .saturating_add(u32::try_from(asked.dynamic_bytes).unwrap_or(u32::MAX)),
+        ..scenario::Kernel::timed(1, 1, 1.0)
+    };
+    match room_for(process, kernel, asked, &shape) {
+        Ok((stream, share)) => {
+            let gap = Overheads::of(&process.cuda.device.gpu).kernel_gap_ps;
+            Ok(Accepted {
+                start: (process.cuda.timeline).kernel_start(stream, process.now(), gap, share),
+                shape,
+                site,
+                stream,
+                share,
+            })
+        }
+        Err((error, why)) => {
+            let message = format!("CUDA refused to launch `{name}`. {why}");
+            let unchecked = &mut process.cuda.errors.unchecked;
+            if !process.machine.is_sampled() && unchecked.iter().all(|other| other.site != site) {
+                let message = format!(
+                    "{message} The program never checks for this, and goes on without the kernel's results."
+                );
+                let advice = "Change the launch, and call cudaGetLastError() after every launch.";
+                unchecked.push(Finding::new(Kind::UncheckedLaunch, site, message, advice));
+            }
+            process.note(format!("Line {}: {message}", site.line));
+            Err(error.into())
+        }
+    }
+}
+
+/// The launch's stream and its share of the GPU, or else CUDA's error and the reason.
+fn room_for(
+    process: &Process,
+    kernel: Kernel,
+    asked: Configuration,
+    shape: &scenario::Kernel,
+) -> Result<(Stream, f64), (Error, String)> {
+    let device = &process.cuda.device;
+    // CUDA 13.0 has this one error for every bad shape.
+    scenario::launch::check(&device.gpu, 0, shape, Arithmetic::Hardware)
+        .map_err(|refusal| (Error::INVALID_VALUE, refusal.message))?;
+    let threads = shape.threads.count() as u32;
+    if threads > kernel.most_threads {
+        let [most, threads] = [kernel.most_threads, threads].map(count);
+        let why = format!(
+            "Its __launch_bounds__ allow {most} threads in a block, and this one asks for {threads}."
+        );
+        return Err((Error::OUT_OF_RESOURCES, why));
+    }
+    if asked.dynamic_bytes > kernel.most_dynamic_bytes.into() {
+        let (wanted, most) = (bytes(asked.dynamic_bytes), bytes(kernel.most_dynamic_bytes));
+        let why = format!(
+            "It asks for {wanted} of dynamic shared memory, and may have {most}. For more, call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize first."
+        );
+        return Err((Error::INVALID_VALUE, why));
+    }
+    let stream = streams::stream(process, asked.stream_handle)
+        .map_err(|error| (error, "Its stream doesn't exist.".to_owned()))?;
+    let blocks = dim(asked.grid).count();
+    let room = kernel.blocks_per_sm(process, threads, asked.dynamic_bytes) * device.sm_count;
+    if asked.is_cooperative && blocks > room.into() {
+        let (room, blocks) = (count(room), count(blocks));
+        let why = format!(
+            "A cooperative launch needs all its {blocks} blocks on the GPU at once, and only {room} fit."
+        );
+        return Err((Error::COOPERATIVE_TOO_LARGE, why));
+    }
+    let least = 1.0 / f64::from(device.gpu.limits.resident_kernels);
+    Ok((stream, (blocks as f64 / f64::from(room)).clamp(least, 1.0)))
+}
+
+fn begin(
+    process: &mut Process,
+    kernel: Kernel,
+    asked: Configuration,
+    accepted: Accepted,
+    arguments: Vec<u64>,
+) {
+    if process.cuda.errors.has_fault() {
+        return;
+    }
+    let setup = LaunchSetup {
+        gpu: process.cuda.device.gpu.clone(),
+        sm_count: process.cuda.device.sm_count,
+        callable: kernel.callable,
+        grid: asked.grid,
+        block: asked.block,
+        dynamic_shared_bytes: asked.dynamic_bytes as u32,
+        arguments,
+        start_ps: accepted.start,
+    };
+    let launch = machine::Launch::new(&mut process.machine, setup);
+    process.cuda.job = Some(Job::Kernel(Box::new(Running { accepted, launch })));
+}
+
+impl Accepted {
+    pub fn name(&self) -> String {
+        self.shape.name.clone().unwrap_or_default()
+    }
+}
+
+impl Running {
+    pub fn progress(&self) -> (String, f64) {
+        (self.accepted.name(), self.launch.progress())
+    }
+
+    pub fn advance(&mut self, process: &mut Process, work: u64) -> Answer<bool> {
+        let (program, cuda) = (&process.program, &mut process.cuda);
+        let heap_bytes = cuda.device.heap_bytes();
+        let result = self.launch.step(&mut process.machine, work, &mut |call| {
+            cuda.in_kernels.serve(program, heap_bytes, call)
+        });
+        if cuda.unprinted.bytes + cuda.in_kernels.printed_bytes() > OUTPUT_BYTES {
+            self.keep_text(process, self.accepted.start);
+            let message = format!(
+                "The program's kernels have printed {} MiB, which is the limit.",
+                OUTPUT_BYTES >> 20
+            );
+            return Err(End::Stop(message.into()));
+        }
+        if let Some(name) = cuda.in_kernels.unknown.take() {
+            return Err(End::Stop(
+                format!("Blockwave can't call `{name}` in a kernel.").into(),
+            ));
+        }
+        result.map_or(Ok(false), |result| {
+            self.finish(process, result).map(|()| true)
+        })
+    }
+
+    fn keep_text(&self, process: &mut Process, end: Ps) {
+        let [stdout, stderr] = process.cuda.in_kernels.take_text();
+        process.cuda.unprinted.add(Printed {
+            kernel: self.accepted.name(),
+            site: self.accepted.site,
+            end,
+            stdout,
+            stderr,
+        });
+    }
+
+    fn finish(&self, process: &mut Process, result: LaunchResult) -> Answer<()> {
+        let accepted = &self.accepted;
+        let end = accepted.start.saturating_add(result.duration_ps);
+        (process.cuda.timeline).add_kernel(accepted.stream, end, accepted.share);
+        self.keep_text(process, end);
+        for &(pointer, length) in &result.written {
+            (process.machine.memory).mark_busy(pointer, length, end, accepted.site);
+        }
+        log::add(process, accepted, &result);
+        match result.end {
+            LaunchEnd::Finished => {}
+            LaunchEnd::Faulted(fault, site) => {
+                process.cuda.errors.set_fault(fault, end);
+                process.note(fault_in_words(&accepted.name(), fault, site));
+            }
+            LaunchEnd::Halted(halt) => return Err(halt.into()),
+            LaunchEnd::Deadlocked(deadlock) => {
+                if deadlock.for_block.is_none() {
+                    process.note("Each kernel is executed to its end before the program goes on. So a kernel that waits for the host, or for a later kernel, is a deadlock here even where a real GPU would finish it.");
+                }
+                return Err(End::Deadlock(Box::new(deadlock)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fault_in_words(kernel: &str, fault: Fault, site: Site) -> String {
+    let error = match fault {
+        Fault::IllegalAddress => "cudaErrorIllegalAddress",
+        Fault::MisalignedAddress => "cudaErrorMisalignedAddress",
+        Fault::Assertion => "cudaErrorAssert",
+        Fault::Trap => "cudaErrorLaunchFailure",
+    };
+    format!(
+        "`{kernel}` failed on line {} with {error}. The GPU does no more work after that, and CUDA's calls return this error from the next one that waits.",
+        site.line
+    )
+}
