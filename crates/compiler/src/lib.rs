@@ -1,6 +1,30 @@
 //! Compiles CUDA C++ for the machine.
+//!
+//! `preprocess` makes tokens, `front` reads them into a typed tree, and `lower` makes instructions
+//! of that. All three are recursive, and need a stack of [`STACK_BYTES`].
+
+mod error;
+mod front;
+mod library;
+mod limits;
+mod literals;
+mod lower;
+mod precedence;
+mod preprocess;
+mod starter;
+mod token;
+mod tree;
+mod types;
 
 use blockwave_program::Program;
+
+pub use self::error::CompileError;
+use self::front::Front;
+use self::lower::Linker;
+pub use self::starter::starter_main;
+
+/// Enough for the deepest nesting that the compiler accepts, in an optimised build.
+pub const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceFile {
@@ -16,31 +40,24 @@ pub struct Options<'a> {
     pub find_header: &'a dyn Fn(&str, &str) -> Option<SourceFile>,
 }
 
-/// The first thing that keeps a program from being compiled. It shows as `FILE:LINE:COLUMN: message`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CompileError {
-    pub file: String,
-    /// From 1, like the column, which counts characters.
-    pub line: u32,
-    pub column: u32,
-    pub message: String,
-    /// The text of that line.
-    pub source_line: String,
-    /// The program may be valid CUDA, and uses something that Blockwave doesn't have.
-    pub is_unsupported: bool,
-}
-
-impl std::fmt::Display for CompileError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}:{}: {}", self.file, self.line, self.column, self.message)
+pub fn compile(main: &SourceFile, options: &Options) -> Result<Program, CompileError> {
+    let mut fronts = vec![read(main, options, false)?];
+    // nvcc reads every program twice, but only `__CUDA_ARCH__` can make the two differ.
+    if fronts[0].asks_for_architecture {
+        fronts.push(read(main, options, true)?);
     }
+    let mut linker = Linker::new(&mut fronts);
+    let (program, failed_front) = (linker.link(), linker.failed_front);
+    program.map_err(|failure| failure.into_error(&fronts[failed_front].sources))
 }
 
-pub fn compile(main: &SourceFile, _options: &Options) -> Result<Program, CompileError> {
-    unimplemented!("{}", main.name)
-}
-
-/// For source with a kernel and no `main`: the text of a small `main` to add after it.
-pub fn starter_main(_main: &SourceFile, _options: &Options) -> Option<String> {
-    None
+fn read(main: &SourceFile, options: &Options, is_for_device: bool) -> Result<Front, CompileError> {
+    let mut front = Front::new();
+    match front
+        .read(main, options, is_for_device)
+        .and_then(|()| front.read_used_bodies())
+    {
+        Ok(()) => Ok(front),
+        Err(failure) => Err(failure.into_error(&front.sources)),
+    }
 }
