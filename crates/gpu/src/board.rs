@@ -11,7 +11,7 @@ pub struct Board {
     pub memory_clock_mhz: u32,
 }
 
-/// The H100's figures are measured. The others are nominal, so a real driver reports a little less
+/// The figures of the H100, and the H200's memory and bus, are measured. The others are nominal, so a real driver reports a little less
 /// memory.
 #[rustfmt::skip]
 const BOARDS: &[(&str, &str, [u32; 3])] = &[
@@ -34,7 +34,7 @@ const BOARDS: &[(&str, &str, [u32; 3])] = &[
     ("rtx-4060-laptop", "NVIDIA GeForce RTX 4060 Laptop GPU", [  8_192,  128,  8_001]),
     ("rtx-4090",        "NVIDIA GeForce RTX 4090",            [ 24_576,  384, 10_501]),
     ("h100-sxm",        "NVIDIA H100 80GB HBM3",              [ 81_079, 5120,  2_619]),
-    ("h200",            "NVIDIA H200",                        [143_360, 6016,  3_201]),
+    ("h200",            "NVIDIA H200",                        [143_156, 6016,  3_201]),
     ("b200",            "NVIDIA B200",                        [184_320, 8192,  3_906]),
     ("rtx-5090",        "NVIDIA GeForce RTX 5090",            [ 32_768,  512, 14_001]),
     ("dgx-spark",       "NVIDIA GB10",                        [122_880,  256,  4_267]),

@@ -1,5 +1,6 @@
 //! Runs the built tool as a script would.
 
+mod exec;
 mod exercises;
 mod hardware_page;
 mod import;

@@ -4,11 +4,28 @@
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
 
-enum cublasStatus_t {
-  CUBLAS_STATUS_SUCCESS = 0, CUBLAS_STATUS_NOT_INITIALIZED = 1, CUBLAS_STATUS_ALLOC_FAILED = 3, CUBLAS_STATUS_INVALID_VALUE = 7,
-  CUBLAS_STATUS_ARCH_MISMATCH = 8, CUBLAS_STATUS_MAPPING_ERROR = 11, CUBLAS_STATUS_EXECUTION_FAILED = 13,
-  CUBLAS_STATUS_INTERNAL_ERROR = 14, CUBLAS_STATUS_NOT_SUPPORTED = 15, CUBLAS_STATUS_LICENSE_ERROR = 16
-};
+#define __EACH_STATUS(X) \
+  X(CUBLAS_STATUS_SUCCESS, 0, "success") \
+  X(CUBLAS_STATUS_NOT_INITIALIZED, 1, "the library was not initialized") \
+  X(CUBLAS_STATUS_ALLOC_FAILED, 3, "the resource allocation failed") \
+  X(CUBLAS_STATUS_INVALID_VALUE, 7, "an unsupported value or parameter was passed to the function") \
+  X(CUBLAS_STATUS_ARCH_MISMATCH, 8, "the function requires an architectural feature absent from the device") \
+  X(CUBLAS_STATUS_MAPPING_ERROR, 11, "an access to GPU memory space failed") \
+  X(CUBLAS_STATUS_EXECUTION_FAILED, 13, "the function failed to launch on the GPU") \
+  X(CUBLAS_STATUS_INTERNAL_ERROR, 14, "an internal operation failed") \
+  X(CUBLAS_STATUS_NOT_SUPPORTED, 15, "the requested functionality is not supported") \
+  X(CUBLAS_STATUS_LICENSE_ERROR, 16, "the license check failed")
+enum cublasStatus_t { __EACH_STATUS(__AS_CODE) };
+__host__ const char *cublasGetStatusName(cublasStatus_t status) {
+  switch ((int)status) { __EACH_STATUS(__AS_NAME) }
+  return "<unknown>";
+}
+__host__ const char *cublasGetStatusString(cublasStatus_t status) {
+  switch ((int)status) { __EACH_STATUS(__AS_WORDS) }
+  return "<unknown>";
+}
+#undef __EACH_STATUS
+
 enum cublasOperation_t { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C };
 enum cublasPointerMode_t { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE };
 enum cublasMath_t { CUBLAS_DEFAULT_MATH, CUBLAS_TENSOR_OP_MATH, CUBLAS_PEDANTIC_MATH, CUBLAS_TF32_TENSOR_OP_MATH };
@@ -112,16 +129,6 @@ __BLAS cublasSetStream(cublasHandle_t handle, cudaStream_t stream) { return hand
 __BLAS cublasGetStream(cublasHandle_t handle, cudaStream_t *stream) { return *stream = handle->stream, CUBLAS_STATUS_SUCCESS; }
 __BLAS cublasSetPointerMode(cublasHandle_t, cublasPointerMode_t) { return CUBLAS_STATUS_SUCCESS; }
 __BLAS cublasSetMathMode(cublasHandle_t, cublasMath_t) { return CUBLAS_STATUS_SUCCESS; }
-__host__ const char *cublasGetStatusName(cublasStatus_t status) {
-  switch (status) {
-    case CUBLAS_STATUS_SUCCESS: return "CUBLAS_STATUS_SUCCESS";
-    case CUBLAS_STATUS_NOT_INITIALIZED: return "CUBLAS_STATUS_NOT_INITIALIZED";
-    case CUBLAS_STATUS_INVALID_VALUE: return "CUBLAS_STATUS_INVALID_VALUE";
-    case CUBLAS_STATUS_MAPPING_ERROR: return "CUBLAS_STATUS_MAPPING_ERROR";
-    default: return "CUBLAS_STATUS_EXECUTION_FAILED";
-  }
-}
-__host__ const char *cublasGetStatusString(cublasStatus_t status) { return cublasGetStatusName(status); }
 
 #define __TRANSFERS(verb, kind)                                                                                                \
   __BLAS cublas##verb##Matrix(int rows, int columns, int size, const void *from, int from_leading, void *to, int to_leading) { \
@@ -164,7 +171,7 @@ __TRANSFERS(Get, cudaMemcpyDeviceToHost)
   }                                                                                                                                \
   __BLAS cublas##letter##gemv(cublasHandle_t handle, cublasOperation_t op, int m, int n, const T *alpha, const T *a, int lda,      \
                               const T *x, int step_x, const T *beta, T *y, int step_y) {                                           \
-    if (lda < max(1, m)) return __blas::refuse(#letter "GEMV", 6);                                                                 \
+    if (lda < max(1, m)) return CUBLAS_STATUS_INVALID_VALUE;                                                                        \
     int rows = op == CUBLAS_OP_N ? m : n, depth = op == CUBLAS_OP_N ? n : m;                                                       \
     return __blas::product(handle, rows, 1, depth, 1, __blas::scalar(alpha), __blas::matrix(a, __blas::type_of(a), op, lda),       \
                            __blas::column(x, depth, step_x), __blas::scalar(beta), __blas::column(y, rows, step_y));               \

@@ -19,3 +19,7 @@
 #include "runtime_intrinsics.h"
 #include "runtime_lacking.h"
 #include "runtime_warps.h"
+
+// nvcc's own headers bring these in, and programs rely on that.
+#include <limits>
+#include <utility>

@@ -44,11 +44,11 @@
   X(cudaErrorNotSupported, 801, "operation not supported") \
   X(cudaErrorUnknown, 999, "unknown error")
 
-#define __AS_ENUMERATOR(name, number, words) name = number,
+#define __AS_CODE(name, number, words) name = number,
 #define __AS_NAME(name, number, words) case number: return #name;
 #define __AS_WORDS(name, number, words) case number: return words;
 
-enum cudaError { __EACH_ERROR(__AS_ENUMERATOR) };
+enum cudaError { __EACH_ERROR(__AS_CODE) };
 typedef cudaError cudaError_t;
 
 const char *cudaGetErrorName(cudaError_t error) {
@@ -60,9 +60,6 @@ const char *cudaGetErrorString(cudaError_t error) {
   return "unrecognized error code";
 }
 #undef __EACH_ERROR
-#undef __AS_ENUMERATOR
-#undef __AS_NAME
-#undef __AS_WORDS
 
 __host__ __native__ cudaError_t cudaGetLastError();
 __host__ __native__ cudaError_t cudaPeekAtLastError();

@@ -47,7 +47,6 @@ int __builtin_ctzl(unsigned long x) { return __ffsll(x) - 1; }
 int __builtin_ctzll(unsigned long long x) { return __ffsll(x) - 1; }
 int __builtin_ffs(int x) { return __ffsll(x); }
 unsigned __builtin_bswap32(unsigned x) { return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24; }
-long __builtin_expect(long x, long) { return x; }
 void __builtin_assume(bool) {}
 void __builtin_unreachable() {}
 

@@ -47,6 +47,8 @@ fn allocate(process: &mut Process, call: &Call, space: Space, bytes: u64) -> Sta
     let to = result_pointer(call.get::<1>()[0])?;
     process.store_64(to, 0)?;
     process.pass_time(ALLOCATION_PS);
+    // It fetches what kernels have printed, though it doesn't wait for them.
+    waiting::print_until(process, process.now())?;
     let most = match space {
         Space::Device => free_bytes(process),
         Space::Managed => HOST_BYTES + process.cuda.device.board.memory_bytes(),

@@ -23,7 +23,6 @@ impl Error {
     pub const INVALID_FUNCTION: Self = Self(98);
     pub const INVALID_HANDLE: Self = Self(400);
     pub const NOT_READY: Self = Self(600);
-    pub const OUT_OF_RESOURCES: Self = Self(701);
     pub const ALREADY_REGISTERED: Self = Self(712);
     pub const NOT_REGISTERED: Self = Self(713);
     pub const COOPERATIVE_TOO_LARGE: Self = Self(720);

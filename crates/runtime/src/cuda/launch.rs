@@ -196,7 +196,7 @@ fn room_for(
         let why = format!(
             "Its __launch_bounds__ allow {most} threads in a block, and this one asks for {threads}."
         );
-        return Err((Error::OUT_OF_RESOURCES, why));
+        return Err((Error::INVALID_VALUE, why));
     }
     if asked.dynamic_bytes > kernel.most_dynamic_bytes.into() {
         let (wanted, most) = (bytes(asked.dynamic_bytes), bytes(kernel.most_dynamic_bytes));

@@ -44,7 +44,7 @@ impl Unprinted {
 }
 
 /// Prints the text of the kernels that have ended by `time`.
-fn print_until(process: &mut Process, time: Ps) -> Answer<()> {
+pub fn print_until(process: &mut Process, time: Ps) -> Answer<()> {
     let waiting = &mut process.cuda.unprinted.launches;
     process.machine.budget.spend(waiting.len() as u64);
     let mut due: Vec<_> = waiting.extract_if(.., |it| it.end <= time).collect();

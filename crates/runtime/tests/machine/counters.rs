@@ -27,7 +27,10 @@ fn costs(element: &str, index: &str) -> (u64, u64) {
     let launch = &run(&source, h100()).launches[0];
     assert_eq!(counter(launch, "global_store_requests"), 1);
     assert_eq!(counter(launch, "shared_store_requests"), 1);
-    (counter(launch, "global_store_sectors"), counter(launch, "shared_store_wavefronts"))
+    (
+        counter(launch, "global_store_sectors"),
+        counter(launch, "shared_store_wavefronts"),
+    )
 }
 
 #[test]
@@ -52,9 +55,13 @@ fn a_sample_counts_and_times_the_whole_grid() {
           cudaMalloc(&a, 8000 * 256 * sizeof(int));
           fill<<<8000, 256>>>(a);
         }";
-    let [whole, sampled] = [None, Some(5_000_000)].map(|budget| run(source, Setup { budget, ..h100() }));
+    let [whole, sampled] =
+        [None, Some(5_000_000)].map(|budget| run(source, Setup { budget, ..h100() }));
     assert_eq!((whole.sampled, sampled.sampled), (false, true));
     let (whole, sampled) = (&whole.launches[0], &sampled.launches[0]);
     assert_eq!(whole.counters, sampled.counters);
-    assert_eq!(whole.end_ps - whole.start_ps, sampled.end_ps - sampled.start_ps);
+    assert_eq!(
+        whole.end_ps - whole.start_ps,
+        sampled.end_ps - sampled.start_ps
+    );
 }

@@ -50,7 +50,8 @@ fn waiting_for_the_last_block_ends_unless_blocks_go_in_batches() {
     let report = run(WAIT_FOR_LAST, on("9600-gt"));
     assert_eq!(report.outcome, Outcome::Deadlock);
     let message = report.ending.unwrap().message;
-    let story = "Block 0 waits on line 6 for element 511 of `flags` to change. Block 511 would change it";
+    let story =
+        "Block 0 waits on line 6 for element 511 of `flags` to change. Block 511 would change it";
     assert!(message.contains(story), "{message}");
 }
 
