@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::editor::line_button;
 use super::runner::Runner;
 use super::verdict;
-use crate::ui::{UnderWay, files};
+use crate::ui::{UnderWay, files, with_code};
 
 /// Of the start and of the end of a long output. More would take the browser too long to lay out.
 const SHOWN_BYTES: usize = 30_000;
@@ -82,7 +82,7 @@ fn printed(draft: &Draft, executed: &Executed) -> Html {
         Err(Refusal::Setup(message)) => html!(<p class="fault">{message}</p>),
         Err(Refusal::Source(error)) => html! {
             <div class="fault">
-                <p>{line_button(draft, &error.file, error.line, error.column)}{format!(", column {}: {}", error.column, error.message)}</p>
+                <p>{line_button(draft, &error.file, error.line, error.column)}{format!(", column {}: ", error.column)}{with_code(&error.message)}</p>
                 {quotation(&error.source_line, error.column)}
             </div>
         },

@@ -1,13 +1,14 @@
 //! How a run ended, the mistakes that it found, and how far its values can be trusted.
 
 use blockwave_runtime::{Finding, Line, Outcome, Report};
-use blockwave_sim::text::{count, plural};
+use blockwave_sim::text::plural;
 use blockwave_state::work::{Executed, Refusal};
 use yew::prelude::*;
 
 use super::draft::Draft;
 use super::editor::line_button;
 use super::runner::Runner;
+use crate::ui::with_code;
 
 const ADDED_MAIN: &str = "Your code had a kernel but no main, so Blockwave has added one at the \
                           end. You can edit it like the rest.";
@@ -61,7 +62,7 @@ pub fn details(draft: &Draft, runner: &Runner, executed: &Executed) -> Html {
                 {findings(draft, report)}
                 {ending(draft, runner, report)}
             }
-            for note in added.into_iter().chain(notes.map(String::as_str)) { <p class="aside-note">{note}</p> }
+            for note in added.into_iter().chain(notes.map(String::as_str)) { <p class="aside-note">{with_code(note)}</p> }
         </div>
     }
 }
@@ -94,10 +95,9 @@ fn findings(draft: &Draft, report: &Report) -> Html {
                     {place(draft, finding.line.as_ref())}
                     <strong>{kind(finding)}</strong>
                     if let Some(other) = other { {", with "}{line_button(draft, &other.file, other.number, 1)} }
-                    if finding.count > 1 { <span class="hint">{format!(" ({} times)", count(finding.count))}</span> }
                 </p>
-                <p>{&finding.message}</p>
-                <p>{&finding.advice}</p>
+                <p>{with_code(&finding.message)}</p>
+                <p>{with_code(&finding.advice)}</p>
             </li>
         }
     };
@@ -108,7 +108,7 @@ fn ending(draft: &Draft, runner: &Runner, report: &Report) -> Html {
     html! {
         if let Some(ending) = &report.ending {
             <div class="fault offer">
-                <p>{place(draft, ending.line.as_ref())}{&ending.message}</p>
+                <p>{place(draft, ending.line.as_ref())}{with_code(&ending.message)}</p>
                 if ending.is_over_budget && !report.sampled {
                     <button type="button" onclick={runner.runs(true)}>{"Run with no limit"}</button>
                 }

@@ -7,10 +7,10 @@ use blockwave_course::progress::Progress;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::statement::{solution, statement, with_code};
+use super::statement::{solution, statement};
 use super::{figures, on_enter, remember};
 use crate::progress;
-use crate::ui::{sets, use_id};
+use crate::ui::{sets, use_id, with_code};
 
 /// Where a problem's answers are kept in the student's progress.
 #[derive(Clone, PartialEq)]

@@ -3,6 +3,8 @@
 use blockwave_course::exercise::{Chip, Passage, Problem};
 use yew::prelude::*;
 
+use crate::ui::with_code;
+
 use super::figures;
 
 /// `chip` draws the chip, which a card makes into something to click.
@@ -65,13 +67,4 @@ pub fn on_paper(problem: &Problem, is_key: bool) -> Html {
             if is_key { {solution(problem)} }
         </>
     }
-}
-
-/// Sets what stands between backticks as code.
-pub fn with_code(text: &str) -> Html {
-    let stretch = |(index, text): (usize, &str)| match index % 2 {
-        0 => html!({ text }),
-        _ => html!(<code>{text}</code>),
-    };
-    text.split('`').enumerate().map(stretch).collect()
 }

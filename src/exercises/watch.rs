@@ -8,10 +8,11 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::figures;
-use super::statement::{statement, with_code};
+use super::statement::statement;
 use crate::playground::{Playground, use_playing};
 use crate::route::use_route;
 use crate::run::Reveal;
+use crate::ui::with_code;
 
 #[derive(Properties, PartialEq)]
 pub struct WatchProps {

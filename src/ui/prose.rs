@@ -53,3 +53,12 @@ pub fn swatch(kernel: usize) -> Html {
     let fill = format!("var({})", Ink::series(kernel, Tone::Strong).css_property());
     html!(<svg class="swatch" aria-hidden="true"><rect width="100%" height="100%" rx="3" {fill} /></svg>)
 }
+
+/// Sets what stands between backticks as code.
+pub fn with_code(text: &str) -> Html {
+    let stretch = |(index, text): (usize, &str)| match index % 2 {
+        0 => html!({ text }),
+        _ => html!(<code>{text}</code>),
+    };
+    text.split('`').enumerate().map(stretch).collect()
+}

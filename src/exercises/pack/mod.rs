@@ -16,11 +16,11 @@ use self::hand_in::HandIn;
 use self::sign_in::SignIn;
 use self::student::use_student;
 use super::card::{Card, Slot};
-use super::statement::with_code;
 use super::watch::Watch;
 use super::{href, points};
 use crate::progress::use_progress;
 use crate::route::use_route;
+use crate::ui::with_code;
 use crate::work::use_rows_shown;
 
 #[derive(Properties, PartialEq)]

@@ -9,10 +9,10 @@ use web_sys::Node;
 use yew::prelude::*;
 
 use super::{PackProps, text_area};
-use crate::exercises::statement::{on_paper, with_code};
+use crate::exercises::statement::on_paper;
 use crate::exercises::{points, remember};
 use crate::progress::use_progress;
-use crate::ui::{Switch, stores};
+use crate::ui::{Switch, stores, with_code};
 use crate::work::use_stoppable_job;
 
 /// Where the class list is kept in the progress store.
