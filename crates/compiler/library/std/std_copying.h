@@ -6,9 +6,9 @@
 namespace std {
 
 // One call of the C library replaces a loop, which the interpreter would run step by step.
-template <class In, class Out> constexpr bool __copies_as_bytes = false;
-template <class A, class B> constexpr bool __copies_as_bytes<A*, B*> =
-    is_same_v<remove_const_t<A>, B> && __is_trivially_copyable(B);
+template <class In, class Out> constexpr bool __copies_as_bytes =
+    is_pointer_v<Out> && (is_same_v<In, Out> || is_same_v<In, const remove_pointer_t<Out>*>) &&
+    __is_trivially_copyable(remove_pointer_t<Out>);
 
 template <class In, class Out> Out copy(In first, In last, Out out) {
   if constexpr (__copies_as_bytes<In, Out>) {
