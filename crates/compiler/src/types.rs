@@ -70,9 +70,10 @@ pub(crate) enum Number {
     UnsignedLongLong,
     Float,
     Double,
+    LongDouble,
 }
 
-const NUMBERS: [(Number, Scalar, &str); 14] = [
+const NUMBERS: [(Number, Scalar, &str); 15] = [
     (Number::Bool, Scalar::U8, "bool"),
     (Number::Char, Scalar::I8, "char"),
     (Number::SignedChar, Scalar::I8, "signed char"),
@@ -87,6 +88,7 @@ const NUMBERS: [(Number, Scalar, &str); 14] = [
     (Number::UnsignedLongLong, Scalar::U64, "unsigned long long"),
     (Number::Float, Scalar::F32, "float"),
     (Number::Double, Scalar::F64, "double"),
+    (Number::LongDouble, Scalar::F64, "long double"),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -70,6 +70,11 @@ impl Front {
     pub(super) fn declarator(&mut self, base: Type, marks: &mut Marks) -> Result<Declarator> {
         let mut ty = self.pointers(base)?;
         while self.mark(marks)? {}
+        // `int (max)(int, int)` keeps a macro of that name from being expanded.
+        let is_shielded = self.sees("(")
+            && self.ahead(1).is_name()
+            && self.ahead(2).is(")")
+            && self.ahead(3).is("(");
         if self.sees("(") && matches!(self.ahead(1).fixed(), "*" | "&" | "&&") {
             // What follows the brackets applies first.
             let open = self.here.index;
@@ -80,6 +85,7 @@ impl Front {
             self.here.index = end;
             return Ok(declarator);
         }
+        self.here.index += usize::from(is_shielded);
         let is_pack = self.eat("...");
         let (mut name, mut qualifier) = (
             Token {
@@ -92,6 +98,7 @@ impl Front {
             let read = self.declared_name()?;
             (name, qualifier, ty) = (read.token, read.qualifier, read.converts_to.unwrap_or(ty));
         }
+        self.here.index += usize::from(is_shielded);
         let has_arguments = name.symbol != Symbol::NONE && self.sees("<");
         let template_arguments = has_arguments
             .then(|| self.template_arguments())

@@ -104,7 +104,13 @@ impl Front {
                 let close = (2..8).find(|&by| word(by) == ")");
                 close.is_some_and(|close| matches!(word(close + 1), "(" | "["))
             }
-            other => other != "(",
+            "(" => {
+                word(1).is_empty()
+                    && word(2) == ")"
+                    && word(3) == "("
+                    && self.body.function.is_none()
+            }
+            _ => true,
         }
     }
 
@@ -261,9 +267,9 @@ impl Front {
             (["double"], false) => Number::Double,
             (["double", "long"], false) => {
                 if !at.is_library {
-                    self.note("Blockwave computes `long double` as `double`, so the last digits may differ.");
+                    self.note("Blockwave computes `long double` as `double`, in 8 bytes, so the last digits may differ.");
                 }
-                Number::Double
+                Number::LongDouble
             }
             (["char"], true) => either(Number::SignedChar, Number::UnsignedChar),
             (["short"] | ["int", "short"], _) => either(Number::Short, Number::UnsignedShort),

@@ -283,7 +283,7 @@ impl Front {
             at: name.at,
             storage,
             constant: None,
-            is_defined: marks.is_shared,
+            is_defined: marks.is_shared && marks.is_extern,
             initialiser: None,
         });
         self.declare(name, Entity::Global(self.globals.len() - 1))?;
