@@ -57,6 +57,16 @@ impl Front {
         if set.looks_at_arguments {
             self.add_associated(set.name, arguments, &mut set.candidates);
         }
+        // The library's iterators are plain pointers, so they can't lead to `std` as g++'s do.
+        let has_iterator = arguments
+            .iter()
+            .any(|it| self.types.pointee(it.ty).is_some());
+        if let Some(std) = self
+            .standard_namespace()
+            .filter(|_| set.candidates.is_empty() && has_iterator)
+        {
+            set.candidates = self.overloads_in(std, set.name);
+        }
         if set.candidates.is_empty() {
             return self.undeclared(Token {
                 symbol: set.name,

@@ -8,7 +8,7 @@ use crate::tree::{Callee, Expression, Form, Statement};
 
 /// Of one constant. What takes longer is worked out when the program runs.
 const MOST_STEPS: u32 = 1_000_000;
-const DEEPEST: u32 = 1_500;
+const DEEPEST: u32 = 800;
 
 struct Evaluator<'a> {
     front: &'a mut Front,

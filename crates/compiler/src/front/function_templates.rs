@@ -267,6 +267,9 @@ impl Front {
 
     /// A template may have been defined since its instance was declared.
     pub(super) fn find_definition(&mut self, id: FunctionId) -> Result<()> {
+        if let Some(class) = self.functions[id].class {
+            self.define_members_outside(class)?;
+        }
         let (function, at) = (&self.functions[id], self.at());
         let all = |arguments: &[Argument]| arguments.iter().cloned().map(Some).collect();
         if let Some((template, arguments)) = function.instance_of.clone() {
@@ -277,9 +280,7 @@ impl Front {
                 front.redeclare(id, function, source).map(drop)
             });
         }
-        function
-            .class
-            .map_or(Ok(()), |class| self.define_members_outside(class))
+        Ok(())
     }
 
     pub(super) fn define_members_outside(&mut self, class: usize) -> Result<()> {

@@ -338,8 +338,11 @@ impl Front {
         self.special(class, CONSTRUCTOR)
             .into_iter()
             .find_map(|overload| {
-                let Overload::Function(id) = overload else {
-                    return None;
+                let id = match overload {
+                    Overload::Function(id) => id,
+                    Overload::Template(id) => {
+                        self.instance_for_call(id, None, std::slice::from_ref(&list))?
+                    }
                 };
                 let ty = self
                     .types

@@ -228,6 +228,14 @@ impl Front {
         gives_old: bool,
         at: Position,
     ) -> Result<Expression> {
+        // `--v.end()` is valid with g++, whose iterators are objects.
+        let is_iterator =
+            matches!(place.form, Form::Call(_)) && self.types.pointee(place.ty).is_some();
+        let place = if is_iterator {
+            place.materialised()
+        } else {
+            place
+        };
         self.check_changeable(&place)?;
         let ty = place.ty;
         if self.types.scalar(ty).is_none() {

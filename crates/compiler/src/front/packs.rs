@@ -1,7 +1,7 @@
 //! Parameter packs. What stands before `...` is read once for each element.
 
 use super::Front;
-use super::scopes::{Entity, ScopeId};
+use super::scopes::{Entity, ScopeId, ScopeKind};
 use crate::error::Result;
 use crate::token::Symbol;
 use crate::tree::Parameter;
@@ -20,6 +20,20 @@ impl Front {
             .checked_sub(1 + usize::from(has_name))
             .filter(|&dots| dots > start && self.tokens[dots].is("..."))?;
         Some((self.pack_length(start..dots)?, end))
+    }
+
+    /// Outside an expansion, where it stands for no one type.
+    pub(super) fn sees_pack_of_types(&self) -> bool {
+        if !self.has_packs || self.here.pack_index.is_some() {
+            return false;
+        }
+        let mut around = self.outwards(self.here.scope).map(|it| &self.scopes[it]);
+        match around.find_map(|it| Some((it.names.get(&self.peek().symbol)?, it.kind))) {
+            Some((Entity::Pack(elements), ScopeKind::Bindings)) => {
+                self.peek().is_name() && elements.iter().all(|it| matches!(it, Entity::Type(_)))
+            }
+            _ => false,
+        }
     }
 
     pub(super) fn pack_length(&self, tokens: std::ops::Range<usize>) -> Option<usize> {

@@ -74,7 +74,11 @@ impl Front {
                 "A launch needs the blocks and the threads, as in `<<<blocks, threads>>>`. Shared memory and a stream may follow.",
             );
         }
-        if self.is_in_device_code() {
+        if self
+            .body
+            .function
+            .is_some_and(|id| self.functions[id].runs_on_device())
+        {
             return unsupported(at, "launches from within a kernel");
         }
         let configuration = self.library_call("__configure_launch", shape, at)?;

@@ -88,6 +88,7 @@ impl Front {
             "typename" | "decltype" | "__typeof__" => {
                 self.look_ahead(|front| front.simple_type().map(|_| front.here.index))
             }
+            _ if self.sees_pack_of_types() => Some(self.here.index + 1),
             _ => self.after_type_name(),
         }
     }

@@ -62,12 +62,7 @@ impl Front {
         let outer = self.here;
         self.here.scope = self.new_scope(Some(outer.scope), ScopeKind::Bindings);
         self.here.is_pattern = true;
-        let mut index = 0..;
-        let parameters = self.bracketed(ANGLES, |front| {
-            front.list(">", |front| {
-                front.template_parameter(index.next().unwrap_or(0))
-            })
-        })?;
+        let parameters = self.template_parameters()?;
         self.here.is_pattern = !parameters.is_empty();
         let text = Text {
             parameters: parameters.into(),
@@ -77,11 +72,10 @@ impl Front {
         let mut marks = Marks::default();
         while self.mark(&mut marks)? {}
         let is_class = matches!(self.peek().fixed(), "struct" | "class" | "union");
-        if self.sees("template") {
-            return unsupported(
-                self.at(),
-                "a member template of a class template that is defined outside the class",
-            );
+        if self.eat("template") {
+            // A member template outside its class. All of it is read again for each instance of the class.
+            self.template_parameters()?;
+            self.function_template(text)?;
         } else if is_class && self.look_ahead(Self::class_head).is_some() {
             self.class_template(text, marks)?;
         } else if self.eat("using") {
@@ -116,6 +110,15 @@ impl Front {
             self.skip()?;
         }
         Ok(())
+    }
+
+    fn template_parameters(&mut self) -> Result<Vec<TemplateParameter>> {
+        let mut index = 0..;
+        self.bracketed(ANGLES, |front| {
+            front.list(">", |front| {
+                front.template_parameter(index.next().unwrap_or(0))
+            })
+        })
     }
 
     fn template_parameter(&mut self, index: usize) -> Result<TemplateParameter> {

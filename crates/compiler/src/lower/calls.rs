@@ -5,7 +5,7 @@ use blockwave_program::{Argument, Instruction, NativeCall, Scalar};
 use super::builder::{Value, ZERO};
 use super::function::Lowering;
 use super::places::Place;
-use crate::error::{Result, fail};
+use crate::error::{Result, fail, unsupported};
 use crate::token::Symbol;
 use crate::tree::{Body, Call, Callee, Expression, Form, FunctionId, Statement};
 use crate::types::{Kind, Type};
@@ -63,6 +63,9 @@ impl Wanted {
 impl Lowering<'_, '_> {
     pub fn call(&mut self, whole: &Expression, call: &Call, wanted: Wanted) -> Result<Passed> {
         let pointer = match &call.callee {
+            Callee::Launch(..) if self.job.is_device => {
+                return unsupported(whole.at, "launches from within a kernel");
+            }
             Callee::Pointer(pointer) => Some(self.value(pointer)?),
             Callee::Launch(pointer, configuration) => Some(
                 self.effect(configuration)

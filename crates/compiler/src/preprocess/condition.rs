@@ -45,7 +45,7 @@ impl Preprocessor<'_> {
         };
         let value = reader.conditional()?;
         if reader.tokens.is_empty() {
-            Ok(value != 0)
+            Ok(value.bits != 0)
         } else {
             reader.malformed()
         }
@@ -74,7 +74,7 @@ impl Reader<'_> {
         )
     }
 
-    fn deeper(&mut self, read: fn(&mut Self) -> Result<i128>) -> Result<i128> {
+    fn deeper(&mut self, read: fn(&mut Self) -> Result<Whole>) -> Result<Whole> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             return past_limit(self.directive.at, "This condition is nested too deeply.");
@@ -84,7 +84,7 @@ impl Reader<'_> {
         value
     }
 
-    fn conditional(&mut self) -> Result<i128> {
+    fn conditional(&mut self) -> Result<Whole> {
         let test = self.binary(LOGICAL_OR)?;
         if !self.eat("?") {
             return Ok(test);
@@ -94,50 +94,31 @@ impl Reader<'_> {
             return self.malformed();
         }
         let otherwise = self.deeper(Self::conditional)?;
-        Ok(if test != 0 { then } else { otherwise })
+        Ok(if test.bits != 0 { then } else { otherwise })
     }
 
-    fn binary(&mut self, weakest: u8) -> Result<i128> {
+    fn binary(&mut self, weakest: u8) -> Result<Whole> {
         let mut left = self.deeper(Self::unary)?;
         while let Some(operator) = self.tokens.first().map(|token| token.fixed())
             && let Some(strength) = precedence(operator).filter(|&it| it >= weakest)
         {
             self.eat(operator);
             let right = self.binary(strength + 1)?;
-            left = match operator {
-                "||" => (left != 0 || right != 0).into(),
-                "&&" => (left != 0 && right != 0).into(),
-                "|" => left | right,
-                "^" => left ^ right,
-                "&" => left & right,
-                "==" => (left == right).into(),
-                "!=" => (left != right).into(),
-                "<" => (left < right).into(),
-                ">" => (left > right).into(),
-                "<=" => (left <= right).into(),
-                ">=" => (left >= right).into(),
-                "<<" => left.wrapping_shl(right as u32),
-                ">>" => left.wrapping_shr(right as u32),
-                "+" => left.wrapping_add(right),
-                "-" => left.wrapping_sub(right),
-                "*" => left.wrapping_mul(right),
-                "/" => left.checked_div(right).unwrap_or(0),
-                _ => left.checked_rem(right).unwrap_or(0),
-            };
+            left = left.with(operator, right);
         }
         Ok(left)
     }
 
-    fn unary(&mut self) -> Result<i128> {
+    fn unary(&mut self) -> Result<Whole> {
         let Some((&token, rest)) = self.tokens.split_first() else {
             return self.malformed();
         };
         self.tokens = rest;
         let text = self.sources.spelling(token.symbol);
         Ok(match (token.kind, text) {
-            (_, "!") => (self.deeper(Self::unary)? == 0).into(),
-            (_, "~") => !self.deeper(Self::unary)?,
-            (_, "-") => self.deeper(Self::unary)?.wrapping_neg(),
+            (_, "!") => Whole::signed(self.deeper(Self::unary)?.bits == 0),
+            (_, "~") => Whole::signed(-1).with("^", self.deeper(Self::unary)?),
+            (_, "-") => Whole::signed(0).with("-", self.deeper(Self::unary)?),
             (_, "+") => self.deeper(Self::unary)?,
             (_, "(") => {
                 let value = self.conditional()?;
@@ -146,13 +127,67 @@ impl Reader<'_> {
                 }
                 value
             }
-            (TokenKind::Word, _) => (text == "true").into(),
-            (TokenKind::Character, _) => literals::character(text, token.at)?.into(),
+            (TokenKind::Word, _) => Whole::signed(text == "true"),
+            (TokenKind::Character, _) => Whole::signed(literals::character(text, token.at)?),
             (TokenKind::Number, _) => match literals::number(text, token.at)? {
-                Literal { number, bits } if !number.scalar().is_float() => bits.into(),
+                Literal { number, bits } if !number.scalar().is_float() => Whole {
+                    bits,
+                    is_unsigned: !number.scalar().is_signed(),
+                },
                 _ => return self.malformed(),
             },
             _ => return self.malformed(),
         })
+    }
+}
+
+/// The preprocessor has two types, both of 64 bits.
+#[derive(Clone, Copy)]
+struct Whole {
+    bits: u64,
+    is_unsigned: bool,
+}
+
+impl Whole {
+    fn signed(value: impl Into<i64>) -> Self {
+        Self {
+            bits: value.into() as u64,
+            is_unsigned: false,
+        }
+    }
+
+    fn with(self, operator: &str, other: Self) -> Self {
+        let is_unsigned = self.is_unsigned || other.is_unsigned;
+        let [left, right] = [self.bits, other.bits].map(|bits| {
+            if is_unsigned {
+                i128::from(bits)
+            } else {
+                i128::from(bits as i64)
+            }
+        });
+        let value = match operator {
+            "||" => return Self::signed(left != 0 || right != 0),
+            "&&" => return Self::signed(left != 0 && right != 0),
+            "==" => return Self::signed(left == right),
+            "!=" => return Self::signed(left != right),
+            "<" => return Self::signed(left < right),
+            ">" => return Self::signed(left > right),
+            "<=" => return Self::signed(left <= right),
+            ">=" => return Self::signed(left >= right),
+            "|" => left | right,
+            "^" => left ^ right,
+            "&" => left & right,
+            "<<" => left.wrapping_shl(right as u32),
+            ">>" => left.wrapping_shr(right as u32),
+            "+" => left + right,
+            "-" => left - right,
+            "*" => left.wrapping_mul(right),
+            "/" => left.checked_div(right).unwrap_or(0),
+            _ => left.checked_rem(right).unwrap_or(0),
+        };
+        Self {
+            bits: value as u64,
+            is_unsigned,
+        }
     }
 }
