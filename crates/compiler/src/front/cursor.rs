@@ -160,7 +160,8 @@ impl Front {
         self.depth += 1;
         let result = read(self);
         self.depth -= 1;
-        result
+        // An error that follows a limit is only its echo.
+        result.map_err(|failure| self.limit_passed.clone().unwrap_or(failure))
     }
 
     /// Reads other tokens in another scope, and comes back.

@@ -51,6 +51,8 @@ impl Front {
         }
         match (marks.unsupported, declarator.qualifier) {
             (Some(what), _) => self.bind(home, name, Entity::Unsupported(what)),
+            // It only grants access, which is never checked.
+            _ if marks.is_friend && source == Source::Missing => {}
             (_, Qualifier::Dependent(Some(class))) => {
                 self.templates[class].members_outside.push(text)
             }

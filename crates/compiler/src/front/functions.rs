@@ -1,15 +1,13 @@
-//! Declares functions, and reads their bodies when they are needed.
-
-use std::rc::Rc;
+//! Declares functions, and notes where their bodies are.
 
 use super::declarators::{Declarator, FunctionParts};
 use super::names::{CONSTRUCTOR, CONVERSION, DESTRUCTOR, Qualifier};
 use super::scopes::{Entity, ScopeId, ScopeKind};
 use super::special_members::Implicit;
-use super::{Front, OpenBody, USER_SCOPE};
+use super::{Front, USER_SCOPE};
 use crate::error::{Result, fail};
-use crate::token::{Position, Symbol, Token};
-use crate::tree::{Body, Function, FunctionId, Marks, Overload, Role};
+use crate::token::{Symbol, Token};
+use crate::tree::{Function, FunctionId, Marks, Overload, Role};
 use crate::types::{ClassId, Kind, Signature, Type};
 
 /// Where a function's body is to be found.
@@ -91,20 +89,6 @@ impl Front {
             self.read_waiting_bodies()?;
         }
         Ok(has_body)
-    }
-
-    /// A method may use members that are declared after it, so it waits for its class's end.
-    pub(super) fn read_waiting_bodies(&mut self) -> Result<()> {
-        let mut classes = self
-            .outwards(self.here.scope)
-            .filter_map(|it| self.class_of_scope(it));
-        if classes.all(|class| self.types.classes[class].is_complete) {
-            drop(classes);
-            for id in std::mem::take(&mut self.waiting_bodies) {
-                self.body_of(id)?;
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn function_from(
@@ -285,89 +269,6 @@ impl Front {
         })
     }
 
-    /// `None` if it has none, or while that very body is being read.
-    pub(crate) fn body_of(&mut self, id: FunctionId) -> Result<Option<Rc<Body>>> {
-        if self.functions[id].body.is_some() || self.origins[id].is_being_read {
-            return Ok(self.functions[id].body.clone());
-        }
-        if self.origins[id].source == Source::Missing {
-            self.find_definition(id)?;
-        }
-        let Origin { source, scope, .. } = self.origins[id];
-        let start = match source {
-            Source::Missing => return Ok(None),
-            Source::Tokens(start) => start,
-            Source::Implicit(_) => self.here.index,
-        };
-        let scope = self.new_scope(Some(scope), ScopeKind::Block);
-        let outer = std::mem::replace(
-            &mut self.body,
-            OpenBody {
-                function: Some(id),
-                ..OpenBody::default()
-            },
-        );
-        self.origins[id].is_being_read = true;
-        let body = self.elsewhere(start, scope, |front| front.read_body(id, source));
-        (self.body, self.origins[id].is_being_read) = (outer, false);
-        self.functions[id].body = Some(Rc::new(body?));
-        Ok(self.functions[id].body.clone())
-    }
-
-    fn read_body(&mut self, id: FunctionId, source: Source) -> Result<Body> {
-        let (function, start) = (self.functions[id].clone(), self.here.index);
-        if let Some(object) = function.object {
-            let reference = self.types.reference_to(object);
-            self.new_local(Symbol::NONE, reference, function.at);
-        }
-        for parameter in &function.parameters {
-            self.size_of(parameter.ty, parameter.at)?;
-        }
-        self.bind_parameters(
-            self.here.scope,
-            &function.parameters,
-            self.origins[id].empty_pack,
-            |front, parameter| {
-                let local = front.new_local(parameter.name, parameter.ty, parameter.at);
-                front.local_entity(local)
-            },
-        );
-        let mut statements = Vec::new();
-        self.before_body(&function, source, &mut statements)?;
-        if let Source::Tokens(_) = source {
-            self.statements_in_braces(&mut statements)?;
-        }
-        if self.has_auto(self.functions[id].result) {
-            self.functions[id].result = Type::VOID;
-        }
-        let undefined = self.body.named_labels.values().filter_map(|label| label.1);
-        if let Some(at) = undefined.min_by_key(|at| (at.line, at.column)) {
-            return fail(at, "This function has no label of that name.");
-        }
-        let OpenBody { locals, labels, .. } = std::mem::take(&mut self.body);
-        Ok(Body {
-            locals,
-            statements,
-            labels,
-            weight: self.here.index - start,
-        })
-    }
-
-    /// The function's result type. If that is `auto`, the body is read for it.
-    pub(super) fn result_of(&mut self, id: FunctionId, at: Position) -> Result<Type> {
-        self.origins[id].is_used = true;
-        if self.has_auto(self.functions[id].result) {
-            self.body_of(id)?;
-        }
-        if self.has_auto(self.functions[id].result) {
-            return fail(
-                at,
-                "This function returns `auto`, so it must return a value before it is used.",
-            );
-        }
-        Ok(self.functions[id].result)
-    }
-
     pub(crate) fn main(&self) -> Option<FunctionId> {
         match self.scopes[USER_SCOPE]
             .names
@@ -378,27 +279,6 @@ impl Front {
                 Overload::Template(_) => None,
             },
             _ => None,
-        }
-    }
-
-    /// Reads every body that the user's code calls for, which makes every kernel's instance.
-    pub(crate) fn read_used_bodies(&mut self) -> Result<()> {
-        let is_unread = |front: &Self, id: FunctionId| {
-            front.origins[id].is_used
-                && front.functions[id].body.is_none()
-                && front.origins[id].source != Source::Missing
-                && !front.functions[id].at.is_library
-        };
-        loop {
-            let unread: Vec<_> = (0..self.functions.len())
-                .filter(|&id| is_unread(self, id))
-                .collect();
-            if unread.is_empty() {
-                return Ok(());
-            }
-            for id in unread {
-                self.body_of(id)?;
-            }
         }
     }
 }

@@ -5,9 +5,13 @@
 
 mod arithmetic;
 mod assembly;
+mod auto;
+mod bodies;
+mod built_ins;
 mod calls;
 mod casts;
 mod classes;
+mod conditional;
 mod constants;
 mod conversions;
 mod cursor;
@@ -19,12 +23,16 @@ mod enums;
 mod expressions;
 mod function_templates;
 mod functions;
+mod globals;
 mod heap;
 mod initialisers;
+mod instances;
 mod lambdas;
+mod lists;
 mod loops;
 mod members;
 mod names;
+mod operands;
 mod operators;
 mod overloads;
 mod packs;
@@ -34,6 +42,7 @@ mod scopes;
 mod special_members;
 mod specifiers;
 mod statements;
+mod template_arguments;
 mod templates;
 mod variables;
 

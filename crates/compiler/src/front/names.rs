@@ -42,7 +42,19 @@ impl Front {
         } else {
             Qualifier::None
         };
-        let mut previous = None;
+        let (first, mut previous) = (self.peek(), None);
+        if self.eat("decltype") {
+            let ty = self.declared_type()?;
+            if !self.eat("::") {
+                return Ok(Name {
+                    qualifier,
+                    token: first,
+                    entity: Some(Entity::Type(ty)),
+                    converts_to: None,
+                });
+            }
+            qualifier = self.type_as_qualifier(ty, first)?;
+        }
         loop {
             let is_template = self.eat("template");
             if self.sees("*") {
@@ -175,7 +187,7 @@ impl Front {
         }
     }
 
-    pub(super) fn type_as_qualifier(&mut self, ty: Type, token: Token) -> Result<Qualifier> {
+    fn type_as_qualifier(&mut self, ty: Type, token: Token) -> Result<Qualifier> {
         Ok(match self.types.kind(ty) {
             Kind::Class(class) => {
                 self.instantiate_class(class)?;

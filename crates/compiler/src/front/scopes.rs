@@ -211,7 +211,7 @@ impl Front {
             .flat_map(|scope| self.scopes[scope].names.keys());
         let known = around
             .map(|&symbol| self.spelling(symbol))
-            .chain(super::primary::BUILT_IN_VARIABLES);
+            .chain(super::built_ins::BUILT_IN_VARIABLES);
         let distance =
             |known: &str| strsim::damerau_levenshtein(&known.to_lowercase(), &text.to_lowercase());
         let near = known.filter(|known| known.len().abs_diff(text.len()) <= 2 && text.len() < 64);

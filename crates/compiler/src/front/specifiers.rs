@@ -2,7 +2,6 @@
 
 use super::Front;
 use super::cursor::PARENTHESES;
-use super::names::Qualifier;
 use super::scopes::Entity;
 use super::templates::TemplateKind;
 use crate::error::{Result, fail, unsupported};
@@ -200,7 +199,7 @@ impl Front {
             self.advance();
             return self.number_type(&[first.fixed()], first.at);
         }
-        if !self.eat("decltype") && !self.eat("__typeof__") {
+        if !self.eat("__typeof__") {
             self.eat("typename");
             let name = self.name()?;
             return match name.entity {
@@ -208,26 +207,11 @@ impl Front {
                 other => self.not_usable(other, name.qualifier, name.token, "a type"),
             };
         }
-        let mut ty = self.declared_type()?;
-        if first.is("__typeof__") {
-            ty = self.types.referent(ty);
-        }
-        while self.eat("::") {
-            let token = self.expect_name()?;
-            if let Qualifier::Scope(scope) = self.type_as_qualifier(ty, token)? {
-                match self.look_up_in(scope, token.symbol) {
-                    Some(Entity::Type(member)) => ty = member,
-                    other => {
-                        return self.not_usable(other, Qualifier::Scope(scope), token, "a type");
-                    }
-                }
-            }
-        }
-        Ok(ty)
+        self.declared_type().map(|ty| self.types.referent(ty))
     }
 
     /// What follows `decltype`.
-    fn declared_type(&mut self) -> Result<Type> {
+    pub(super) fn declared_type(&mut self) -> Result<Type> {
         if self.here.is_pattern {
             return self.skip().map(|()| Type::DEPENDENT);
         }
