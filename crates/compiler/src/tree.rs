@@ -99,9 +99,11 @@ pub(crate) enum Form {
     /// As the pointer of `BuildAt`: new heap memory, with this many bytes for each object.
     Allocate(u64),
     Destroy(Operand),
+    /// `release` is the class's own `operator delete`.
     Delete {
         pointer: Operand,
         is_array: bool,
+        release: Option<FunctionId>,
     },
     /// GNU's `({ …; value; })`.
     Statements(Vec<Statement>, Operand),

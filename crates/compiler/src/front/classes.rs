@@ -2,7 +2,7 @@
 
 use super::Front;
 use super::cursor::BRACES;
-use super::names::Qualifier;
+use super::names::{CONSTRUCTOR, Qualifier};
 use super::scopes::{Entity, ScopeId, ScopeKind};
 use crate::error::{Result, fail, unsupported};
 use crate::token::{Symbol, Token, TokenKind};
@@ -164,6 +164,22 @@ impl Front {
             }
             Ok(())
         })?;
+        let inherits = self
+            .special(class, CONSTRUCTOR)
+            .into_iter()
+            .any(|it| self.declaration_of(it).class != Some(class));
+        if inherits
+            && self.types.classes[class]
+                .fields
+                .iter()
+                .skip(1)
+                .any(|it| it.default.is_some() || self.types.scalar(it.ty).is_none())
+        {
+            return unsupported(
+                keyword.at,
+                "inherited constructors in a class whose own members need values",
+            );
+        }
         self.complete_class(class, keyword);
         self.here.scope = outer;
         Ok(())

@@ -4,18 +4,18 @@
 
 use super::Front;
 use crate::error::{Result, fail};
-use crate::tree::{Callee, Expression, Form, Statement};
+use crate::tree::{Callee, Expression, Form, FunctionId, Statement};
 
 /// Of one constant. What takes longer is worked out when the program runs.
 const MOST_STEPS: u32 = 1_000_000;
 const DEEPEST: u32 = 800;
 
-struct Evaluator<'a> {
-    front: &'a mut Front,
+pub(super) struct Evaluator<'a> {
+    pub front: &'a mut Front,
     /// `None` outside any call, where only the constants of the function being read have values.
-    locals: Option<Vec<Option<u64>>>,
+    pub locals: Option<Vec<Option<u64>>>,
     old: Option<u64>,
-    steps: u32,
+    pub steps: u32,
     depth: u32,
 }
 
@@ -28,6 +28,13 @@ enum Flow {
 
 impl Front {
     pub(super) fn evaluate(&mut self, expression: &Expression) -> Option<u64> {
+        self.evaluator(|evaluator| evaluator.value(expression))
+    }
+
+    pub(super) fn evaluator<T>(
+        &mut self,
+        work: impl FnOnce(&mut Evaluator) -> Option<T>,
+    ) -> Option<T> {
         let mut evaluator = Evaluator {
             front: self,
             locals: None,
@@ -35,7 +42,7 @@ impl Front {
             steps: 0,
             depth: 0,
         };
-        let value = evaluator.value(expression);
+        let value = work(&mut evaluator);
         self.steps += u64::from(evaluator.steps);
         value
     }
@@ -54,14 +61,14 @@ impl Front {
 }
 
 impl Evaluator<'_> {
-    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         (self.steps, self.depth) = (self.steps + 1, self.depth + 1);
         let result = (self.steps < MOST_STEPS && self.depth < DEEPEST).then(|| work(self));
         self.depth -= 1;
         result?
     }
 
-    fn value(&mut self, expression: &Expression) -> Option<u64> {
+    pub(super) fn value(&mut self, expression: &Expression) -> Option<u64> {
         self.deeper(|this| this.form(expression))
     }
 
@@ -119,6 +126,7 @@ impl Evaluator<'_> {
                 self.store(place, new)
                     .map(|new| if *gives_old { old } else { new })?
             }
+            Form::Member(..) | Form::Dereference(_) => self.part(expression)?,
             Form::Old => self.old?,
             Form::Call(call) => match call.callee {
                 Callee::Function(id) => self.call(id, &call.arguments)?,
@@ -136,39 +144,46 @@ impl Evaluator<'_> {
         Some(bits)
     }
 
-    fn call(&mut self, id: usize, arguments: &[Expression]) -> Option<u64> {
-        let function = &self.front.functions[id];
-        let has_object = function.object.is_some();
-        if !function.marks.is_constexpr {
-            return None;
-        }
+    fn call(&mut self, id: FunctionId, arguments: &[Expression]) -> Option<u64> {
         // An object has no value here, but a method that ignores its own still works.
-        let each = arguments.iter().enumerate().map(|(position, it)| {
-            if has_object && position == 0 {
-                Some(None)
-            } else {
-                self.value(it).map(Some)
-            }
-        });
-        let mut locals: Vec<Option<u64>> = each.collect::<Option<_>>()?;
+        let function = Some(&self.front.functions[id]).filter(|it| it.marks.is_constexpr)?;
+        match self.within_call(
+            id,
+            &arguments[usize::from(function.object.is_some())..],
+            Self::block,
+        )? {
+            Flow::Return(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The arguments are those after any object.
+    pub(super) fn within_call<T>(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Expression],
+        run: impl FnOnce(&mut Self, &[Statement]) -> Option<T>,
+    ) -> Option<T> {
+        let mut locals = vec![None; usize::from(self.front.functions[id].object.is_some())];
+        let objects = locals.len();
+        for argument in arguments {
+            locals.push(Some(self.value(argument)?));
+        }
         let body = self.front.attempt(|front| front.body_of(id))??;
         let types = &self.front.types;
         if body
             .locals
             .iter()
-            .skip(usize::from(has_object))
+            .skip(objects)
             .any(|it| types.is_reference(it.ty) && !types.referent(it.ty).is_const)
         {
             return None;
         }
         locals.resize(body.locals.len(), None);
         let outer = self.locals.replace(locals);
-        let flow = self.block(&body.statements);
+        let result = run(self, &body.statements);
         self.locals = outer;
-        match flow? {
-            Flow::Return(bits) => Some(bits),
-            _ => None,
-        }
+        result
     }
 
     fn block(&mut self, statements: &[Statement]) -> Option<Flow> {

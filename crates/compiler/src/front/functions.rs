@@ -123,6 +123,9 @@ impl Front {
         mut marks: Marks,
         class: Option<ClassId>,
     ) -> Function {
+        marks.is_static |= self
+            .spelling(name.symbol)
+            .starts_with(super::names::ALLOCATOR);
         let object = class
             .filter(|_| !marks.is_static)
             .map(|class| self.types.of(Kind::Class(class)));

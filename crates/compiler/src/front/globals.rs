@@ -1,6 +1,7 @@
 //! Declares the variables that outlast a call: global, static, constant and shared ones.
 
 use super::Front;
+use super::constant_objects::Holder;
 use super::initialisers::Initialiser;
 use super::scopes::{Entity, ScopeKind};
 use crate::error::{Result, fail};
@@ -49,6 +50,10 @@ impl Front {
             return Ok(());
         }
         self.globals[id].constant = self.constant_of(ty, &value);
+        // The host may copy new values into the GPU's variables, `const` or not.
+        if self.globals[id].storage == Storage::Host {
+            self.note_constant_object(Holder::Global(id), ty, &value);
+        }
         let value = self.stored_form(ty, value);
         let target = self.address_of(Expression::place(Form::Global(id), value.ty, name.at));
         let build = Statement::Expression(Self::build_at(target, None, value));

@@ -3,8 +3,9 @@
 use super::Front;
 use super::cursor::{BRACKETS, PARENTHESES};
 use super::initialisers::Initialiser;
+use super::names::ALLOCATOR;
 use crate::error::{Result, fail, unsupported};
-use crate::tree::{Expression, Form};
+use crate::tree::{Expression, Form, FunctionId, Overload};
 use crate::types::{Length, Type};
 
 impl Front {
@@ -72,7 +73,34 @@ impl Front {
         let (bytes, value) = (self.size_of(ty, at)?, self.initialise(ty, initialiser, at)?);
         let pointer = match place {
             Some(place) => self.rvalue(place)?.retyped(pointer_ty),
-            None => Expression::value(Form::Allocate(bytes), pointer_ty, at),
+            None => match self.own_operator(ty, "new", count.is_some())? {
+                // The count is worked out twice here.
+                Some(_)
+                    if count.as_ref().is_some_and(|it| {
+                        !matches!(
+                            it.form,
+                            Form::Constant(_) | Form::Load(_) | Form::Retyped(_)
+                        )
+                    }) =>
+                {
+                    return unsupported(
+                        at,
+                        "a class's own `operator new[]` with a length that is not a plain variable",
+                    );
+                }
+                Some(id) => {
+                    let one = Expression::constant(1, Type::SIZE, at);
+                    let total = self.arithmetic(
+                        "*",
+                        count.clone().unwrap_or(one),
+                        Expression::constant(bytes, Type::SIZE, at),
+                        at,
+                    )?;
+                    self.call_function(id, None, vec![total], at)?
+                        .retyped(pointer_ty)
+                }
+                None => Expression::value(Form::Allocate(bytes), pointer_ty, at),
+            },
         };
         Ok(Expression {
             at,
@@ -97,16 +125,30 @@ impl Front {
                 ),
             );
         };
-        if let Some(class) = self.types.class(pointee) {
-            self.instantiate_class(class)?;
-        }
+        let release = self.own_operator(pointee, "delete", is_array)?;
         Ok(Expression::value(
             Form::Delete {
                 pointer: Box::new(pointer),
                 is_array,
+                release,
             },
             Type::VOID,
             at,
         ))
+    }
+
+    /// A class may allocate its objects itself, as in managed memory.
+    fn own_operator(&mut self, ty: Type, word: &str, is_array: bool) -> Result<Option<FunctionId>> {
+        let name = self.sources.symbol(&format!(
+            "{ALLOCATOR}{word}{}",
+            if is_array { "[]" } else { "" }
+        ));
+        Ok(self
+            .methods(ty, name)?
+            .into_iter()
+            .find_map(|overload| match overload {
+                Overload::Function(id) if self.functions[id].parameters.len() == 1 => Some(id),
+                _ => None,
+            }))
     }
 }

@@ -12,6 +12,7 @@ mod calls;
 mod casts;
 mod classes;
 mod conditional;
+mod constant_objects;
 mod constants;
 mod conversions;
 mod cursor;
@@ -47,8 +48,10 @@ mod templates;
 mod variables;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use self::classes::Members;
+use self::constant_objects::{Holder, Parts};
 use self::cursor::Cursor;
 use self::functions::Origin;
 use self::scopes::{Scope, ScopeId, ScopeKind};
@@ -84,6 +87,7 @@ pub(crate) struct Front {
     body: OpenBody,
     /// Methods of the user's classes, whose bodies are read once the class is complete.
     waiting_bodies: Vec<FunctionId>,
+    constant_objects: HashMap<Holder, Rc<Parts>>,
     depth: u32,
     steps: u64,
     instances: usize,
@@ -132,6 +136,7 @@ impl Front {
             here: Cursor::default(),
             body: OpenBody::default(),
             waiting_bodies: Vec::new(),
+            constant_objects: HashMap::new(),
             depth: 0,
             steps: 0,
             instances: 0,

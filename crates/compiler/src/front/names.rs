@@ -13,6 +13,9 @@ pub(super) const DESTRUCTOR: &str = "destructor ";
 /// All of a class's conversions are overloads of this one name.
 pub(super) const CONVERSION: &str = "operator type";
 
+/// Before `new` or `delete`. Such an operator has no object.
+pub(super) const ALLOCATOR: &str = "operator\u{a0}";
+
 pub(super) struct Name {
     pub qualifier: Qualifier,
     /// The last part. An operator, a constructor or a destructor is one token here.
@@ -94,11 +97,21 @@ impl Front {
                 let closes = text.ends_with(['(', '[']) || (text.ends_with("r>") && self.sees(">"));
                 text += if closes { self.advance().fixed() } else { "" };
                 text
+            } else if (self.sees("new") || self.sees("delete"))
+                && self.class_of_scope(self.home()).is_some()
+            {
+                let word = self.advance().fixed();
+                let brackets = if self.eat("[") && self.eat("]") {
+                    "[]"
+                } else {
+                    ""
+                };
+                format!("{ALLOCATOR}{word}{brackets}")
             } else if self.sees("new") || self.sees("delete") || self.peek().kind == TokenKind::Text
             {
                 return unsupported(
                     first.at,
-                    "your own `operator new`, `operator delete` or literal suffix",
+                    "a literal suffix, or `operator new` or `operator delete` outside a class",
                 );
             } else {
                 let ty = self.type_specifiers()?;

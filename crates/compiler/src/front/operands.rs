@@ -51,6 +51,11 @@ impl Front {
         let known = match value.form {
             Form::Local(id) => self.body.locals[id].constant,
             Form::Global(id) => self.globals[id].constant,
+            Form::Member(..) | Form::Dereference(_)
+                if value.ty.is_const && !self.constant_objects.is_empty() =>
+            {
+                self.evaluate(&value)
+            }
             _ => None,
         };
         Ok(match (self.types.kind(value.ty), known) {

@@ -1,6 +1,7 @@
 //! Tells the kinds of variable apart, and declares local ones.
 
 use super::Front;
+use super::constant_objects::Holder;
 use super::cursor::BRACKETS;
 use super::declarators::Declarator;
 use super::initialisers::Initialiser;
@@ -128,6 +129,7 @@ impl Front {
             self.extend_lifetime(&mut value, out);
         }
         self.body.locals[id].constant = self.constant_of(ty, &value);
+        self.note_constant_object(Holder::Local(self.body.function, id), ty, &value);
         self.bind(self.home(), name.symbol, self.local_entity(id));
         out.push(Statement::Declare(id, value));
         Ok(id)

@@ -22,12 +22,16 @@ pub(super) enum Passed {
     Value(Value),
     /// For a reference or a class.
     Place(Place),
+    /// What a returned reference refers to.
+    Referent(Value),
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Wanted {
     Nothing,
     Result,
+    /// The result is a reference that will only be read.
+    Referent,
     /// The result is a class, and is built here.
     Object(Place),
 }
@@ -44,7 +48,7 @@ impl Passed {
     /// A reference comes back from a real call as an address.
     pub fn place(self) -> Place {
         match self {
-            Self::Value(address) => Place::at(address),
+            Self::Value(address) | Self::Referent(address) => Place::at(address),
             Self::Place(place) => place,
         }
     }
@@ -150,7 +154,7 @@ impl Lowering<'_, '_> {
 
     pub fn passed_value(&mut self, passed: Passed) -> Value {
         match passed {
-            Passed::Value(value) => value,
+            Passed::Value(value) | Passed::Referent(value) => value,
             Passed::Place(place) => self.address(place),
         }
     }
@@ -253,6 +257,9 @@ impl Lowering<'_, '_> {
             (Some(target), _) => self.build(value, target).map(|()| Passed::Value(ZERO))?,
             (_, Wanted::Nothing) => self.effect(value).map(|()| Passed::Value(ZERO))?,
             _ if result.is(Type::VOID) => self.effect(value).map(|()| Passed::Value(ZERO))?,
+            (_, Wanted::Referent) => {
+                Passed::Referent(self.loaded(value).map(|value| self.out.snapshot(value))?)
+            }
             _ if self.types().is_reference(result) => Passed::Place(self.place(value)?),
             _ => Passed::Value(self.value(value).map(|value| self.out.snapshot(value))?),
         })

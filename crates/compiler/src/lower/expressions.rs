@@ -6,7 +6,7 @@ use blockwave_program::arithmetic::Comparison;
 use blockwave_program::{Instruction, Storage, pointer};
 
 use super::builder::{Value, ZERO};
-use super::calls::Wanted;
+use super::calls::{Passed, Wanted};
 use super::function::Lowering;
 use super::host_variable_message;
 use super::lifetimes::Cleanup;
@@ -77,8 +77,20 @@ impl Lowering<'_, '_> {
         })
     }
 
-    fn loaded(&mut self, place: &Expression) -> Result<Value> {
-        let found = self.place(place)?;
+    /// A choice between two places becomes one between their values, so that neither needs an address.
+    pub fn loaded(&mut self, place: &Expression) -> Result<Value> {
+        let found = match &place.form {
+            Form::Conditional(test, then, otherwise) => {
+                return self.either(test, [then, otherwise], Self::value);
+            }
+            Form::Assign(to, value) => return self.assign(to, value, true).map(|it| it.1),
+            Form::Update { .. } => return self.update(place, true).map(|it| it.1),
+            Form::Call(call) => match self.call(place, call, Wanted::Referent)? {
+                Passed::Referent(value) => return Ok(value),
+                passed => passed.place(),
+            },
+            _ => self.place(place)?,
+        };
         self.mark(place.at);
         Ok(self.load(found, place.ty))
     }
@@ -124,7 +136,7 @@ impl Lowering<'_, '_> {
                 })?)
             }
             Form::Comma(left, right) => self.effect(left).and_then(|()| self.place(right))?,
-            Form::Assign(place, value) => self.assign(place, value)?,
+            Form::Assign(place, value) => self.assign(place, value, false)?.0,
             Form::Update { .. } => self.update(expression, false)?.0,
             Form::Call(call) => self.call(expression, call, Wanted::Result)?.place(),
             _ => {
@@ -207,7 +219,13 @@ impl Lowering<'_, '_> {
         Ok(place)
     }
 
-    fn assign(&mut self, place: &Expression, value: &Expression) -> Result<Place> {
+    /// Gives the place, and the value if that is wanted.
+    fn assign(
+        &mut self,
+        place: &Expression,
+        value: &Expression,
+        is_wanted: bool,
+    ) -> Result<(Place, Value)> {
         if self.types().scalar(place.ty).is_none() {
             let (from, to) = (self.place(value)?, self.place(place)?);
             self.mark(place.at);
@@ -217,30 +235,50 @@ impl Lowering<'_, '_> {
                 place.ty,
                 place.ty.is_volatile || value.ty.is_volatile,
             );
-            return Ok(to);
+            return Ok((to, ZERO));
         }
         let (since, value) = (self.out.position(), self.value(value)?);
         let to = self.place(place)?;
         self.mark(place.at);
-        self.store(to, place.ty, value, since);
-        Ok(to)
+        self.store(
+            to,
+            place.ty,
+            value,
+            if is_wanted { usize::MAX } else { since },
+        );
+        Ok((to, value))
     }
 
-    /// Gives the place, and what it held before if that is wanted.
-    fn update(&mut self, expression: &Expression, wants_old: bool) -> Result<(Place, Value)> {
-        let Form::Update { place, value, .. } = &expression.form else {
+    /// Gives the place, and the old or the new value if that is wanted.
+    fn update(&mut self, expression: &Expression, is_wanted: bool) -> Result<(Place, Value)> {
+        let Form::Update {
+            place,
+            value,
+            gives_old,
+        } = &expression.form
+        else {
             return fail(expression.at, "This is not an assignment.");
         };
         let found = self.place(place)?;
         self.mark(expression.at);
         self.updates.push((found, place.ty, None));
-        let old = if wants_old { self.old() } else { ZERO };
+        let old = if is_wanted && *gives_old {
+            self.old()
+        } else {
+            ZERO
+        };
         let old = self.out.snapshot(old);
         let (since, new) = (self.out.position(), self.value(value)?);
         self.updates.pop();
         self.mark(expression.at);
-        self.store(found, place.ty, new, since);
-        Ok((found, old))
+        let gives_new = is_wanted && !gives_old;
+        self.store(
+            found,
+            place.ty,
+            new,
+            if gives_new { usize::MAX } else { since },
+        );
+        Ok((found, if gives_new { new } else { old }))
     }
 
     fn old(&mut self) -> Value {
@@ -269,7 +307,11 @@ impl Lowering<'_, '_> {
             Form::Destroy(object) => this
                 .place(object)
                 .and_then(|place| this.destroy(place, object.ty)),
-            Form::Delete { pointer, is_array } => this.delete(pointer, *is_array),
+            Form::Delete {
+                pointer,
+                is_array,
+                release,
+            } => this.delete(pointer, *is_array, *release),
             Form::Statements(statements, last) => {
                 this.statements(statements).and_then(|()| this.effect(last))
             }
@@ -295,10 +337,7 @@ impl Lowering<'_, '_> {
                 this.store(place, value.ty.unqualified(), scalar, since);
                 Ok(())
             }
-            Form::Load(source) => this.place(source).map(|from| {
-                this.mark(source.at);
-                this.copy_object(place, from, value.ty, source.ty.is_volatile);
-            }),
+            Form::Load(source) => this.copy_from(source, place, value.ty),
             Form::Aggregate { is_zeroed, parts } => {
                 this.aggregate(value.ty, *is_zeroed, parts, place)
             }
@@ -325,6 +364,18 @@ impl Lowering<'_, '_> {
             Form::Retyped(inner) => this.build(inner, place),
             _ => fail(value.at, "This can't be used as a value."),
         })
+    }
+
+    fn copy_from(&mut self, source: &Expression, place: Place, ty: Type) -> Result<()> {
+        if let Form::Conditional(test, then, otherwise) = &source.form {
+            return self.choose(test, [&**then, otherwise], |this, arm| {
+                this.deeper(|this| this.copy_from(arm, place, ty))
+            });
+        }
+        let from = self.place(source)?;
+        self.mark(source.at);
+        self.copy_object(place, from, ty, source.ty.is_volatile);
+        Ok(())
     }
 
     fn aggregate(

@@ -278,7 +278,9 @@ impl Lowering<'_, '_> {
         for (id, (argument, local)) in arguments.iter().zip(&body.locals).enumerate() {
             let key = (self.current().path, id);
             let place = match *argument {
-                Passed::Value(value) => self.parameter_object(key, local, value, are_own),
+                Passed::Value(value) | Passed::Referent(value) => {
+                    self.parameter_object(key, local, value, are_own)
+                }
                 // Each thread has its own copy of a kernel's argument.
                 Passed::Place(source) if is_kernel && !self.types().is_reference(local.ty) => {
                     let place = self.new_object(key, local, false);

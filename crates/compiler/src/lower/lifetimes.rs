@@ -8,7 +8,7 @@ use super::calls::{Passed, Wanted};
 use super::function::Lowering;
 use super::places::Place;
 use crate::error::{Result, fail};
-use crate::tree::{Expression, Form};
+use crate::tree::{Expression, Form, FunctionId};
 use crate::types::{Kind, Type};
 
 #[derive(Clone)]
@@ -152,7 +152,12 @@ impl Lowering<'_, '_> {
         Ok(place)
     }
 
-    pub fn delete(&mut self, pointer: &Expression, is_array: bool) -> Result<()> {
+    pub fn delete(
+        &mut self,
+        pointer: &Expression,
+        is_array: bool,
+        release: Option<FunctionId>,
+    ) -> Result<()> {
         let (address, ty) = (
             self.value(pointer)?,
             self.types().pointee(pointer.ty).unwrap_or(Type::VOID),
@@ -185,7 +190,16 @@ impl Lowering<'_, '_> {
                 self.destroy(Place::at(address), ty)?;
             }
         }
-        self.runtime_call(NativeCall::FREE, address, None);
+        match release {
+            Some(id) => drop(self.invoke(
+                id,
+                vec![Passed::Value(address)],
+                Vec::new(),
+                Wanted::Nothing,
+                id,
+            )?),
+            None => drop(self.runtime_call(NativeCall::FREE, address, None)),
+        }
         self.place_label(end);
         Ok(())
     }
