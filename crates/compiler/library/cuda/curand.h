@@ -88,10 +88,11 @@ struct curandGenerator_st {
 };
 typedef curandGenerator_st *curandGenerator_t;
 
-__global__ void curand_seed(curandState *states, unsigned long long seed, unsigned long long position) {
+// `position` counts draws, each of which takes so many steps.
+__global__ void curand_seed(curandState *states, unsigned long long seed, unsigned long long position, int steps) {
   int own = blockIdx.x * blockDim.x + threadIdx.x;
   curandState state;
-  curand_init(seed, own, position / __SUBSEQUENCES + (own < position % __SUBSEQUENCES), &state);
+  curand_init(seed, own, steps * (position / __SUBSEQUENCES + (own < position % __SUBSEQUENCES)), &state);
   states[own] = state;
 }
 struct __integers { __device__ void operator()(curandState *state, unsigned *to, size_t at) const { to[at] = curand(state); } };
@@ -122,7 +123,7 @@ template <class T, class Draw> __RAND __generate(curandGenerator_t generator, T 
   if (count % each) return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
   if (!generator->states) {
     if (cudaMalloc(&generator->states, __SUBSEQUENCES * sizeof(curandState))) return CURAND_STATUS_ALLOCATION_FAILED;
-    curand_seed<<<__SUBSEQUENCES / 64, 64, 0, generator->stream>>>(generator->states, generator->seed, generator->position);
+    curand_seed<<<__SUBSEQUENCES / 64, 64, 0, generator->stream>>>(generator->states, generator->seed, generator->position, each * sizeof(T) / 4);
   }
   T *on_device = numbers;
   if (generator->is_for_host && cudaMalloc(&on_device, count * sizeof(T))) return CURAND_STATUS_ALLOCATION_FAILED;

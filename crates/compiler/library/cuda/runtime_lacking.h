@@ -34,7 +34,6 @@ __unsupported__("Launch attributes and thread block clusters") struct cudaLaunch
 __unsupported__("Launch attributes and thread block clusters") struct cudaLaunchAttribute;
 __unsupported__("Launch attributes and thread block clusters") struct cudaStreamAttrValue;
 __unsupported__("Launch attributes and thread block clusters") void cudaLaunchKernelEx(...);
-__unsupported__("Launch attributes and thread block clusters") void __cluster_dims__(...);
 
 __unsupported__("Memory pools") struct cudaMemPool_t;
 

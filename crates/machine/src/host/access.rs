@@ -125,8 +125,7 @@ impl Machine {
             return Some((Wrong::NoObject, None));
         };
         let offset = pointer::offset(pointer);
-        let is_setting_up = self.host.callers.is_empty() && !object.is_allocation;
-        if !object.space.is_on_host() && !is_setting_up {
+        if !object.space.is_on_host() && (object.is_allocation || !self.is_before_main()) {
             // The name of a `__device__` variable stands for a dummy on the host.
             return Some((Wrong::OtherSide, (!object.is_allocation).then_some(0)));
         }

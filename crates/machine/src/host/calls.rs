@@ -1,6 +1,6 @@
 //! The host's calls and returns.
 
-use blockwave_program::{Program, Register, pointer};
+use blockwave_program::{Instruction, Program, Register, pointer};
 
 use super::quick::Window;
 use super::{Host, HostEvent, ONE_LANE};
@@ -43,6 +43,14 @@ impl Machine {
     pub fn start(&mut self, argc: u64, argv: u64) {
         self.host.registers = vec![argc, argv];
         self.host.enter(&self.program, self.program.start, 0);
+    }
+
+    /// `start` calls the variables' initialisers, and then `main` as its last call.
+    pub(super) fn is_before_main(&self) -> bool {
+        self.host.callers.first().is_none_or(|start| {
+            let next = self.program.code.get(start.pc as usize + 1);
+            matches!(next, Some(Instruction::Call { .. }))
+        })
     }
 
     pub(super) fn callee(&self, program: &Program, pointer: u64) -> Result<u32, Halt> {

@@ -65,7 +65,7 @@ fn named(counters: &Counters) -> Vec<(&'static str, u64)> {
 fn alone(device: &Device, accepted: &Accepted, result: &LaunchResult) -> Scenario {
     let microseconds = |time: Ps| time.max(1) as f64 / PS_PER_US as f64;
     let block_us = match &result.block_times {
-        Times::Listed(times) => {
+        Times::Listed(times) if times.windows(2).any(|pair| pair[0] != pair[1]) => {
             BlockTimes::Listed(times.iter().copied().map(microseconds).collect())
         }
         times => BlockTimes::Equal(microseconds(times.at(0))),

@@ -9,7 +9,7 @@ int main() {
   printf("[%5d|%-5d|%05d|%+d|% d|%.3d|%8.3d|%.0d|%*d|%-*d]\n", 42, 42, -42, 42, 42, 7, -7, 0, 4, 1, -4, 2);
   printf("[%u|%x|%#X|%#o|%#x|%hhd|%hu|%ld|%llu|%zu]\n", -1, 255, 255, 8, 0, 300, 70000, -5L, -1ULL, sizeof(int));
   printf("[%c|%3c|%s|%.2s|%-6s|%6.2s|%%|%p]\n", 'a', 'b', "text", "text", "text", "text", (void *)0);
-  double values[] = {0.0, -0.0, 0.5, 1.5, 2.5, 0.1, 1e-5, 0.0001, 123456.5, 999999.5, 1e21, 5e-324, INFINITY, NAN};
+  double values[] = {0.0, -0.0, 0.5, 1.5, 2.5, 0.1, 1e-5, 0.0001, 123456.5, 9999995.0, 1e21, 5e-324, INFINITY, NAN};
   for (double v : values) printf("%f %.0f %#.0f %e %.2E %g %#g %.10g %+08.2f %-9.1f| %a %.1a\n", v, v, v, v, v, v, v, v, v, v, v, v);
   printf("%.30f %.20g\n", 0.1, 1.0f / 3);
   char text[8];

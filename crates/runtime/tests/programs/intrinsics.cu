@@ -11,7 +11,7 @@ namespace cg = cooperative_groups;
 __global__ void scalars(unsigned x, float f) {
   printf("%d %d %d %x %x %d %x %d\n", __popc(x), __clz(x), __ffs(x), __brev(x), __umulhi(x, x), __mul24(-3, 5), __byte_perm(x, 0xaabbccdd, 0x7150), __dp4a((int)x, -1, 3));
   printf("%d %d %d %x %g %g %g\n", __float2int_rn(f), __float2int_ru(f), __float2int_rd(-f), __float_as_uint(f), __saturatef(f), rsqrtf(4 * f * f), sinpif(f));
-  half h = __float2half(f / 3), sum = h * h + half(1.0f);
+  half h = __float2half(f / 3), sum = __hfma(h, h, half(1.0f));
   half2 pair = __hmul2(__floats2half2_rn(f, 0.1f), __half2half2(h));
   __nv_bfloat16 b = __float2bfloat16(f / 3);
   printf("%x %.3f %f %f %f %d\n", __half_as_ushort(h), __half2float(sum), __low2float(pair), __high2float(pair), __bfloat162float(b + b), h < sum);

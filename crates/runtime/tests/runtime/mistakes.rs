@@ -113,6 +113,7 @@ fn pointers_on_the_wrong_side() {
 fn checking_a_result_with_the_helpers_is_no_mistake() {
     let source = r#"#include <helper_cuda.h>
         #include <helper_functions.h>
+        #include <helper_math.h>
         #include "../common/book.h"
         int main(int argc, char **argv) {
           StopWatchInterface *timer = NULL;
@@ -121,9 +122,9 @@ fn checking_a_result_with_the_helpers_is_no_mistake() {
           checkCudaErrors(cudaThreadSynchronize());
           HANDLE_ERROR(cudaSetDevice(0));
           sdkStopTimer(&timer);
-          printf("%d", sdkGetTimerValue(&timer) > 0);
+          printf("%d %g", sdkGetTimerValue(&timer) > 0, length(2 * make_float3(1, 2, 2)));
           sdkDeleteTimer(&timer);
         }"#;
-    let expected = "GPU Device 0: \"Hopper\" with compute capability 9.0\n\n1";
+    let expected = "GPU Device 0: \"Hopper\" with compute capability 9.0\n\n1 6";
     assert_eq!(clean(run(source)), expected);
 }

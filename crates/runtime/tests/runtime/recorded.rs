@@ -1,7 +1,7 @@
 //! Programs whose output was recorded on a real GPU, with CUDA 13.0.
 //!
 //! `examples.json` is an H100's. The text files are an H200's, but for the properties at the end of
-//! `memory.txt`, which are the H100's.
+//! `memory.txt`, which are the H100's, and for `formats.txt`, which needs only g++.
 
 use std::collections::BTreeMap;
 
