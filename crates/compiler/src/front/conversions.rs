@@ -70,9 +70,12 @@ impl Front {
             }
             Form::Designated(..) => return None,
             Form::Overloads(set) if self.types.class(to).is_none() => {
-                return self
-                    .pick_function(set, Some(to))
-                    .map(|_| Rank::of(Tier::Exact));
+                let tier = match self.types.pointee(to) {
+                    Some(pointee) if pointee.is(Type::VOID) => Tier::Conversion,
+                    _ if to.is(Type::BOOL) => Tier::ToBool,
+                    _ => Tier::Exact,
+                };
+                return self.pick_function(set, Some(to)).map(|_| Rank::of(tier));
             }
             _ => {}
         }

@@ -213,7 +213,9 @@ impl Front {
     ) -> Option<FunctionId> {
         let target = to.map(|to| self.types.pointee(to).unwrap_or(to));
         let signature = target.and_then(|it| self.types.signature(it));
-        if signature.is_none() && target.is_some_and(|it| !it.is(Type::VOID) && !it.is(Type::BOOL))
+        if signature.is_none()
+            && target.is_some_and(|it| !it.is(Type::VOID))
+            && !to.is_some_and(|it| it.is(Type::BOOL))
         {
             return None;
         }
