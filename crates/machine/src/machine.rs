@@ -24,6 +24,8 @@ pub struct Machine {
     pub(crate) host: Host,
     pub(crate) patterns: Patterns,
     pub(crate) launches: u32,
+    /// The first sampled launch, and all since.
+    pub(crate) untrusted_launches: u32,
     pub(crate) trust: Trust,
 }
 
@@ -45,6 +47,7 @@ impl Machine {
             host: Host::new(&program),
             patterns: Patterns::default(),
             launches: 0,
+            untrusted_launches: 0,
             trust: Trust::Whole,
             program,
         }

@@ -9,8 +9,8 @@ use crate::pace::{Demand, Model, Resident};
 const ISSUED_SHARE: f64 = 0.8;
 /// The share of instructions that wait for the result of the one before.
 const DEPENDENT_SHARE: f64 = 0.75;
-/// L2 does the atomics on one sector one after another, and this is the time of each.
-const ATOMIC_CYCLES: f64 = 1.4;
+/// L2 does the atomics on a small array one after another. This is the time of each on an H100.
+const ATOMIC_CYCLES: f64 = 0.6;
 const BARRIER_CYCLES: u64 = 30;
 
 /// What one block did, added up over its warps.

@@ -8,7 +8,7 @@ use super::access::{Job, Target};
 use super::pattern::Pattern;
 use crate::memory::Space;
 
-/// Of the budget: for an instruction, for each of its lanes in eighths, and on top for a request.
+/// Of the budget: for an instruction, a unit more for so many lanes, and on top for a request.
 const INSTRUCTION_UNITS: u64 = 5;
 const LANES_PER_UNIT: u64 = 4;
 const REQUEST_UNITS: u64 = 20;
@@ -26,8 +26,8 @@ const DOUBLE_MATHS_EXTRA: u64 = 60;
 /// L1 serves so many sectors in one pass.
 const SECTORS_PER_WAVEFRONT: u64 = 4;
 const SECTOR_BITS: u32 = 5;
-/// L2 works on so many bytes' atomics one after another.
-const ATOMIC_UNIT_BYTES: u64 = 256;
+/// The atomics on an array of up to this size are done one after another.
+const ATOMIC_UNIT_BYTES: u64 = 4096;
 
 impl Core<'_, '_> {
     #[inline(always)]
@@ -169,11 +169,7 @@ impl Core<'_, '_> {
                 pattern.mask.count_ones()
             };
             let bytes = self.machine.memory.objects[target.object as usize].bytes;
-            let units = if pattern.span == 0 {
-                1
-            } else {
-                bytes.div_ceil(ATOMIC_UNIT_BYTES)
-            };
+            let units = bytes.div_ceil(ATOMIC_UNIT_BYTES);
             work.far_sectors += cost;
             work.serial_atomics += f64::from(atomics) / units as f64;
         }

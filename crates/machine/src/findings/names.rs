@@ -1,6 +1,6 @@
 //! What findings call threads, arrays and elements.
 
-use blockwave_base::text::{bytes, plural};
+use blockwave_base::text::plural;
 
 use super::Thread;
 use crate::memory::{Object, Space};
@@ -54,8 +54,10 @@ pub(crate) fn element(object: &Object, offset: i64, access_bytes: u64) -> String
     }
 }
 
-/// Such as "1,000 elements (3.9 KiB)".
+/// Such as "1,000 elements".
 pub(super) fn size(object: &Object, access_bytes: u64) -> String {
-    let elements = object.bytes / element_bytes(object, access_bytes);
-    format!("{} ({})", plural(elements, "element"), bytes(object.bytes))
+    plural(
+        object.bytes / element_bytes(object, access_bytes),
+        "element",
+    )
 }

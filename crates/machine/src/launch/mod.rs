@@ -1,5 +1,6 @@
 //! One launch of a kernel: which of its blocks are executed, and in what order.
 
+mod allowance;
 mod alone;
 mod deadlock;
 mod placed;
@@ -13,6 +14,7 @@ use blockwave_base::limits::MAX_TIME_PS;
 use blockwave_base::times::Times;
 use blockwave_engine::{Engine, Live, Shortcuts, Timing};
 
+use self::allowance::Allowance;
 use self::alone::Alone;
 use self::placed::{Placed, Resident};
 use self::setup::Hardware;
@@ -25,11 +27,6 @@ pub use self::setup::LaunchSetup;
 
 /// Of the budget, for setting up the engine.
 const LAUNCH_UNITS: u64 = 30_000;
-/// The share of what is left of the budget that a launch may take and still be executed whole. Once
-/// values can't be trusted there is little to gain from that, and the second share holds.
-const WHOLE_SHARE: [f64; 2] = [0.8, 0.01];
-/// A launch takes at least this share before its cost is projected, and as much again for a sample.
-const SAMPLE_SHARE: [f64; 2] = [0.02, 0.002];
 /// Of the budget, for each place on the GPU while the engine times a sampled grid.
 const TIMED_BLOCK_UNITS: u64 = 500;
 /// The engine finds a steady state within so many events, or else the time is counted in waves.
@@ -41,9 +38,7 @@ pub struct Launch {
     /// Of its structure arguments.
     copies: Vec<u64>,
     order: Order,
-    /// Of the budget, when it began.
-    spent_before: u64,
-    left_before: u64,
+    allowance: Allowance,
     executed: u64,
 }
 
@@ -79,8 +74,7 @@ impl Launch {
             hardware,
             copies,
             order,
-            spent_before: machine.budget.spent(),
-            left_before: machine.budget.left(),
+            allowance: Allowance::new(machine),
             executed: 0,
         }
     }
@@ -136,38 +130,23 @@ impl Launch {
 
     /// Between two blocks.
     fn sample_if_too_long(&mut self, machine: &mut Machine) {
-        let spent = (machine.budget.spent() - self.spent_before) as f64;
-        let is_lost = usize::from(machine.trust == Trust::Nothing);
-        let sample_units = self.left_before as f64 * SAMPLE_SHARE[is_lost];
-        let (blocks, block_units) = (self.grid.shape.blocks(), spent / self.executed as f64);
-        let is_too_long =
-            block_units * blocks as f64 > self.left_before as f64 * WHOLE_SHARE[is_lost];
-        if spent < sample_units
-            || self.executed == 0
-            || !is_too_long
-            || machine.budget.is_unlimited()
-        {
-            return;
-        }
-        let (started, total_ps) = match &self.order {
-            Order::Placed(placed, _) => (
-                placed.times.len() as u64,
-                placed.times.iter().map(|&it| it as f64).sum(),
-            ),
-            Order::Alone(alone) if alone.planned == blocks => (alone.done, alone.total_ps),
+        let blocks = self.grid.shape.blocks();
+        let started = match &self.order {
+            Order::Placed(placed, _) => placed.times.len() as u64,
+            Order::Alone(alone) if alone.planned == blocks => alone.done,
             Order::Alone(_) => return,
         };
-        let planned = ((sample_units / block_units) as u64).max(1);
-        if planned < blocks - started {
-            self.order = Order::Alone(Box::new(Alone::new(
-                started..blocks,
-                planned,
-                &self.grid,
-                total_ps,
-            )));
-            if machine.trust == Trust::Whole {
-                machine.trust = Trust::Inputs;
-            }
+        let Some(size) = self.allowance.sample_size(machine, started, blocks) else {
+            return;
+        };
+        let total_ps = match &self.order {
+            Order::Placed(placed, _) => placed.times.iter().map(|&it| it as f64).sum(),
+            Order::Alone(alone) => alone.total_ps,
+        };
+        let sample = Alone::new(started..blocks, size, &self.grid, total_ps);
+        self.order = Order::Alone(Box::new(sample));
+        if machine.trust == Trust::Whole {
+            machine.trust = Trust::Inputs;
         }
     }
 
@@ -176,7 +155,8 @@ impl Launch {
             machine.memory.free(copy, machine.site());
         }
         machine.memory.quota.give_back(self.grid.held_bytes());
-        if machine.trust == Trust::Inputs {
+        if machine.is_sampled() {
+            machine.untrusted_launches += 1;
             machine.trust = Trust::Nothing;
         }
         let (mut counters, blocks) = (self.grid.counters, self.grid.shape.blocks());
