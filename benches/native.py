@@ -26,6 +26,7 @@ SIMPY_REPEATS = 2
 @dataclass(frozen=True)
 class Measurement:
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
     status: int
     output: str
@@ -40,7 +41,10 @@ class Check:
 
 
 def main(blockwave: str) -> int:
-    checks = [*speed_checks(blockwave), *refusal_checks(blockwave)]
+    return report([*speed_checks(blockwave), *refusal_checks(blockwave)])
+
+
+def report(checks: list[Check]) -> int:
     for check in checks:
         verdict = "ok" if check.is_met else "MISSED"
         print(f"{check.name:<48}{check.figure:<36}{check.target:<24}{verdict}")
@@ -171,7 +175,8 @@ def measure_once(command: list[str], stdin: str) -> Measurement:
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
     rss_unit = 1 if sys.platform == "darwin" else 1024
-    return Measurement(seconds, usage.ru_maxrss * rss_unit, child.returncode, output)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Measurement(seconds, cpu_seconds, usage.ru_maxrss * rss_unit, child.returncode, output)
 
 
 def ms(measurement: Measurement) -> str:
