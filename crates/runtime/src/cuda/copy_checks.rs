@@ -87,9 +87,13 @@ pub fn bounds(process: &mut Process, side: Side, bytes: u64) -> Result<Checked, 
         let advice = "Free an array only after its last use.";
         process.find(Kind::UseAfterFree, side.name, message, advice);
     } else if bytes > checked.room {
-        let [asked, room] = [bytes, checked.room].map(|bytes| plural(bytes, "byte"));
+        let [asked, size] = [bytes, place.bytes].map(|bytes| plural(bytes, "byte"));
+        let start = match place.offset {
+            0 => String::new(),
+            offset => format!(", starting at byte {offset}"),
+        };
         let array = words(process);
-        let message = format!("The call asks for {asked}, but {array} has room for only {room}.");
+        let message = format!("The call asks for {asked}{start}, but {array} has only {size}.");
         let advice = "Use the size that you allocated. It is in bytes: elements × sizeof(element).";
         process.find(Kind::WrongCopy, side.name, message, advice);
     }

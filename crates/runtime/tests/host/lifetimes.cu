@@ -14,6 +14,8 @@ struct Two { Noisy first{1}, second; Two() : second(2) { printf("two "); } };
 
 Noisy make(int id) { return Noisy(id); }
 Noisy named(int id) { Noisy n(id); n.id++; return n; }
+Noisy either(bool first) { Noisy a(1), b(2); if (first) return a; return b; }
+void never() { static Noisy unused(60); }
 int by_value(Noisy n) { return n.id; }
 int by_reference(const Noisy& n) { return n.id; }
 int early(int n) {
@@ -32,7 +34,7 @@ int main() {
   puts("");
   { Noisy a(1), b = a, c = std::move(a); b = c; c = make(5); } puts("");
   { Noisy a = make(3); by_value(a); by_value(make(4)); by_reference(6); } puts("");
-  { Noisy a = named(7); } puts("");
+  { Noisy a = named(7); a = named(2); named(4); either(true); either(false); } puts("");
   { const Noisy& kept = make(8); printf("alive%d ", kept.id); } puts("");
   { Two t; Two u = t; u = t; Two w = std::move(t); } puts("");
   early(1); puts("");

@@ -32,6 +32,9 @@ int main() {
   v.erase(std::unique(v.begin(), v.end()), v.end()); show("unique", v);
   std::cout << std::lower_bound(v.begin(), v.end(), 5) - v.begin() << std::upper_bound(v.begin(), v.end(), 5) - v.begin()
             << std::binary_search(v.begin(), v.end(), 4) << std::equal(v.begin(), v.end(), v.begin()) << "\n";
+  std::for_each_n(v.begin(), 2, [](int x) { std::cout << x; });
+  w.clear(); std::remove_copy_if(v.begin(), v.end(), std::back_inserter(w), even);
+  std::cout << std::is_permutation(u.begin(), u.end(), u.rbegin()) << *std::find_first_of(u.begin(), u.end(), w.begin(), w.end()) << nullptr << "\n";
   Ints other = {0, 2, 4, 6};
   w.clear(); std::merge(v.begin(), v.end(), other.begin(), other.end(), std::back_inserter(w)); show("merge", w);
   w.clear(); std::set_intersection(v.begin(), v.end(), other.begin(), other.end(), std::back_inserter(w)); show("both", w);

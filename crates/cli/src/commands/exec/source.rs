@@ -72,9 +72,11 @@ fn find_header(main: &Path, folders: &[PathBuf], from: &str, name: &str) -> Opti
         return None;
     }
     let beside = [Path::new(from), main].into_iter().filter_map(Path::parent);
-    let mut paths =
-        (beside.chain(folders.iter().map(PathBuf::as_path))).map(|it| tidy(&it.join(&name)));
-    let path = paths.find(|path| path.is_file())?;
+    let folders = beside.chain(folders.iter().map(PathBuf::as_path));
+    // A header that was copied out of its course's folders lies beside the program.
+    let copied = main.with_file_name(name.file_name()?);
+    let paths = folders.map(|folder| folder.join(&name)).chain([copied]);
+    let path = paths.map(|it| tidy(&it)).find(|it| it.is_file())?;
     let bytes = input::read_limited(&path).ok()?;
     Some(SourceFile {
         text: match bytes.trim_ascii() {
