@@ -5,9 +5,14 @@
 
 mod arithmetic;
 mod assembly;
+mod auto;
+mod bodies;
+mod built_ins;
 mod calls;
 mod casts;
 mod classes;
+mod conditional;
+mod constant_objects;
 mod constants;
 mod conversions;
 mod cursor;
@@ -19,12 +24,16 @@ mod enums;
 mod expressions;
 mod function_templates;
 mod functions;
+mod globals;
 mod heap;
 mod initialisers;
+mod instances;
 mod lambdas;
+mod lists;
 mod loops;
 mod members;
 mod names;
+mod operands;
 mod operators;
 mod overloads;
 mod packs;
@@ -34,12 +43,15 @@ mod scopes;
 mod special_members;
 mod specifiers;
 mod statements;
+mod template_arguments;
 mod templates;
 mod variables;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use self::classes::Members;
+use self::constant_objects::{Holder, Parts};
 use self::cursor::Cursor;
 use self::functions::Origin;
 use self::scopes::{Scope, ScopeId, ScopeKind};
@@ -75,6 +87,7 @@ pub(crate) struct Front {
     body: OpenBody,
     /// Methods of the user's classes, whose bodies are read once the class is complete.
     waiting_bodies: Vec<FunctionId>,
+    constant_objects: HashMap<Holder, Rc<Parts>>,
     depth: u32,
     steps: u64,
     instances: usize,
@@ -123,6 +136,7 @@ impl Front {
             here: Cursor::default(),
             body: OpenBody::default(),
             waiting_bodies: Vec::new(),
+            constant_objects: HashMap::new(),
             depth: 0,
             steps: 0,
             instances: 0,

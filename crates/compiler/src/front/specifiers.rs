@@ -2,7 +2,6 @@
 
 use super::Front;
 use super::cursor::PARENTHESES;
-use super::names::Qualifier;
 use super::scopes::Entity;
 use super::templates::TemplateKind;
 use crate::error::{Result, fail, unsupported};
@@ -88,6 +87,7 @@ impl Front {
             "typename" | "decltype" | "__typeof__" => {
                 self.look_ahead(|front| front.simple_type().map(|_| front.here.index))
             }
+            _ if self.sees_pack_of_types() => Some(self.here.index + 1),
             _ => self.after_type_name(),
         }
     }
@@ -104,7 +104,13 @@ impl Front {
                 let close = (2..8).find(|&by| word(by) == ")");
                 close.is_some_and(|close| matches!(word(close + 1), "(" | "["))
             }
-            other => other != "(",
+            "(" => {
+                word(1).is_empty()
+                    && word(2) == ")"
+                    && word(3) == "("
+                    && self.body.function.is_none()
+            }
+            _ => true,
         }
     }
 
@@ -193,7 +199,7 @@ impl Front {
             self.advance();
             return self.number_type(&[first.fixed()], first.at);
         }
-        if !self.eat("decltype") && !self.eat("__typeof__") {
+        if !self.eat("__typeof__") {
             self.eat("typename");
             let name = self.name()?;
             return match name.entity {
@@ -201,26 +207,11 @@ impl Front {
                 other => self.not_usable(other, name.qualifier, name.token, "a type"),
             };
         }
-        let mut ty = self.declared_type()?;
-        if first.is("__typeof__") {
-            ty = self.types.referent(ty);
-        }
-        while self.eat("::") {
-            let token = self.expect_name()?;
-            if let Qualifier::Scope(scope) = self.type_as_qualifier(ty, token)? {
-                match self.look_up_in(scope, token.symbol) {
-                    Some(Entity::Type(member)) => ty = member,
-                    other => {
-                        return self.not_usable(other, Qualifier::Scope(scope), token, "a type");
-                    }
-                }
-            }
-        }
-        Ok(ty)
+        self.declared_type().map(|ty| self.types.referent(ty))
     }
 
     /// What follows `decltype`.
-    fn declared_type(&mut self) -> Result<Type> {
+    pub(super) fn declared_type(&mut self) -> Result<Type> {
         if self.here.is_pattern {
             return self.skip().map(|()| Type::DEPENDENT);
         }
@@ -261,9 +252,9 @@ impl Front {
             (["double"], false) => Number::Double,
             (["double", "long"], false) => {
                 if !at.is_library {
-                    self.note("Blockwave computes `long double` as `double`, so the last digits may differ.");
+                    self.note("Blockwave computes `long double` as `double`, in 8 bytes, so the last digits may differ.");
                 }
-                Number::Double
+                Number::LongDouble
             }
             (["char"], true) => either(Number::SignedChar, Number::UnsignedChar),
             (["short"] | ["int", "short"], _) => either(Number::Short, Number::UnsignedShort),
