@@ -37,9 +37,14 @@ pub(super) fn use_edited_simulation(
     before_edit: Option<Prepared>,
 ) -> Outcome {
     let last_good = use_mut_ref(|| None::<Run>);
-    let run_before_edit = use_memo(before_edit, |before_edit| {
-        before_edit.as_ref().and(last_good.borrow().clone())
+    let edit_start = use_mut_ref(|| None::<(Prepared, Run)>);
+    use_memo(before_edit.clone(), |before_edit| {
+        if let Some(before) = before_edit {
+            edit_start.replace(last_good.borrow().clone().map(|run| (before.clone(), run)));
+        }
     });
+    // An edit that is taken back leads to where it started, which may be a failure too.
+    let origin = before_edit.or(scenario.clone());
     let job = use_job(scenario, |scenario, _| {
         scenario.as_ref().map(Simulating::new)
     });
@@ -53,7 +58,9 @@ pub(super) fn use_edited_simulation(
         Simulating::Done(run) => *last_good.borrow_mut() = Some(run.clone()),
         Simulating::Failed(failure) => {
             error = Some(failure.clone());
-            if let Some(run) = &*run_before_edit {
+            if let Some((start, run)) = &*edit_start.borrow()
+                && origin.as_ref() == Some(start)
+            {
                 last_good.replace(Some(run.clone()));
             }
         }
