@@ -186,9 +186,11 @@ pub fn not_a_symbol(process: &mut Process, side: Side) -> Result<(), Error> {
     }
     let array = process.array_in_words(side.pointer, side.name);
     let message = format!(
-        "The call fails, because the host can't take the address of {array}, which is a variable on the device."
+        "The call fails, because the host can't take the address of {array}, which is a variable \
+         on the device."
     );
-    let advice = "Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get its address with cudaGetSymbolAddress.";
+    let advice = "Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get its address with \
+     cudaGetSymbolAddress.";
     process.find(Kind::WrongCopy, side.name, message, advice);
     Err(Error::INVALID_VALUE)
 }
@@ -206,7 +208,8 @@ pub fn symbol(process: &mut Process, side: Side) -> Result<u64, Error> {
         return Ok(place.bytes);
     }
     let message = "The call fails, because its symbol isn't a __device__ or __constant__ variable.";
-    let advice = "Pass the variable itself, without & and without quotes. For an allocation, use cudaMemcpy.";
+    let advice = "Pass the variable itself, without & and without quotes. For an allocation, use \
+     cudaMemcpy.";
     process.find(Kind::WrongCopy, side.name, message.to_owned(), advice);
     Err(Error::INVALID_SYMBOL)
 }

@@ -41,7 +41,8 @@ impl Device {
     }
 
     pub fn note_on_mps(&self) -> Option<String> {
-        Some(self.gpu.mps_working(self.mps_percent?))
+        let working = self.gpu.mps_working(self.mps_percent?);
+        Some(format!("The program runs under MPS. {working}"))
     }
 
     /// For `malloc` in kernels.

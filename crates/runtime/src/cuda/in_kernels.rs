@@ -114,7 +114,8 @@ impl InKernels {
         let [block, thread] =
             [lane.thread.block, lane.thread.thread].map(|[x, y, z]| format!("[{x},{y},{z}]"));
         let text = format!(
-            "{file}:{line}: {function}: block: {block}, thread: {thread} Assertion `{condition}` failed.\n"
+            "{file}:{line}: {function}: block: {block}, thread: {thread} Assertion `{condition}` \
+             failed.\n"
         );
         self.texts[1].add(lane, text.as_bytes());
         Fault::Assertion
@@ -143,7 +144,8 @@ impl InKernels {
             let [block, thread] =
                 [lane.thread.block, lane.thread.thread].map(|[x, y, z]| format!("({x}, {y}, {z})"));
             let message = format!(
-                "Thread {thread} of block {block} frees memory that no kernel allocated, or that is freed already."
+                "Thread {thread} of block {block} frees memory that no kernel allocated, or that \
+                 is freed already."
             );
             let advice =
                 "In a kernel, free only what malloc or new returned in a kernel, and only once.";

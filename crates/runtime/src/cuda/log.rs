@@ -6,8 +6,8 @@ use blockwave_base::{PS_PER_US, Ps};
 use blockwave_machine::{Counters, LaunchEnd, LaunchResult};
 use blockwave_scenario::{self as scenario, BlockTimes, FlagWait, Scenario};
 
+use super::admission::Accepted;
 use super::device::Device;
-use super::launch::Accepted;
 use crate::Launch;
 use crate::limits::{DRAWN_BLOCKS, DRAWN_LAUNCHES, LISTED_LAUNCHES};
 use crate::process::Process;

@@ -1,5 +1,6 @@
 //! The CUDA runtime's natives.
 
+mod admission;
 mod allocations;
 mod copies;
 mod copy_checks;
@@ -39,7 +40,7 @@ pub struct Context {
     in_kernels: in_kernels::InKernels,
     unprinted: waiting::Unprinted,
     /// Of launches whose arguments are being worked out, which may launch kernels themselves.
-    configurations: Vec<launch::Configuration>,
+    configurations: Vec<admission::Configuration>,
     /// The host goes on when this is done.
     job: Option<Job>,
 }

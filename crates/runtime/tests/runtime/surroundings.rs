@@ -2,7 +2,7 @@
 
 use blockwave_runtime::{File, Setup};
 
-use crate::{clean, compile, h100, on, run, run_with};
+use crate::{clean, compile, h100, on, read, run, run_with};
 
 #[test]
 fn a_program_sees_the_sms_that_mps_gives_it() {
@@ -60,6 +60,11 @@ fn arguments_input_and_files() {
     assert_eq!(report.files_written, [file("sum.txt", "42")]);
     assert!(report.notes[0].contains("Cargo.toml"));
     assert_eq!(clean(report), "2 1");
+}
+
+#[test]
+fn the_rarer_calls_do_what_they_say() {
+    assert_eq!(clean(run(&read("tests/programs/rarer_calls.cu"))), "7");
 }
 
 #[test]

@@ -29,10 +29,10 @@ pub(super) fn report(report: &Report, gpu: &Gpu, has_saved_files: bool) -> Strin
         ));
     }
     parts.extend(report.findings.iter().map(finding));
-    parts.push(match report.findings.len() as u64 {
-        0 => "No mistakes were found.".to_owned(),
-        1 => "1 mistake was found.".to_owned(),
-        several => format!("{} mistakes were found.", count(several)),
+    parts.extend(match report.findings.len() as u64 {
+        0 => (report.outcome == Outcome::Finished).then(|| "No mistakes were found.".to_owned()),
+        1 => Some("1 mistake was found.".to_owned()),
+        several => Some(format!("{} mistakes were found.", count(several))),
     });
     format!("\n{}", parts.join("\n\n"))
 }

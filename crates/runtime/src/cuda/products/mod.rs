@@ -12,7 +12,7 @@ use blockwave_machine::{BadAccess, Fault, Kind, Memory, Space};
 
 use self::matrix::{Element, Matrix, Tile};
 use super::errors::{Error, Status};
-use super::{Job, launch, streams};
+use super::{Job, admission, streams};
 use crate::native::{Answer, Call};
 use crate::process::Process;
 
@@ -74,7 +74,7 @@ pub fn start(process: &mut Process, call: &Call) -> Status {
         sums: Vec::new(),
     };
     let stream = streams::stream(process, stream)?;
-    process.pass_time(launch::CALL_PS);
+    process.pass_time(admission::CALL_PS);
     if product.tiles() == 0 || process.cuda.errors.has_fault() {
         return Ok(());
     }
@@ -126,7 +126,8 @@ fn check(process: &mut Process, role: &str, matrix: Matrix, sizes: [u64; 3]) -> 
             (
                 Kind::OutOfBounds,
                 "it is too small for these sizes",
-                "Check the sizes and the leading dimensions. cuBLAS keeps a matrix column after column.",
+                "Check the sizes and the leading dimensions. cuBLAS keeps a matrix column after \
+                 column.",
             )
         }
         Some(_) => return true,
