@@ -188,6 +188,9 @@ pub(crate) struct Body {
     pub labels: usize,
     /// The length of its source, in tokens.
     pub weight: usize,
+    /// The variable that every `return` names. It is built in the caller's result and never copied,
+    /// as with g++. A class that frees memory but has no copy constructor depends on that.
+    pub result_local: Option<LocalId>,
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use super::scopes::ScopeKind;
 use super::{Front, OpenBody};
 use crate::error::{Result, fail};
 use crate::token::{Position, Symbol};
-use crate::tree::{Body, FunctionId};
+use crate::tree::{Body, FunctionId, LocalId, Statement};
 use crate::types::Type;
 use std::rc::Rc;
 
@@ -83,13 +83,27 @@ impl Front {
         if let Some(at) = undefined.min_by_key(|at| (at.line, at.column)) {
             return fail(at, "This function has no label of that name.");
         }
+        let result_local = self.result_local(self.functions[id].result, &statements);
         let OpenBody { locals, labels, .. } = std::mem::take(&mut self.body);
         Ok(Body {
             locals,
             statements,
             labels,
             weight: self.here.index - start,
+            result_local,
         })
+    }
+
+    /// Like g++, this takes only a variable of the function's outermost block.
+    fn result_local(&self, result: Type, statements: &[Statement]) -> Option<LocalId> {
+        let returned = &self.body.returned;
+        let local = (*returned.first()?)?;
+        let declares = |it: &Statement| matches!(it, Statement::Declare(id, _) if *id == local);
+        let fits = self.types.destructor(result).is_some()
+            && self.body.locals[local].ty.is(result)
+            && returned.iter().all(|&it| it == Some(local))
+            && statements.iter().any(declares);
+        fits.then_some(local)
     }
 
     /// The function's result type. If that is `auto`, the body is read for it.

@@ -46,6 +46,10 @@ impl Front {
         }
         self.size_of(ty, name.at)?;
         let value = self.initialise(ty, initialiser, name.at)?;
+        let is_local = self.scopes[self.home()].kind == ScopeKind::Block;
+        if !is_local {
+            self.endings.extend(self.ending_of(id));
+        }
         if marks.is_shared || matches!(value.form, Form::Unset) {
             return Ok(());
         }
@@ -57,12 +61,11 @@ impl Front {
         let value = self.stored_form(ty, value);
         let target = self.address_of(Expression::place(Form::Global(id), value.ty, name.at));
         let build = Statement::Expression(Self::build_at(target, None, value));
-        let is_local = self.scopes[self.home()].kind == ScopeKind::Block;
         if is_local
             && self.globals[id].storage == Storage::Host
             && self.globals[id].constant.is_none()
         {
-            out.push(self.only_once(build, name.at));
+            out.push(self.only_once(build, self.ending_of(id), name.at));
         } else {
             self.globals[id].initialiser = Some(Rc::new(Body {
                 statements: vec![build],
@@ -117,8 +120,22 @@ impl Front {
         Ok(self.globals.len() - 1)
     }
 
-    /// A static local gets its value when its line first runs.
-    fn only_once(&mut self, statement: Statement, at: Position) -> Statement {
+    /// What destroys one of the user's objects after `main` has returned.
+    fn ending_of(&self, id: GlobalId) -> Option<Statement> {
+        let Global { ty, at, .. } = self.globals[id];
+        self.types.destructor(ty)?;
+        let destroy = Form::Destroy(Box::new(Expression::place(Form::Global(id), ty, at)));
+        (self.globals[id].storage == Storage::Host && !at.is_library)
+            .then(|| Statement::Expression(Expression::value(destroy, Type::VOID, at)))
+    }
+
+    /// A static local gets its value when its line first runs, and only then needs its ending.
+    fn only_once(
+        &mut self,
+        statement: Statement,
+        ending: Option<Statement>,
+        at: Position,
+    ) -> Statement {
         self.globals.push(Global {
             name: Symbol::NONE,
             ty: Type::BOOL,
@@ -142,10 +159,9 @@ impl Front {
             statement,
         ];
         let is_done = Expression::value(Form::Load(flag), Type::BOOL, at);
-        Statement::If(
-            is_done,
-            Box::new(Statement::Block(Vec::new())),
-            Box::new(Statement::Block(first_time)),
-        )
+        let nothing = || Box::new(Statement::Block(Vec::new()));
+        self.endings
+            .extend(ending.map(|it| Statement::If(is_done.clone(), Box::new(it), nothing())));
+        Statement::If(is_done, nothing(), Box::new(Statement::Block(first_time)))
     }
 }

@@ -59,7 +59,7 @@ use self::templates::Template;
 use crate::error::{Failure, Result};
 use crate::preprocess::preprocess;
 use crate::token::{Position, Sources, Symbol, Token, TokenKind};
-use crate::tree::{Function, FunctionId, Global, LabelId, Local, Statement};
+use crate::tree::{Function, FunctionId, Global, LabelId, Local, LocalId, Statement};
 use crate::types::{Type, Types};
 use crate::{Options, SourceFile};
 
@@ -72,6 +72,8 @@ pub(crate) struct Front {
     pub types: Types,
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
+    /// They destroy the user's global and static objects, and are in the order of the declarations.
+    pub endings: Vec<Statement>,
     pub notes: Vec<String>,
     pub asks_for_architecture: bool,
     tokens: Vec<Token>,
@@ -108,6 +110,8 @@ struct OpenBody {
     named_labels: HashMap<Symbol, (LabelId, Option<Position>)>,
     switches: Vec<OpenSwitch>,
     loops: u32,
+    /// For each `return` with a value, the variable that it names, if that is all it does.
+    returned: Vec<Option<LocalId>>,
     /// They work out the lengths of the variable arrays in the declarator just read.
     lengths: Vec<Statement>,
 }
@@ -125,6 +129,7 @@ impl Front {
             types: Types::new(),
             functions: Vec::new(),
             globals: Vec::new(),
+            endings: Vec::new(),
             notes: Vec::new(),
             asks_for_architecture: false,
             tokens: Vec::new(),

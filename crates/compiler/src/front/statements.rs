@@ -302,6 +302,10 @@ impl Front {
             }
             (false, false) => {}
         }
+        self.body.returned.push(match value.form {
+            Form::Local(local) => Some(local),
+            _ => None,
+        });
         // A local object is moved out, since it is about to end.
         if matches!(value.form, Form::Local(local) if self.types.class(self.body.locals[local].ty).is_some())
             && !self.types.is_reference(result)

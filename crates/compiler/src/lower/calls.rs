@@ -254,6 +254,7 @@ impl Lowering<'_, '_> {
         let (result, target) = (self.current().result, self.current().target);
         self.mark(value.at);
         Ok(match (target, wanted) {
+            (Some(_), _) if self.current().body.result_local.is_some() => Passed::Value(ZERO),
             (Some(target), _) => self.build(value, target).map(|()| Passed::Value(ZERO))?,
             (_, Wanted::Nothing) => self.effect(value).map(|()| Passed::Value(ZERO))?,
             _ if result.is(Type::VOID) => self.effect(value).map(|()| Passed::Value(ZERO))?,

@@ -163,7 +163,7 @@ impl Lowering<'_, '_> {
                 self.begin(None, body.clone(), 0, None);
                 self.statements(&body.statements)?;
             }
-            Work::Start(initialisers, main) => {
+            Work::Start(initialisers, main, ending) => {
                 let [first, _, to] = [(); 3].map(|()| self.out.temporary());
                 function.parameters = 2;
                 for &function in initialisers.iter().chain([main]) {
@@ -173,6 +173,11 @@ impl Lowering<'_, '_> {
                         to,
                     });
                 }
+                self.out.emit(Instruction::Call {
+                    function: *ending,
+                    first,
+                    to: first,
+                });
                 self.out.emit(Instruction::Return { value: to });
             }
         }

@@ -41,8 +41,8 @@ struct Job {
 enum Work {
     Function(FunctionId),
     Initialiser(Rc<Body>),
-    /// The initialisers in order, and then `main`.
-    Start(Vec<u32>, u32),
+    /// The initialisers in order, then `main`, and then what destroys the global objects.
+    Start(Vec<u32>, u32, u32),
 }
 
 pub(crate) struct Linker<'a> {
@@ -121,8 +121,15 @@ impl<'a> Linker<'a> {
         }
         let main = self.function(HOST_FRONT, main, false, at);
         self.run_jobs()?;
+        let endings = Rc::new(Body {
+            statements: self.fronts[HOST_FRONT].endings.drain(..).rev().collect(),
+            ..Body::default()
+        });
+        let ending = self.add_job(HOST_FRONT, false, Work::Initialiser(endings), at);
+        self.run_jobs()?;
         self.initialisers.sort_unstable();
-        let work = Work::Start(self.initialisers.iter().map(|it| it.1).collect(), main);
+        let initialisers = self.initialisers.iter().map(|it| it.1).collect();
+        let work = Work::Start(initialisers, main, ending);
         self.program.start = self.add_job(HOST_FRONT, false, work, at);
         self.run_jobs()?;
         self.finish_kernels()?;

@@ -121,6 +121,11 @@ impl Lowering<'_, '_> {
             }
             return Ok(());
         }
+        let is_result = self.current().body.result_local == Some(id);
+        if let Some(target) = self.current().target.filter(|_| is_result) {
+            self.current().locals[id] = Some(target);
+            return self.scoped(|this| this.build(value, target));
+        }
         let place = self.new_object(key, &local, matches!(value.form, Form::Unset));
         self.current().locals[id] = Some(place);
         self.scoped(|this| this.build(value, place))?;
