@@ -91,7 +91,7 @@ pub fn describe(process: &mut Process, call: &Call) -> Status {
 fn note_on_registers(process: &mut Process) {
     process.note(
         "Occupancy is worked out from threads and shared memory. A kernel's registers \
-     aren't known here, and they may lower it on a real GPU.",
+         aren't known here, and they may lower it on a real GPU.",
     );
 }
 

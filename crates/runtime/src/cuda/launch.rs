@@ -187,8 +187,8 @@ impl Running {
                 if deadlock.for_block.is_none() {
                     process.note(
                         "Each kernel is executed to its end before the program goes on. \
-                     So a kernel that waits for the host, or for a later kernel, is a deadlock \
-                     here even where a real GPU would finish it.",
+                         So a kernel that waits for the host, or for a later kernel, is a deadlock \
+                         here even where a real GPU would finish it.",
                     );
                 }
                 return Err(End::Deadlock(Box::new(deadlock)));
