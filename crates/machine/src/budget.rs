@@ -1,6 +1,6 @@
 //! How much work a run may do. It is counted, not timed, so a run ends the same way everywhere.
 
-/// A unit is about a nanosecond of a desktop computer's time.
+/// A unit is a nanosecond or two of a desktop computer's time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
     limit: u64,
@@ -10,8 +10,8 @@ pub struct Budget {
 impl Budget {
     /// Every block is executed, however long that takes.
     pub const UNLIMITED: Self = Self::of(u64::MAX);
-    pub const TOOL: Self = Self::of(8_000_000_000);
-    pub const PAGE: Self = Self::of(2_000_000_000);
+    pub const TOOL: Self = Self::of(5_000_000_000);
+    pub const PAGE: Self = Self::of(1_000_000_000);
 
     pub const fn of(units: u64) -> Self {
         Self {

@@ -73,14 +73,21 @@ impl Core<'_, '_> {
     #[inline(always)]
     fn addresses(&self, at: Address) -> Row {
         let (base, index) = (self.row(at.base), self.row(at.index));
-        let start = |lane: usize| base[lane].wrapping_add(at.offset.into());
+        let (mut pointers, offset) = ([0; LANES], u64::from(at.offset));
         if at.scale.is_power_of_two() {
             let shift = at.scale.trailing_zeros();
-            return std::array::from_fn(|lane| start(lane).wrapping_add(index[lane] << shift));
+            for lane in 0..LANES {
+                pointers[lane] = base[lane]
+                    .wrapping_add(offset)
+                    .wrapping_add(index[lane] << shift);
+            }
+        } else {
+            for lane in 0..LANES {
+                let step = index[lane].wrapping_mul(at.scale.into());
+                pointers[lane] = base[lane].wrapping_add(offset).wrapping_add(step);
+            }
         }
-        std::array::from_fn(|lane| {
-            start(lane).wrapping_add(index[lane].wrapping_mul(at.scale.into()))
-        })
+        pointers
     }
 
     #[inline(never)]

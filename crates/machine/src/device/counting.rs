@@ -131,9 +131,9 @@ impl Core<'_, '_> {
     fn is_recent(&mut self, target: Target) -> bool {
         const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
         let sector = target.start >> SECTOR_BITS | u64::from(target.object) << 40;
-        let tag = (sector ^ self.block.index.rotate_right(24)).wrapping_mul(MIX);
+        let hash = (sector ^ self.block.index << 20).wrapping_mul(MIX);
         let recent = &mut self.grid.recent_sectors;
-        let slot = (tag >> 40) as usize % recent.len();
+        let (slot, tag) = ((hash >> 53) as usize % recent.len(), (hash >> 37) as u16);
         std::mem::replace(&mut recent[slot], tag) == tag
     }
 

@@ -39,7 +39,7 @@ pub(crate) struct Grid {
     pub(super) function: u32,
     pub(super) notes: Vec<Notes>,
     pub(super) chunks_left: usize,
-    pub(super) recent_sectors: Box<[u64; RECENT_SECTORS]>,
+    pub(super) recent_sectors: Box<[u16; RECENT_SECTORS]>,
     /// For each warp, `threadIdx` along each axis.
     pub(super) thread_indices: Vec<[Row; 3]>,
     pub(super) spare: Vec<Storage>,

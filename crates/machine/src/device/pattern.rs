@@ -95,12 +95,16 @@ impl Pattern {
             return false;
         }
         let first = pointers[first_lane(mask)];
-        let difference = |lane: usize| pointers[lane].wrapping_sub(first) ^ self.deltas[lane];
-        let differences = match mask {
-            ALL_LANES => (0..LANES).fold(0, |all, lane| all | difference(lane)),
-            _ if mask.is_power_of_two() => 0,
-            _ => (0..LANES).fold(0, |all, lane| all | difference(lane) & self.active[lane]),
-        };
+        let mut differences = 0;
+        if mask == ALL_LANES {
+            for (pointer, delta) in pointers.iter().zip(&self.deltas) {
+                differences |= pointer.wrapping_sub(first) ^ delta;
+            }
+        } else if !mask.is_power_of_two() {
+            for ((pointer, delta), active) in pointers.iter().zip(&self.deltas).zip(&self.active) {
+                differences |= (pointer.wrapping_sub(first) ^ delta) & active;
+            }
+        }
         differences == 0
     }
 

@@ -1,6 +1,6 @@
 //! A register of all 32 lanes, and the loops that do one operation on such rows.
 
-use blockwave_program::arithmetic::{Apply, of_single, single};
+use blockwave_program::arithmetic::{Apply, single};
 
 pub(crate) const LANES: usize = 32;
 pub(crate) const ALL_LANES: u32 = u32::MAX;
@@ -27,7 +27,11 @@ pub(crate) fn first_lane(mask: u32) -> usize {
 /// The lanes of `mask` that pass a test.
 #[inline(always)]
 pub(crate) fn lanes_where(mask: u32, mut test: impl FnMut(usize) -> bool) -> u32 {
-    lanes(mask).fold(0, |passed, lane| passed | u32::from(test(lane)) << lane)
+    let mut passed = 0;
+    for lane in lanes(mask) {
+        passed |= u32::from(test(lane)) << lane;
+    }
+    passed
 }
 
 /// Writes an operation's result in every lane of row `to`.
@@ -63,24 +67,36 @@ impl Apply for Test<'_> {
 
     #[inline(always)]
     fn apply(self, operation: impl Fn(u64, u64, u64) -> u64) -> u32 {
-        let holds = |lane: usize| operation(self.0[lane], self.1[lane], 0) as u32;
-        (0..LANES).fold(0, |mask, lane| mask | holds(lane) << lane)
+        let (mut any, mut all) = (0, 1);
+        for (&left, &right) in self.0.iter().zip(self.1) {
+            let holds = operation(left, right, 0) as u32;
+            (any, all) = (any | holds, all & holds);
+        }
+        // Lanes mostly agree, and that is quicker to see than which of them don't.
+        if any == all {
+            return all.wrapping_neg();
+        }
+        lanes_where(ALL_LANES, |lane| {
+            operation(self.0[lane], self.1[lane], 0) != 0
+        })
     }
 }
 
 /// A float's multiply-add in every lane, without a branch. Says whether it is certainly right, by
 /// the rule that [`MulAdd::F32`](blockwave_program::arithmetic::MulAdd) has for one lane.
-#[inline]
-pub(super) fn fuse(result: &mut Row, a: &Row, b: &Row, c: &Row) -> bool {
+#[inline(never)]
+pub(super) fn fuse(results: &mut [u32; LANES], a: &Row, b: &Row, c: &Row) -> bool {
     const DROPPED_BITS: u32 = (1 << 29) - 1;
-    let mut is_doubtful = false;
+    const SIGN: u32 = 1 << 31;
+    let mut doubts = 0;
     for lane in 0..LANES {
-        let [a, b, c] = [a[lane], b[lane], c[lane]].map(|bits| f64::from(single(bits)));
-        let sum = a * b + c;
+        let product = f64::from(single(a[lane])) * f64::from(single(b[lane]));
+        let sum = product + f64::from(single(c[lane]));
+        let result = (sum as f32).to_bits();
         let is_halfway = sum.to_bits() as u32 & DROPPED_BITS == DROPPED_BITS / 2 + 1;
-        let is_subnormal = (sum != 0.0) & (sum.abs() < f64::from(f32::MIN_POSITIVE));
-        is_doubtful |= is_halfway | is_subnormal;
-        result[lane] = of_single(sum as f32);
+        let is_subnormal = (result & !SIGN).wrapping_sub(1) < f32::MIN_POSITIVE.to_bits();
+        doubts |= u32::from(is_halfway).wrapping_neg() | u32::from(is_subnormal).wrapping_neg();
+        results[lane] = result;
     }
-    !is_doubtful
+    doubts == 0
 }

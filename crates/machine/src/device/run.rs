@@ -201,11 +201,17 @@ impl Core<'_, '_> {
     #[inline(always)]
     fn multiply_add(&mut self, op: MulAdd, to: Register, operands: [Register; 3]) {
         if op == MulAdd::F32 && !self.has_few_lanes() {
-            let (base, rows) = (self.path.base, &mut self.warp.storage.rows);
-            let (below, window) = rows.split_at_mut(base);
-            let [a, b, c] = operands.map(|it| &window[usize::from(it)]);
-            if rows::fuse(&mut below[SCRATCH], a, b, c) {
-                return self.keep_scratch(self.at(to));
+            let ([a, b, c], mut results) = (operands, [0; rows::LANES]);
+            if rows::fuse(&mut results, self.row(a), self.row(b), self.row(c)) {
+                let (to, is_whole) = (self.at(to), self.is_whole());
+                let row = &mut self.warp.storage.rows[if is_whole { to } else { SCRATCH }];
+                for (value, result) in row.iter_mut().zip(&results) {
+                    *value = u64::from(*result);
+                }
+                if !is_whole {
+                    self.keep_scratch(to);
+                }
+                return;
             }
         } else if op == MulAdd::F64 {
             self.weigh_double_multiply_add();

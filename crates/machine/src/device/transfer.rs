@@ -4,7 +4,7 @@ use blockwave_program::Scalar;
 
 use super::access::{Action, Job, Target};
 use super::pattern::Pattern;
-use super::rows::{ALL_LANES, LANES, Row, lanes, lanes_where};
+use super::rows::{ALL_LANES, LANES, Row, lanes};
 use super::warp::{Storage, Warp};
 use super::{Core, Stop};
 use crate::halt::Limit;
@@ -124,9 +124,7 @@ impl Core<'_, '_> {
         let (view, rows) = self.view(target)?;
         let row = &mut rows[job.row];
         match view.ready(target.start, (pattern.span + job.bytes()) as usize) {
-            Some(bytes) => {
-                with_constant!(scalar, gather_from(bytes, pattern, scalar, is_whole, row))
-            }
+            Some(bytes) => gather_from(bytes, pattern, scalar, is_whole, row),
             None => {
                 job.unwritten |= gather_each(&view, target.start, pattern, scalar, row);
                 self.spend_per_lane(SCATTERED_LANE_UNITS);
@@ -205,34 +203,66 @@ impl Warp {
 
 #[inline(always)]
 fn gather_from(bytes: &[u8], pattern: &Pattern, scalar: Scalar, is_whole: bool, row: &mut Row) {
-    let size = scalar.bytes() as usize;
-    let at = |offset: usize| {
-        (bytes.get(offset..offset + size))
-            .and_then(|it| decode(it, scalar))
-            .unwrap_or(0)
+    match scalar {
+        Scalar::I8 => gather_as::<1, true>(bytes, pattern, is_whole, row),
+        Scalar::U8 => gather_as::<1, false>(bytes, pattern, is_whole, row),
+        Scalar::I16 => gather_as::<2, true>(bytes, pattern, is_whole, row),
+        Scalar::U16 => gather_as::<2, false>(bytes, pattern, is_whole, row),
+        Scalar::I32 => gather_as::<4, true>(bytes, pattern, is_whole, row),
+        Scalar::U32 | Scalar::F32 => gather_as::<4, false>(bytes, pattern, is_whole, row),
+        Scalar::I64 | Scalar::U64 | Scalar::F64 => {
+            gather_as::<8, false>(bytes, pattern, is_whole, row)
+        }
+    }
+}
+
+#[inline(never)]
+fn gather_as<const SIZE: usize, const IS_SIGNED: bool>(
+    bytes: &[u8],
+    pattern: &Pattern,
+    is_whole: bool,
+    row: &mut Row,
+) {
+    let elements = bytes.as_chunks::<SIZE>().0;
+    let widen = |element: &[u8; SIZE]| {
+        let (mut value, spare) = ([0; size_of::<u64>()], 8 * (size_of::<u64>() - SIZE));
+        value[..SIZE].copy_from_slice(element);
+        match IS_SIGNED {
+            true => (i64::from_le_bytes(value) << spare >> spare) as u64,
+            false => u64::from_le_bytes(value),
+        }
     };
-    match pattern.stride {
-        _ if !is_whole => {
-            lanes(pattern.mask).for_each(|lane| row[lane] = at(pattern.offsets[lane] as usize))
+    if !is_whole {
+        for lane in lanes(pattern.mask) {
+            row[lane] = widen(&elements[pattern.offsets[lane] as usize / SIZE]);
         }
-        Some(0) => row.fill(at(0)),
-        Some(stride) if stride as usize == size && bytes.len() == LANES * size => {
-            (0..LANES).for_each(|lane| row[lane] = at(lane * size));
+    } else if let [only] = elements {
+        *row = [widen(only); LANES];
+    } else if pattern.stride == Some(SIZE as u32)
+        && let Some(elements) = elements.first_chunk::<LANES>()
+    {
+        for lane in 0..LANES {
+            row[lane] = widen(&elements[lane]);
         }
-        _ => (0..LANES).for_each(|lane| row[lane] = at(pattern.offsets[lane] as usize)),
+    } else {
+        for (value, &offset) in row.iter_mut().zip(&pattern.offsets) {
+            *value = widen(&elements[offset as usize / SIZE]);
+        }
     }
 }
 
 /// Gives the lanes that found no value.
 #[inline(never)]
 fn gather_each(view: &View, start: u64, pattern: &Pattern, scalar: Scalar, row: &mut Row) -> u32 {
+    let mut unwritten = 0;
     with_constant!(scalar, {
-        lanes_where(pattern.mask, |lane| {
+        for lane in lanes(pattern.mask) {
             let value = view.load(lane, start + u64::from(pattern.offsets[lane]), scalar);
             row[lane] = value.unwrap_or(0);
-            value.is_none()
-        })
-    })
+            unwritten |= u32::from(value.is_none()) << lane;
+        }
+    });
+    unwritten
 }
 
 #[inline(always)]

@@ -112,10 +112,12 @@ impl Object {
     }
 
     /// `None` if it has no value. From here on, all offsets must be inside the object.
-    #[inline]
+    #[inline(always)]
     pub fn load(&self, offset: u64, scalar: Scalar) -> Option<u64> {
-        self.quick_load(offset, scalar)
-            .or_else(|| self.slow_load(offset, scalar))
+        match self.quick_load(offset, scalar) {
+            None => self.slow_load(offset, scalar),
+            value => value,
+        }
     }
 
     fn slow_load(&self, offset: u64, scalar: Scalar) -> Option<u64> {
