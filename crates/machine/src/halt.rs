@@ -51,9 +51,9 @@ impl Halt {
                  may do. Check that its loops end, or make the problem smaller."
             ),
             Self::Stopped(Limit::Memory, _) => format!(
-                "The program was stopped on line {line}, because it needed more than {} of this \
+                "The program was stopped on line {line}, because it needed more than {} MiB of this \
                  computer's memory. Make the problem smaller.",
-                text::bytes(MOST_BYTES)
+                text::count(MOST_BYTES >> 20)
             ),
         }
     }

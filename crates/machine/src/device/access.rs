@@ -22,6 +22,9 @@ const SHARED_PIECE_BYTES: u64 = 128;
 /// Of the budget.
 const NEW_PATTERN_UNITS: u64 = 90;
 const STRAY_LANE_UNITS: u64 = 4;
+/// Lanes that go to random places miss the real processor's caches, the more so the wider they range.
+const SPAN_PER_MISS_UNIT: u32 = 128 << 10;
+const MOST_MISS_UNITS: u64 = 80;
 
 /// What one instruction does to memory.
 pub(super) struct Job {
@@ -178,8 +181,10 @@ impl Core<'_, '_> {
         let (pc, mask) = (self.path.pc, self.path.mask);
         let mut pattern = self.machine.patterns.take(self.program, pc);
         let is_close = pattern.fits(pointers, mask) || {
+            let is_close = pattern.adopt(pointers, mask);
             self.machine.budget.spend(NEW_PATTERN_UNITS);
-            pattern.adopt(pointers, mask)
+            self.spend_per_lane(MOST_MISS_UNITS.min(u64::from(pattern.span / SPAN_PER_MISS_UNIT)));
+            is_close
         };
         let lowest = pointers[first_lane(mask)].wrapping_add(pattern.lowest);
         let outcome = match self.judge(job, lowest, pattern.span, pattern.offset_bits) {

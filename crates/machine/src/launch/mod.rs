@@ -26,7 +26,7 @@ pub use self::result::{Deadlock, Fault, LaunchEnd, LaunchResult};
 pub use self::setup::LaunchSetup;
 
 /// Of the budget, for setting up the engine.
-const LAUNCH_UNITS: u64 = 30_000;
+const LAUNCH_UNITS: u64 = 60_000;
 /// Of the budget, for each place on the GPU while the engine times a sampled grid.
 const TIMED_BLOCK_UNITS: u64 = 500;
 /// The engine finds a steady state within so many events, or else the time is counted in waves.

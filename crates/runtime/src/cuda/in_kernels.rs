@@ -108,6 +108,10 @@ impl InKernels {
     }
 
     fn assertion(&mut self, lane: &DeviceCall, call: &Call) -> Fault {
+        // After sampling it may fail only for lack of values, and the machine then goes on.
+        if lane.machine.is_sampled() {
+            return Fault::Assertion;
+        }
         let [condition, file, line, function] = call.get();
         let [condition, file, function] = [condition, file, function]
             .map(|text| String::from_utf8_lossy(&lane.string(text, LONGEST_STRING)).into_owned());
