@@ -22,6 +22,9 @@ const SHARED_PIECE_BYTES: u64 = 128;
 /// Of the budget.
 const NEW_PATTERN_UNITS: u64 = 90;
 const STRAY_LANE_UNITS: u64 = 4;
+/// Lanes that go to random places miss the real processor's caches, the more so the wider they range.
+const SPAN_PER_MISS_UNIT: u32 = 128 << 10;
+const MOST_MISS_UNITS: u64 = 80;
 
 /// What one instruction does to memory.
 pub(super) struct Job {
@@ -73,14 +76,21 @@ impl Core<'_, '_> {
     #[inline(always)]
     fn addresses(&self, at: Address) -> Row {
         let (base, index) = (self.row(at.base), self.row(at.index));
-        let start = |lane: usize| base[lane].wrapping_add(at.offset.into());
+        let (mut pointers, offset) = ([0; LANES], u64::from(at.offset));
         if at.scale.is_power_of_two() {
             let shift = at.scale.trailing_zeros();
-            return std::array::from_fn(|lane| start(lane).wrapping_add(index[lane] << shift));
+            for lane in 0..LANES {
+                pointers[lane] = base[lane]
+                    .wrapping_add(offset)
+                    .wrapping_add(index[lane] << shift);
+            }
+        } else {
+            for lane in 0..LANES {
+                let step = index[lane].wrapping_mul(at.scale.into());
+                pointers[lane] = base[lane].wrapping_add(offset).wrapping_add(step);
+            }
         }
-        std::array::from_fn(|lane| {
-            start(lane).wrapping_add(index[lane].wrapping_mul(at.scale.into()))
-        })
+        pointers
     }
 
     #[inline(never)]
@@ -171,8 +181,10 @@ impl Core<'_, '_> {
         let (pc, mask) = (self.path.pc, self.path.mask);
         let mut pattern = self.machine.patterns.take(self.program, pc);
         let is_close = pattern.fits(pointers, mask) || {
+            let is_close = pattern.adopt(pointers, mask);
             self.machine.budget.spend(NEW_PATTERN_UNITS);
-            pattern.adopt(pointers, mask)
+            self.spend_per_lane(MOST_MISS_UNITS.min(u64::from(pattern.span / SPAN_PER_MISS_UNIT)));
+            is_close
         };
         let lowest = pointers[first_lane(mask)].wrapping_add(pattern.lowest);
         let outcome = match self.judge(job, lowest, pattern.span, pattern.offset_bits) {
