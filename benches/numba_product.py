@@ -13,7 +13,7 @@ TILE = 16
 
 
 @cuda.jit
-def along_rows(a, b, c, n):
+def along_rows(a: np.ndarray, b: np.ndarray, c: np.ndarray, n: int) -> None:
     col, row = cuda.grid(2)
     total = 0.0
     for k in range(n):
