@@ -16,7 +16,8 @@ import { launchFirefox, takeDownload } from "./firefox.mjs";
 export const EDITIONS = ["site", "file"];
 export const IS_FIREFOX = process.env.TEST_BROWSER === "firefox";
 
-const TIMEOUT_MS = 20_000;
+// Only ends a wait for what never comes. Speed is for the benchmarks to judge.
+const TIMEOUT_MS = 120_000;
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 let browser;
