@@ -32,6 +32,8 @@ pub struct Program {
     /// A host function of `argc` and `argv`. It sets up the global variables, calls `main`, and
     /// returns its result.
     pub start: u32,
+    /// The position in `code` of that call of `main`.
+    pub main_call: u32,
     /// What the user should know about how the program was read, in whole sentences.
     pub notes: Vec<String>,
 }
@@ -107,7 +109,7 @@ pub struct Variable {
 /// The address of all but the last kind is [`pointer::to_object`] of the variable's position + 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Storage {
-    /// This and the next three start as zeros. The `start` function may write to all four.
+    /// This and the next three start as zeros. Code before `main` may write to all four.
     Host,
     Device,
     Constant,

@@ -15,7 +15,9 @@ mod values;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use blockwave_program::{Callable, Function, Program, Site, Storage, Variable, pointer};
+use blockwave_program::{
+    Callable, Function, Instruction, Program, Site, Storage, Variable, pointer,
+};
 
 use crate::error::{Result, fail};
 use crate::front::Front;
@@ -132,6 +134,11 @@ impl<'a> Linker<'a> {
         let work = Work::Start(initialisers, main, ending);
         self.program.start = self.add_job(HOST_FRONT, false, work, at);
         self.run_jobs()?;
+        let start = &self.program.functions[self.program.start as usize];
+        let calls_main = |&position: &u32| matches!(self.program.code[position as usize], Instruction::Call { function, .. } if function == main);
+        self.program.main_call = (start.entry..start.end)
+            .find(calls_main)
+            .unwrap_or(start.entry);
         self.finish_kernels()?;
         Ok(std::mem::take(&mut self.program))
     }

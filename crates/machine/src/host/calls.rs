@@ -1,6 +1,6 @@
 //! The host's calls and returns.
 
-use blockwave_program::{Instruction, Program, Register, pointer};
+use blockwave_program::{Program, Register, pointer};
 
 use super::quick::Window;
 use super::{Host, HostEvent, ONE_LANE};
@@ -45,12 +45,10 @@ impl Machine {
         self.host.enter(&self.program, self.program.start, 0);
     }
 
-    /// `start` calls the variables' initialisers, and then `main` as its last call.
+    /// While the variables are given their first values.
     pub(super) fn is_before_main(&self) -> bool {
-        self.host.callers.first().is_none_or(|start| {
-            let next = self.program.code.get(start.pc as usize + 1);
-            matches!(next, Some(Instruction::Call { .. }))
-        })
+        let from_start = self.host.callers.first();
+        from_start.is_none_or(|call| call.pc < self.program.main_call)
     }
 
     pub(super) fn callee(&self, program: &Program, pointer: u64) -> Result<u32, Halt> {
