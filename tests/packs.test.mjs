@@ -270,6 +270,9 @@ test("answers come back after an older answer file or an import replaces them", 
 test("each tab keeps its own student id", async (t) => {
   const one = await openAsStudent(t, "ada");
   const other = await one.context().newPage();
+  // A browser takes a moment to show one tab's storage to another.
+  await other.goto(one.url().split("#")[0]);
+  await other.waitForFunction(() => JSON.stringify(localStorage).includes("ada"));
   await other.goto(one.url());
   await expectText(other.getByRole("main"), /Student id ada/);
   await button(other, "Change id").click();
