@@ -135,8 +135,11 @@ test("among 9,000 pasted kernels, one is found by its name", async (t) => {
     `ptxas info : Used ${at === 8765 ? 99 : 20} registers\n`;
   await paste(Array.from({ length: 9000 }, entry).join(""));
   await dialog.getByRole("textbox", { name: "Find a kernel" }).pressSequentially("step<8765");
-  await expectText(dialog, /9,000 kernels[^]*Choose one of 1…/);
-  await dialog.getByRole("combobox", { name: "Kernel from ptxas" }).selectOption({ index: 1 });
+  await expectText(dialog, /9,000 kernels/);
+  // Firefox leaves a menu's options out of the dialog's text.
+  const menu = dialog.getByRole("combobox", { name: "Kernel from ptxas" });
+  await menu.locator("option", { hasText: "Choose one of 1…" }).waitFor({ state: "attached" });
+  await menu.selectOption({ index: 1 });
   await expectField(page, "Registers", "99");
 });
 
