@@ -160,7 +160,8 @@ test("a link that was saved in a file opens", async (t) => {
   const file = { name: "link.txt", mimeType: "text/plain", buffer };
   await page.locator("input[type=file]").first().setInputFiles(file);
   await expectField(page, "SM count", "3");
-  await page.goBack();
+  await eventually(() => assert.match(page.url(), /sms=3/));
+  await page.evaluate(() => history.back());
   await expectField(page, "SM count", "8");
 });
 

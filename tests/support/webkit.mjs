@@ -67,7 +67,9 @@ class WebKitPage {
         [...document.querySelectorAll(selector)].find((element) => {
           const label = element.getAttribute("aria-label") ?? element.labels?.[0]?.textContent;
           const text = (label ?? element.textContent).trim();
-          return element.getClientRects().length > 0 && new RegExp(source).test(text);
+          // A menu's item opens the picker of a hidden file input.
+          const isUsable = element.getClientRects().length > 0 || element.type === "file";
+          return isUsable && new RegExp(source).test(text);
         }),
       selector,
       name.source,

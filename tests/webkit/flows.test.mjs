@@ -63,8 +63,7 @@ test("the chip is painted in each theme's colours, and a sweep is plotted", asyn
 test("a scenario file is opened, and a console client is watched", async (t) => {
   const page = await openWebKit(t);
   const file = new URL("../../assets/scenarios/streams-jetson-tx2.toml", import.meta.url);
-  await page.click("button", /^More$/);
-  await page.act("input[type=file]", /^Open$/, "value", { text: fileURLToPath(file) });
+  await page.act("input[type=file]", /^Open/, "value", { text: fileURLToPath(file) });
   await page.expectText(STATUS, /12(\.0+)? s/);
 
   await page.evaluate(() => (location.hash = "v=1&gpu=v100&blocks=1280&threads=256&us=100"));
