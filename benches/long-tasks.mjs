@@ -125,6 +125,7 @@ const JOBS = {
       `ptxas info    : Function properties for _Z4stepILi${index}EEvPKfPfi\n` +
       "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n" +
       "ptxas info    : Used 37 registers, used 1 barriers, 4096 bytes smem, 372 bytes cmem[0]\n";
+    await button(page, "More settings").click();
     await button(page, "Paste from your CUDA tools").click();
     await page.locator(".paste textarea").focus();
     await measure("Pasting 9,000 kernels", page, async () => {
