@@ -59,7 +59,7 @@ def limit_checks(blockwave: str) -> list[Check]:
     folders = [ROOT / "crates/runtime/tests/machine/limits", HERE / "programs"]
     checks = []
     for source in sorted(path for folder in folders for path in folder.glob("*.cu")):
-        run = measure_once([blockwave, "exec", str(source), "--json"], "")
+        run = measure_once([blockwave, "exec", str(source), "--gpu", "h100-sxm", "--json"], "")
         figure = f"{run.cpu_seconds:.1f} s, {run.peak_bytes / 2**20:.0f} MiB"
         is_met = run.cpu_seconds < LIMIT_SECONDS and run.peak_bytes < LIMIT_BYTES
         is_met &= run.status == 0
