@@ -249,7 +249,7 @@ impl Chip {
         self.logs[seat.log as usize].runs[seat.record as usize].end_ps = end_ps;
         seat.phase = Phase::Timed;
         seat.due_ps = end_ps + kernel.refill_ps;
-        self.timers.set(index, seat.due_ps);
+        self.timers.start(index, seat.due_ps);
     }
 
     fn set_flag(&mut self, plan: &Plan, queue: &mut Queue, index: usize, now_ps: Ps) {
@@ -279,7 +279,7 @@ impl Chip {
             (Some(item), Timing::Drawn { times, .. }) => {
                 seat.phase = Phase::OnItem(item);
                 seat.due_ps = now + plan.design.overheads.atomic_ps + times.at(item.into());
-                self.timers.set(at, seat.due_ps);
+                self.timers.start(at, seat.due_ps);
             }
             _ if done.is_some() => self.end_at(kernel, at, now),
             _ => self.end_at(kernel, at, now + EMPTY_BLOCK_PS),

@@ -94,9 +94,17 @@ impl Paced {
     }
 
     /// Moves on to `now_ps`, and gives the kernel and seat of each block that ends then.
+    #[inline]
     pub fn advance(&mut self, plan: &Plan, now_ps: Ps) -> Vec<(usize, usize)> {
-        let elapsed = (now_ps - std::mem::replace(&mut self.now_ps, now_ps)) as f64;
-        let is_due = now_ps >= self.next_end_ps();
+        let elapsed_ps = now_ps - std::mem::replace(&mut self.now_ps, now_ps);
+        match self.kernels.is_empty() {
+            true => Vec::new(),
+            false => self.work_for(plan, elapsed_ps as f64),
+        }
+    }
+
+    fn work_for(&mut self, plan: &Plan, elapsed: f64) -> Vec<(usize, usize)> {
+        let is_due = self.now_ps >= self.next_end_ps();
         let mut ended = Vec::new();
         for kernel in &mut self.kernels {
             kernel.clock += elapsed / kernel.slowdown;

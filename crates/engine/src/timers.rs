@@ -57,6 +57,23 @@ impl Timers {
         nodes[1] = Node { due_ps, seat };
     }
 
+    /// For a seat that has no timer. It stops at the first round that the seat loses, which for a
+    /// block that has just started is nearly always an early one.
+    #[inline]
+    pub fn start(&mut self, seat: usize, due_ps: Ps) {
+        if !self.is_tree {
+            return self.set_and_scan(seat, due_ps);
+        }
+        let mut at = self.nodes.len() / 2 + seat;
+        debug_assert_eq!(self.nodes[at].due_ps, UNSET);
+        let seat = seat as u32;
+        self.nodes[at] = Node { due_ps, seat };
+        while at > 1 && self.nodes[at ^ 1].due_ps >= due_ps + (at & 1) as Ps {
+            at /= 2;
+            self.nodes[at] = Node { due_ps, seat };
+        }
+    }
+
     /// The earliest time and its seat.
     #[inline]
     pub fn next(&self) -> Option<(Ps, usize)> {
