@@ -143,9 +143,9 @@ async function lesson(name, page) {
     await press("button.choice");
     await page.waitForTimeout(SETTLE_MS);
     await session.send("Emulation.setCPUThrottlingRate", { rate: THROTTLE });
-    const log = await page.evaluate(playThrough, LESSON_STEP_MS);
+    const times = await page.evaluate(playThrough, LESSON_STEP_MS);
     await session.send("Emulation.setCPUThrottlingRate", { rate: 1 });
-    if (log.length > 1) rates.push(((log.length - 1) * 1000) / (log.at(-1).now - log[0].now));
+    if (times.length > 1) rates.push(((times.length - 1) * 1000) / (times.at(-1) - times[0]));
     await press(".lesson footer > button:last-child");
     await page.waitForTimeout(SETTLE_MS);
   }
@@ -158,19 +158,21 @@ async function lesson(name, page) {
 /**
  * Runs in the page: plays at four times the speed, so that dealing, running and leaving all count.
  * @param {number} ms
+ * @returns {Promise<number[]>} When each frame began.
  */
 async function playThrough(ms) {
   const speed = document.querySelector(".transport select");
   if (!speed || document.querySelector(".stale")) return [];
   speed.value = "2";
   speed.dispatchEvent(new Event("change", { bubbles: true }));
-  window.frameLog = [];
+  const times = [];
   for (const end = performance.now() + ms; performance.now() < end;) {
     const play = document.querySelector(".transport .play");
     if (play.textContent !== "Pause") play.click();
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    // Each frame counts once, also those in which a run starts again.
+    times.push(await new Promise(requestAnimationFrame));
   }
-  return window.frameLog;
+  return times;
 }
 
 console.log(`One file: ${(await stat(new URL(ONE_FILE_URL))).size.toLocaleString("en")} bytes`);

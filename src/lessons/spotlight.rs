@@ -71,8 +71,8 @@ pub fn use_pause(shown: Option<(Run, Clock)>, pause_ps: Option<Ps>) {
     use_effect_with(shown, move |shown| {
         let subscription = shown.clone().zip(pause_ps).map(|((_, clock), pause_ps)| {
             let watched = clock.clone();
+            let is_still = prefers_reduced_motion();
             let check = move || {
-                let is_still = prefers_reduced_motion();
                 let is_due = watched.time_ps() >= pause_ps || is_still;
                 // Whoever steps past the moment by hand is not pulled back to it.
                 if is_due && !has_paused.replace(true) && (watched.is_playing() || is_still) {

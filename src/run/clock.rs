@@ -20,8 +20,6 @@ pub struct Clock(Rc<Inner>);
 #[derive(Default)]
 struct Inner {
     reel: RefCell<Reel<Run>>,
-    /// The speed as a power of two.
-    doublings: Cell<i32>,
     /// The user stopped it, so a new run should wait too.
     is_held: Cell<bool>,
     /// The frames are only for the flight of one step's block.
@@ -38,7 +36,7 @@ pub fn use_clock(runs: Vec<Run>, autoplay: bool) -> Clock {
     let loaded = use_memo((runs, autoplay), |(runs, _)| {
         let has_motion = !prefers_reduced_motion();
         let mut reel = Reel::new(runs.clone(), has_motion);
-        reel.followed = clock.0.reel.borrow().followed;
+        (reel.followed, reel.doublings) = (clock.0.reel.borrow().followed, clock.doublings());
         clock.0.frame.take();
         clock.0.is_stepping.set(false);
         if autoplay && has_motion && !clock.0.is_held.get() {
@@ -116,11 +114,11 @@ impl Clock {
     }
 
     pub fn doublings(&self) -> i32 {
-        self.0.doublings.get()
+        self.0.reel.borrow().doublings
     }
 
     pub fn set_doublings(&self, doublings: i32) {
-        self.0.doublings.set(doublings);
+        self.0.reel.borrow_mut().doublings = doublings;
         self.notify();
     }
 
@@ -215,12 +213,11 @@ impl Clock {
         let elapsed_ms = last_ms.map_or(0.0, |last_ms| {
             (now_ms - last_ms).clamp(0.0, LONGEST_FRAME_MS)
         });
-        let scaled_ms = elapsed_ms * 2f64.powi(self.doublings());
         let mut reel = self.0.reel.borrow_mut();
         let goes_on = if self.0.is_stepping.get() {
-            scaled_ms == 0.0 || reel.land(scaled_ms)
+            elapsed_ms == 0.0 || reel.land(elapsed_ms)
         } else {
-            reel.play(scaled_ms);
+            reel.play(elapsed_ms);
             !reel.has_ended()
         };
         drop(reel);

@@ -2,7 +2,7 @@
 
 use blockwave_scene::Point;
 use blockwave_scene::axis::Window;
-use blockwave_scene::timeline::Timeline;
+use blockwave_scene::timeline::{Memo, Timeline};
 use blockwave_sim::text;
 use yew::prelude::*;
 
@@ -73,6 +73,7 @@ pub(super) fn TimelineView(TimelineProps { of, zoom }: &TimelineProps) -> Html {
         let run = run.clone();
         Picture::new(move |size| Timeline::new(&run, size, window).backdrop())
     });
+    let memo = use_memo(of.run.clone(), |_| Memo::default());
     let overlay = {
         let RunProps {
             run,
@@ -81,7 +82,7 @@ pub(super) fn TimelineView(TimelineProps { of, zoom }: &TimelineProps) -> Html {
             ..
         } = of.clone();
         Picture::new(move |size| {
-            Timeline::new(&run, size, window).overlay(clock.time_ps(), selection.block)
+            Timeline::new(&run, size, window).next_overlay(clock.time_ps(), selection.block, &memo)
         })
     };
     let touches = use_mut_ref(Touches::default);

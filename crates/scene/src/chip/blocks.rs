@@ -50,13 +50,10 @@ pub(super) fn resident(scene: &mut Scene, view: &View, place: &Place) {
         }
         Activity::Running => running(scene, view, place, is_numbered),
     };
-    if is_numbered {
-        caption(
-            scene,
-            rect,
-            Label::unplaced(block_label(trace, id)).strong(),
-            note,
-        );
+    // Numbers on some of a kernel's blocks only would make those look special.
+    let name = |index| Label::unplaced(block_label(trace, BlockId { index, ..id })).strong();
+    if is_numbered && caption_size(rect, &name(view.highest[id.kernel])).is_some() {
+        caption(scene, rect, name(id.index), note);
     }
 }
 
@@ -137,16 +134,17 @@ pub(super) fn in_air(scene: &mut Scene, trace: &Trace, id: BlockId, rect: Rect, 
     caption(scene, rect, name.ink(Ink::Panel), None);
 }
 
-fn caption(scene: &mut Scene, rect: Rect, name: Label, note: Option<String>) {
+fn caption_size(rect: Rect, name: &Label) -> Option<f64> {
     let fitting_size = name.size * (rect.width - 4.0) / name.width();
     // Whole sizes, because each new font size costs a canvas a font lookup.
-    let size = (rect.height * 0.34)
-        .clamp(10.5, 20.0)
-        .min(fitting_size)
-        .floor();
-    if size < 8.0 {
+    let size = (rect.height * 0.34).clamp(10.5, 20.0).min(fitting_size);
+    Some(size.floor()).filter(|size| *size >= 8.0)
+}
+
+fn caption(scene: &mut Scene, rect: Rect, name: Label, note: Option<String>) {
+    let Some(size) = caption_size(rect, &name) else {
         return;
-    }
+    };
     let under = |note: &String| Label::unplaced(note).size(10.0).ink(Ink::Text);
     let has_note = rect.height >= 32.0
         && note

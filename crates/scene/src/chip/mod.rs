@@ -72,7 +72,14 @@ impl<R: Deref<Target = Trace>> Chip<R> {
             draw_result_titles(&mut scene, title, view.counts());
             draw_key(&mut scene, middle, floor.key());
         } else {
-            let seating = Seating::new(trace, floor.cells[0].interior, floor.cells.len() as u32);
+            let at_rest = Seating::new(trace, floor.cells[0].interior, floor.cells.len() as u32);
+            let (seating, boxes) = match at_rest {
+                Seating::Gauge => (at_rest, "Each box is an SM, with its count of blocks. "),
+                _ if cue.is_blurred() && self.zoom.is_none() => {
+                    (Seating::Gauge, "Pause to see single blocks. ")
+                }
+                _ => (at_rest, ""),
+            };
             let finishers = self
                 .finishers
                 .get_or_init(|| queues::finishing_order(trace));
@@ -87,11 +94,6 @@ impl<R: Deref<Target = Trace>> Chip<R> {
             tapes.draw(&mut scene, &view, self.selected);
             scene.group_by_ink(first_shape);
             draw_titles(&mut scene, view.counts(), middle.x);
-            let boxes = if let Seating::Gauge = seating {
-                "Each box is an SM, with its count of blocks. "
-            } else {
-                ""
-            };
             if !draw_key(&mut scene, middle, &format!("{boxes}{}", floor.key())) {
                 draw_key(&mut scene, middle, boxes);
             }

@@ -11,7 +11,7 @@ const PAUSED_SHELF: f64 = 0.26;
 
 /// Where blocks would be smaller than this, or more, an SM is drawn as a gauge.
 const SMALLEST_BLOCK: f64 = 9.0;
-const MOST_BLOCKS: u32 = 700;
+const MOST_BLOCKS: u32 = 400;
 
 pub(super) struct Place {
     pub block: Resident,

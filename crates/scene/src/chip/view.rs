@@ -43,6 +43,8 @@ pub(super) struct View<'a> {
     /// The move that is being made or has just been, and how far its block has flown.
     pub featured: Option<Move>,
     pub flight: Option<f64>,
+    /// By kernel, the highest index on any SM.
+    pub highest: Vec<u64>,
     /// The instant's moves that have not been made.
     pending: Vec<Move>,
     /// On an SM, by kernel.
@@ -88,13 +90,18 @@ impl<'a> View<'a> {
             }
         }
         let mut placed = vec![0; trace.kernels().len()];
-        (residents.iter().flatten()).for_each(|it| placed[it.run.id.kernel] += 1);
+        let mut highest = placed.clone();
+        for BlockId { kernel, index } in residents.iter().flatten().map(|it| it.run.id) {
+            placed[kernel] += 1;
+            highest[kernel] = index.max(highest[kernel]);
+        }
         Self {
             trace,
             time_ps,
             residents,
             featured,
             flight: cue.flight.filter(|_| featured.is_some()),
+            highest,
             pending,
             placed,
         }

@@ -38,6 +38,11 @@ impl Cue {
         }
     }
 
+    /// Whether whole waves pass too quickly for single blocks to be seen.
+    pub(crate) fn is_blurred(self) -> bool {
+        self.is_hurried && self.moved.is_none()
+    }
+
     /// The position among the instant's moves of the one to look at.
     pub(crate) fn featured(self) -> Option<usize> {
         match self.flight {

@@ -36,11 +36,15 @@ const HEAD_START: u64 = 2;
 /// Leaving is less of a lesson than arriving.
 const LEAVING_SHARE: f64 = 0.3;
 
+/// Where a wave passes more quickly, nobody can read its blocks' numbers.
+pub(super) const QUICKEST_READABLE_WAVE_MS: f64 = 250.0;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pace {
     /// Whether the clock holds for each move.
     pub deals: bool,
     pub ps_per_ms: f64,
+    pub wave_ms: f64,
     quickest_ms: f64,
 }
 
@@ -58,12 +62,13 @@ impl Pace {
         } else {
             SHORTEST_UNDEALT_RUN_MS
         };
-        let run_ms =
-            (most(|kernel| kernel.waves.ceil()) * WAVE_MS).clamp(shortest_ms, LONGEST_RUN_MS);
+        let waves = most(|kernel| kernel.waves.ceil());
+        let run_ms = (waves * WAVE_MS).clamp(shortest_ms, LONGEST_RUN_MS);
         let end_ps = runs.iter().map(|run| run.end_ps()).max().unwrap_or(0);
         Self {
             deals,
             ps_per_ms: end_ps.max(1) as f64 / run_ms,
+            wave_ms: run_ms / waves,
             quickest_ms: (DEALING_MS / blocks).clamp(QUICKEST_MOVES_MS.0, QUICKEST_MOVES_MS.1),
         }
     }

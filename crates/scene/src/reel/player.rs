@@ -6,7 +6,7 @@ use blockwave_sim::{BlockId, Ps, Trace};
 
 use super::Cue;
 use super::moves::Move;
-use super::pace::{Pace, QUICKEST_FLIGHT_MS, SLOWEST_MOVE_MS, STEP_MS};
+use super::pace::{Pace, QUICKEST_FLIGHT_MS, QUICKEST_READABLE_WAVE_MS, SLOWEST_MOVE_MS, STEP_MS};
 use super::waves::marks_near;
 
 /// It has no clock of its own: whoever plays it says how much time has passed.
@@ -16,7 +16,10 @@ pub struct Reel<R> {
     has_motion: bool,
     /// A block that flies slowly, and which run it is in.
     pub followed: Option<(usize, BlockId)>,
+    /// The speed as a power of two.
+    pub doublings: i32,
     time_ps: Ps,
+    is_blurred: bool,
     /// `None` shows the time with all of its moves made.
     instant: Option<Instant>,
 }
@@ -51,7 +54,9 @@ impl<R> Default for Reel<R> {
             pace: Pace::default(),
             has_motion: false,
             followed: None,
+            doublings: 0,
             time_ps: 0,
+            is_blurred: false,
             instant: None,
         }
     }
@@ -71,7 +76,10 @@ impl<R: Deref<Target = Trace>> Reel<R> {
 
     pub fn cue(&self) -> Cue {
         match self.instant.as_ref().filter(|_| !self.has_ended()) {
-            None => Cue::at(self.time_ps),
+            None => Cue {
+                is_hurried: self.is_blurred && !self.has_ended(),
+                ..Cue::at(self.time_ps)
+            },
             Some(instant) => Cue {
                 time_ps: self.time_ps,
                 moved: Some(instant.moved),
@@ -102,6 +110,7 @@ impl<R: Deref<Target = Trace>> Reel<R> {
 
     pub fn seek(&mut self, time_ps: Ps) {
         (self.time_ps, self.instant) = (time_ps.min(self.end_ps()), None);
+        self.rest();
     }
 
     /// Goes to before the first block is placed.
@@ -111,14 +120,18 @@ impl<R: Deref<Target = Trace>> Reel<R> {
 
     /// For a picture that has stopped, which has time to name its block.
     pub fn rest(&mut self) {
+        self.is_blurred = false;
         if let Some(instant) = self.instant.as_mut().filter(|it| it.is_hurried) {
             (instant.is_hurried, instant.share) = (false, 0.0);
         }
     }
 
-    pub fn play(&mut self, mut elapsed_ms: f64) {
+    pub fn play(&mut self, real_ms: f64) {
+        let mut elapsed_ms = real_ms * self.speed();
         if !self.pace.deals {
-            return self.seek(self.time_after(elapsed_ms));
+            self.seek(self.time_after(elapsed_ms));
+            self.is_blurred = self.pace.wave_ms / self.speed() < QUICKEST_READABLE_WAVE_MS;
+            return;
         }
         while elapsed_ms > 0.0 && !self.has_ended() {
             if let Some(move_ms) = self.move_ms() {
@@ -162,7 +175,8 @@ impl<R: Deref<Target = Trace>> Reel<R> {
     }
 
     /// Carries one step's block on, and says whether it is still in the air.
-    pub fn land(&mut self, elapsed_ms: f64) -> bool {
+    pub fn land(&mut self, real_ms: f64) -> bool {
+        let elapsed_ms = real_ms * self.speed();
         self.holds_clock() && self.fly(elapsed_ms, STEP_MS) == 0.0 && self.is_in_flight()
     }
 
@@ -211,6 +225,10 @@ impl<R: Deref<Target = Trace>> Reel<R> {
             .flat_map(|run| marks_near(run, self.time_ps))
     }
 
+    fn speed(&self) -> f64 {
+        2f64.powi(self.doublings)
+    }
+
     fn flies(&self) -> bool {
         self.has_motion && self.pace.deals
     }
@@ -224,7 +242,7 @@ impl<R: Deref<Target = Trace>> Reel<R> {
     }
 
     fn arrive(&mut self, time_ps: Ps) {
-        self.time_ps = time_ps;
+        (self.time_ps, self.is_blurred) = (time_ps, false);
         self.instant = Some(Instant {
             moves: self
                 .runs

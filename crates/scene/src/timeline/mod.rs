@@ -6,6 +6,8 @@ mod layout;
 mod processes;
 mod tracks;
 
+use std::cell::OnceCell;
+
 use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{BlockId, Ps, text};
 
@@ -18,6 +20,12 @@ use crate::{Ink, Label, Point, Rect, Scene, is_over_mps_limit};
 
 /// The overlay writes along the top.
 const CAPTION_HEIGHT: f64 = 14.0;
+
+/// What is the same in every frame of a run, and too slow to work out for each.
+#[derive(Default)]
+pub struct Memo {
+    tail_blocks: OnceCell<u64>,
+}
 
 impl Timeline<'_> {
     pub fn backdrop(&self) -> Scene {
@@ -37,12 +45,17 @@ impl Timeline<'_> {
     }
 
     pub fn overlay(&self, time_ps: Ps, selected: Option<BlockId>) -> Scene {
+        self.next_overlay(time_ps, selected, &Memo::default())
+    }
+
+    /// The same, for frame after frame of one run.
+    pub fn next_overlay(&self, time_ps: Ps, selected: Option<BlockId>, memo: &Memo) -> Scene {
         let mut scene = Scene::new(self.size);
         let (plot, window) = (self.axis.plot, self.axis.window);
         if time_ps < self.trace.end_ps() {
             scene.fill(self.axis.stretch(plot, time_ps, Ps::MAX), 0.0, Ink::Veil);
         }
-        self.draw_captions(&mut scene);
+        self.draw_captions(&mut scene, memo);
         if let Some(run) = selected.and_then(|id| self.trace.block(id))
             && run.start_ps <= window.to_ps
             && run.end_ps >= window.from_ps
@@ -84,10 +97,11 @@ impl Timeline<'_> {
     }
 
     /// Says what a tail is, where the picture is wide enough.
-    fn tail_words(&self, tail_ps: Ps) -> String {
+    fn tail_words(&self, tail_ps: Ps, memo: &Memo) -> String {
         // A little way in, since real blocks don't all end in the same instant.
         let early_ps = tail_ps + (self.trace.end_ps() - tail_ps) / 50;
-        let left = self.trace.kernels()[0].grid.count() - self.trace.finished_by(0, early_ps);
+        let blocks = self.trace.kernels()[0].grid.count();
+        let left = *(memo.tail_blocks).get_or_init(|| blocks - self.trace.finished_by(0, early_ps));
         let wave = wave_size(self.trace, 0);
         match left * 10 <= wave * 8 {
             _ if self.size.width < 640.0 => "tail".to_owned(),
@@ -156,7 +170,7 @@ impl Timeline<'_> {
     }
 
     /// Words go on the overlay, so that the veil doesn't fade them.
-    fn draw_captions(&self, scene: &mut Scene) {
+    fn draw_captions(&self, scene: &mut Scene, memo: &Memo) {
         let (trace, plot) = (self.trace, self.axis.plot);
         for rows in self.barred_rows() {
             scene.place_inside(rows, Label::unplaced("over the MPS limit"));
@@ -170,7 +184,7 @@ impl Timeline<'_> {
             Some(deadlock) => Some((deadlock.at_ps, "deadlock".to_owned())),
             None => self
                 .tail_ps()
-                .map(|tail_ps| (tail_ps, self.tail_words(tail_ps))),
+                .map(|tail_ps| (tail_ps, self.tail_words(tail_ps, memo))),
         };
         let mut room = plot.width;
         if let Some((at_ps, name)) = mark.filter(|(at_ps, _)| *at_ps < self.axis.window.to_ps) {

@@ -318,3 +318,21 @@ fn a_flights_trail_crosses_no_name() {
         assert!(!(dashes.iter()).any(|end| names.iter().any(|name| name.contains(*end))));
     }
 }
+
+#[test]
+fn numbers_that_pass_too_quickly_give_way_to_counts_until_a_pause() {
+    let trace = run(json!({"kernels": [{"blocks": 32_000, "threads": 256, "block_us": 100}]}));
+    let blocks_shown = |reel: &Reel<&Trace>| {
+        let scene = Chip::new(&trace).draw(WIDE, reel.cue());
+        let resident = trace.resident(0, reel.cue().time_ps)[0].id;
+        scene.place_of(Target::Block(resident)).is_some()
+    };
+    let mut reel = Reel::new(vec![&trace], true);
+    reel.play(1000.0);
+    assert!(!blocks_shown(&reel));
+    reel.rest();
+    assert!(blocks_shown(&reel));
+    reel.doublings = -6;
+    reel.play(FRAME_MS);
+    assert!(blocks_shown(&reel));
+}
