@@ -15,7 +15,9 @@ mod values;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use blockwave_program::{Callable, Function, Program, Site, Storage, Variable, pointer};
+use blockwave_program::{
+    Callable, Function, Instruction, Program, Site, Storage, Variable, pointer,
+};
 
 use crate::error::{Result, fail};
 use crate::front::Front;
@@ -41,8 +43,8 @@ struct Job {
 enum Work {
     Function(FunctionId),
     Initialiser(Rc<Body>),
-    /// The initialisers in order, and then `main`.
-    Start(Vec<u32>, u32),
+    /// The initialisers in order, then `main`, and then what destroys the global objects.
+    Start(Vec<u32>, u32, u32),
 }
 
 pub(crate) struct Linker<'a> {
@@ -121,10 +123,22 @@ impl<'a> Linker<'a> {
         }
         let main = self.function(HOST_FRONT, main, false, at);
         self.run_jobs()?;
+        let endings = Rc::new(Body {
+            statements: self.fronts[HOST_FRONT].endings.drain(..).rev().collect(),
+            ..Body::default()
+        });
+        let ending = self.add_job(HOST_FRONT, false, Work::Initialiser(endings), at);
+        self.run_jobs()?;
         self.initialisers.sort_unstable();
-        let work = Work::Start(self.initialisers.iter().map(|it| it.1).collect(), main);
+        let initialisers = self.initialisers.iter().map(|it| it.1).collect();
+        let work = Work::Start(initialisers, main, ending);
         self.program.start = self.add_job(HOST_FRONT, false, work, at);
         self.run_jobs()?;
+        let start = &self.program.functions[self.program.start as usize];
+        let calls_main = |&position: &u32| matches!(self.program.code[position as usize], Instruction::Call { function, .. } if function == main);
+        self.program.main_call = (start.entry..start.end)
+            .find(calls_main)
+            .unwrap_or(start.entry);
         self.finish_kernels()?;
         Ok(std::mem::take(&mut self.program))
     }
