@@ -21,6 +21,9 @@ const UNEVEN_H100 = "gpu=h100-sxm&us=50..150";
 const quantile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 
+/** @param {number[]} startsMs When each frame began. */
+const rate = (startsMs) => ((startsMs.length - 1) * 1000) / (startsMs.at(-1) - startsMs[0]);
+
 /**
  * @param {string} name
  * @param {number[]} timesMs
@@ -79,10 +82,11 @@ const browser = await launchChromium();
  * @param {string} fragment
  * @param {"reduce" | "no-preference"} reducedMotion With "reduce", nothing plays by itself.
  * @param {(page: Page) => Promise<T>} measure
+ * @param {boolean} logsFrames The log itself costs a throttled page several frames a second.
  */
-async function withPage(fragment, reducedMotion, measure) {
+async function withPage(fragment, reducedMotion, measure, logsFrames = true) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion });
-  await page.addInitScript(timeFrames);
+  if (logsFrames) await page.addInitScript(timeFrames);
   await page.goto(`${ONE_FILE_URL}#${fragment}`);
   await waitForApp(page);
   const result = await measure(page);
@@ -145,13 +149,33 @@ async function lesson(name, page) {
     await session.send("Emulation.setCPUThrottlingRate", { rate: THROTTLE });
     const times = await page.evaluate(playThrough, LESSON_STEP_MS);
     await session.send("Emulation.setCPUThrottlingRate", { rate: 1 });
-    if (times.length > 1) rates.push(((times.length - 1) * 1000) / (times.at(-1) - times[0]));
+    if (times.length > 1) rates.push(rate(times));
     await press(".lesson footer > button:last-child");
     await page.waitForTimeout(SETTLE_MS);
   }
   const [slowest, median] = [0, 0.5].map((share) => quantile(rates, share).toFixed(1));
   console.log(
     `${name}, throttled ${THROTTLE} times: median ${median} frames a second, slowest step ${slowest}`,
+  );
+}
+
+/** The yardstick for the lessons: only a canvas of the chip's size, of which a corner changes. */
+async function bareCanvas() {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.setContent('<canvas width="1000" height="680"></canvas>');
+  const session = await page.context().newCDPSession(page);
+  await session.send("Emulation.setCPUThrottlingRate", { rate: THROTTLE });
+  const times = await page.evaluate(async (ms) => {
+    const [context, times] = [document.querySelector("canvas").getContext("2d"), []];
+    for (const end = performance.now() + ms; performance.now() < end;) {
+      times.push(await new Promise(requestAnimationFrame));
+      context.fillRect(times.length, 0, 1, 1);
+    }
+    return times;
+  }, 3 * LESSON_STEP_MS);
+  await page.close();
+  console.log(
+    `A bare canvas, throttled ${THROTTLE} times: ${rate(times).toFixed(1)} frames a second`,
   );
 }
 
@@ -197,10 +221,10 @@ await withPage(`${UNEVEN_H100}&blocks=1000000&threads=32`, "no-preference", (pag
   frames("4,224 resident of a million", page),
 );
 
+await bareCanvas();
 for (const file of await readdir(new URL("../assets/lessons", import.meta.url))) {
-  await withPage(`tab=lessons&lesson=${file.replace(".toml", "")}`, "no-preference", (page) =>
-    lesson(file, page),
-  );
+  const fragment = `tab=lessons&lesson=${file.replace(".toml", "")}`;
+  await withPage(fragment, "no-preference", (page) => lesson(file, page), false);
 }
 
 await measureLongTasks(withPage);
