@@ -25,6 +25,8 @@ macro_rules! operations {
         pub enum $name { $($(#[$each])* $op,)* }
 
         impl $name {
+            pub const ALL: &[Self] = &[$(Self::$op,)*];
+
             #[inline(always)]
             pub fn run<A: Apply>(self, operands: A) -> A::Output {
                 match self { $(Self::$op => operands.apply(|$a, $b, $c| $body),)* }

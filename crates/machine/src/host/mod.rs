@@ -2,16 +2,18 @@
 
 mod access;
 mod calls;
+mod decoded;
 mod quick;
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use blockwave_program::maths::Effort;
-use blockwave_program::{Instruction, Program, Register, Site, pointer};
+use blockwave_program::{Address, Instruction, Program, Register, Site, pointer};
 
 use self::calls::Call;
-use self::quick::Window;
+use self::decoded::{Decoded, decode};
+use self::quick::{Quick, Window};
 use crate::halt::{Crash, Halt, Limit};
 use crate::machine::{Machine, site_at, users_site};
 use crate::memory::Space;
@@ -37,6 +39,7 @@ pub enum HostEvent {
 
 #[derive(Debug)]
 pub(crate) struct Host {
+    code: Vec<Decoded>,
     /// It always reaches a whole window beyond the running call's base.
     registers: Vec<u64>,
     running: Call,
@@ -52,6 +55,7 @@ pub(crate) struct Host {
 impl Host {
     pub fn new(program: &Program) -> Self {
         Self {
+            code: decode(&program.code),
             registers: Vec::new(),
             running: Call::default(),
             callers: Vec::new(),
@@ -62,9 +66,8 @@ impl Host {
         }
     }
 
-    fn window(&mut self) -> &mut Window {
-        let window = self.registers[self.running.base..].first_chunk_mut();
-        window.expect("a call makes room for its window")
+    fn address(&mut self, at: Address) -> u64 {
+        quick::address(window(&mut self.registers, self.running.base), at)
     }
 
     fn position(&self, register: Register) -> usize {
@@ -79,6 +82,10 @@ impl Host {
         let position = self.position(register);
         self.registers[position] = value;
     }
+}
+
+fn window(registers: &mut [u64], base: usize) -> &mut Window {
+    (registers[base..].first_chunk_mut()).expect("a call makes room for its window")
 }
 
 impl Machine {
@@ -139,13 +146,19 @@ impl Machine {
     /// Says whether it did all the steps.
     #[inline]
     fn run_quickly(&mut self, program: &Program, steps: u64) -> bool {
-        let Call { function, pc, .. } = self.host.running;
+        let Call { function, pc, base } = self.host.running;
         let frame: &[u32] = match self.host.depths[function as usize] {
             1 => &program.functions[function as usize].frame,
             _ => &[],
         };
-        let (registers, memory) = (self.host.window(), &mut self.memory);
-        let (pc, left) = quick::run(&program.code, pc as usize, steps, registers, frame, memory);
+        let (pc, left) = quick::run(Quick {
+            code: &self.host.code,
+            pc: pc as usize,
+            steps,
+            registers: window(&mut self.host.registers, base),
+            frame,
+            memory: &mut self.memory,
+        });
         self.host.running.pc = pc as u32;
         self.host.steps += steps - left;
         self.budget.spend((steps - left) * QUICK_UNITS);
@@ -218,7 +231,7 @@ impl Machine {
                 self.unless_full(outcome)?;
             }
             Instruction::Load { access, to, at } => {
-                let pointer = quick::address(self.host.window(), at);
+                let pointer = self.host.address(at);
                 let value = self.load(pointer, access.scalar)?;
                 self.host.set(to, value.unwrap_or(0));
                 if value.is_none() {
@@ -226,7 +239,7 @@ impl Machine {
                 }
             }
             Instruction::Store { access, from, at } => {
-                let pointer = quick::address(self.host.window(), at);
+                let pointer = self.host.address(at);
                 let bytes = access.scalar.bytes() as usize;
                 match self.host.taints.lanes_of(self.host.position(from)) {
                     0 => self.write(pointer, &self.host.get(from).to_le_bytes()[..bytes])?,

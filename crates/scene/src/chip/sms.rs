@@ -163,7 +163,7 @@ fn draw_gauge(scene: &mut Scene, view: &View, cell: &Cell, residents: &[Resident
             kernel_ink(trace, kernel, Tone::Strong),
         );
     }
-    if !present.is_empty() {
+    if !present.is_empty() && has_count(cell) {
         scene.label_inside(
             cell.interior.down(0.0, 0.9),
             Label::unplaced(present.len().to_string())
@@ -171,6 +171,11 @@ fn draw_gauge(scene: &mut Scene, view: &View, cell: &Cell, residents: &[Resident
                 .strong(),
         );
     }
+}
+
+/// In narrower gauges, the counts of neighbours would run together and hide how full each is.
+pub(super) fn has_count(cell: &Cell) -> bool {
+    cell.frame.width >= 17.0
 }
 
 /// Shows the first wording that fits.
