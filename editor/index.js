@@ -13,6 +13,21 @@ import { adoptStyles } from "./styles.js";
 /** On a change that the page made, and so needn't be told of. */
 const fromPage = Annotation.define();
 
+/**
+ * Chromium would give the new text the colour of the old in an inline style, which the content
+ * security policy refuses.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function replaceSelection({ inputType, data }, view) {
+  if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), {
+    userEvent: "input.type",
+    scrollIntoView: true,
+  });
+  return true;
+}
+
 class Editor {
   view = new EditorView();
   /** Of the files that are not on show, so that each keeps its cursor and its undo history. */
@@ -112,6 +127,7 @@ class Editor {
       EditorView.domEventHandlers({
         // The page opens a dropped file. CodeMirror would paste its text.
         drop: (event) => event.dataTransfer.files.length > 0,
+        beforeinput: replaceSelection,
         // Elsewhere each key's release writes the address, and browsers limit how often that is done.
         keyup: (event) => event.stopPropagation(),
       }),

@@ -145,7 +145,7 @@ fn listen_for_keys(clock: Clock) -> EventListener {
         let is_modified = event.ctrl_key() || event.alt_key() || event.meta_key();
         if event.default_prevented()
             || is_modified
-            || is_in("input, select, textarea, dialog, [role=region]")
+            || is_in("input, select, textarea, [contenteditable], dialog, [role=region]")
         {
             return;
         }
