@@ -5,7 +5,7 @@ use std::rc::Rc;
 use blockwave_program::{Program, Site, pointer};
 
 use crate::budget::Budget;
-use crate::device::Patterns;
+use crate::device::{Patterns, Slopes};
 use crate::findings::{Attempt, Findings, Kind, Thread, Wrong, uninitialised};
 use crate::host::Host;
 use crate::memory::Memory;
@@ -23,6 +23,7 @@ pub struct Machine {
     pub(crate) program: Rc<Program>,
     pub(crate) host: Host,
     pub(crate) patterns: Patterns,
+    pub(crate) slopes: Slopes,
     pub(crate) launches: u32,
     /// The first sampled launch, and all since.
     pub(crate) untrusted_launches: u32,
@@ -46,6 +47,7 @@ impl Machine {
             budget,
             host: Host::new(&program),
             patterns: Patterns::default(),
+            slopes: Slopes::default(),
             launches: 0,
             untrusted_launches: 0,
             trust: Trust::Whole,

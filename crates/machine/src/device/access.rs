@@ -3,9 +3,10 @@
 use blockwave_program::{Access, Address, Register, Scalar, pointer};
 
 use super::atomics::Update;
+use super::forms::Form;
 use super::pattern::{Pattern, WIDEST_SPAN};
 use super::rows::{LANES, Row, first_lane, lanes, lanes_where};
-use super::warp::SCRATCH;
+use super::warp::{KERNEL_BASE, POINTERS, SCRATCH};
 use super::{Core, Flow, Stop};
 use crate::findings::{Attempt, Wrong};
 use crate::halt::Limit;
@@ -73,10 +74,40 @@ impl Job {
 }
 
 impl Core<'_, '_> {
+    /// Puts them into the row for pointers.
     #[inline(always)]
-    fn addresses(&self, at: Address) -> Row {
-        let (base, index) = (self.row(at.base), self.row(at.index));
-        let (mut pointers, offset) = ([0; LANES], u64::from(at.offset));
+    fn find_addresses(&mut self, at: Address) {
+        let (base, index) = (self.form(self.at(at.base)), self.form(self.at(at.index)));
+        if base.is_known() && index.is_known() {
+            let scale = u64::from(at.scale);
+            let first = (base.first.wrapping_add(at.offset.into()))
+                .wrapping_add(index.first.wrapping_mul(scale));
+            let form = Form::new(
+                first,
+                self.machine.slopes.sum(index.slope, scale, base.slope),
+            );
+            if form.is_known() {
+                self.warp.storage.forms[POINTERS] = form;
+                return;
+            }
+        }
+        self.find_each_address(at);
+    }
+
+    #[inline(never)]
+    fn find_each_address(&mut self, at: Address) {
+        let (base, index) = (self.at(at.base), self.at(at.index));
+        [base, index]
+            .into_iter()
+            .for_each(|row| self.write_out(row));
+        self.spend_on_lanes();
+        self.warp.storage.forms[POINTERS] = Form::UNKNOWN;
+        let (own, registers) = self.warp.storage.rows.split_at_mut(KERNEL_BASE);
+        let (base, index) = (
+            &registers[base - KERNEL_BASE],
+            &registers[index - KERNEL_BASE],
+        );
+        let (pointers, offset) = (&mut own[POINTERS], u64::from(at.offset));
         if at.scale.is_power_of_two() {
             let shift = at.scale.trailing_zeros();
             for lane in 0..LANES {
@@ -90,24 +121,37 @@ impl Core<'_, '_> {
                 pointers[lane] = base[lane].wrapping_add(offset).wrapping_add(step);
             }
         }
-        pointers
+    }
+
+    fn pointers(&mut self) -> Row {
+        self.write_out(POINTERS);
+        self.warp.storage.rows[POINTERS]
     }
 
     #[inline(never)]
     pub(super) fn load(&mut self, access: Access, to: Register, at: Address) -> Result<Flow, Stop> {
-        let (pointers, mut job) = (
-            self.addresses(at),
-            Job::new(Action::Load, access, self.at(to)),
-        );
-        self.access(&mut job, &pointers)?;
+        let mut job = Job::new(Action::Load, access, self.at(to));
+        self.find_addresses(at);
+        self.open(job.row);
+        self.access(&mut job)?;
         if job.unwritten != 0 {
-            let pointer = pointers[first_lane(job.unwritten)];
+            let pointer = self.lane_of(POINTERS, first_lane(job.unwritten));
             self.taint(job.row, job.unwritten, pointer, job.bytes());
         }
-        Ok(match access.is_volatile {
-            true => self.poll(&pointers, job.row, access.scalar),
-            false => Flow::Next,
-        })
+        if access.is_volatile {
+            let pointers = self.pointers();
+            return Ok(self.poll(&pointers, job.row, access.scalar));
+        }
+        // At one address, each thread has its own copy of a local variable.
+        let is_common = |pointer| {
+            (self.machine.memory.object(pointer)).is_some_and(|it| it.space != Space::Local)
+        };
+        let pointers = self.form(POINTERS);
+        if pointers.is_flat() && self.is_whole() && is_common(pointers.first) {
+            let value = self.warp.storage.rows[job.row][first_lane(self.path.mask)];
+            self.set_form(job.row, Form::flat(value));
+        }
+        Ok(Flow::Next)
     }
 
     #[inline(never)]
@@ -119,7 +163,9 @@ impl Core<'_, '_> {
     ) -> Result<(), Stop> {
         let mut job = Job::new(Action::Store, access, self.at(from));
         job.unwritten = self.warp.taints.lanes_of(job.row) & self.path.mask;
-        self.access(&mut job, &self.addresses(at))
+        self.find_addresses(at);
+        self.write_out(job.row);
+        self.access(&mut job)
     }
 
     /// Copies a structure piece by piece, or clears it if there is no source.
@@ -173,36 +219,48 @@ impl Core<'_, '_> {
     /// For the rarer callers, so that they share one copy of the code.
     #[inline(never)]
     pub(super) fn access_apart(&mut self, job: &mut Job, pointers: &Row) -> Result<(), Stop> {
-        self.access(job, pointers)
+        self.warp.storage.forms[POINTERS] = Form::UNKNOWN;
+        self.warp.storage.rows[POINTERS] = *pointers;
+        self.access(job)
     }
 
+    /// At the addresses in the row for pointers.
     #[inline(always)]
-    fn access(&mut self, job: &mut Job, pointers: &Row) -> Result<(), Stop> {
+    fn access(&mut self, job: &mut Job) -> Result<(), Stop> {
         let (pc, mask) = (self.path.pc, self.path.mask);
         let mut pattern = self.machine.patterns.take(self.program, pc);
+        let is_close = (pattern.slope, pattern.mask) == (Some(self.form(POINTERS).slope), mask)
+            || self.fit(&mut pattern);
+        let lowest = (self.lane_of(POINTERS, first_lane(mask))).wrapping_add(pattern.lowest);
+        let outcome = match self.judge(job, lowest, pattern.span, pattern.offset_bits) {
+            Ok(target) if is_close => self.transfer(target, &mut pattern, job),
+            _ => self.access_in_groups(job, &mut pattern),
+        };
+        self.machine.patterns.put(pc, pattern);
+        outcome
+    }
+
+    /// Makes the pattern that of the addresses, and says whether they are close enough to have one.
+    #[inline(never)]
+    fn fit(&mut self, pattern: &mut Pattern) -> bool {
+        self.write_out(POINTERS);
+        self.spend_on_lanes();
+        let (pointers, mask) = (&self.warp.storage.rows[POINTERS], self.path.mask);
         let is_close = pattern.fits(pointers, mask) || {
             let is_close = pattern.adopt(pointers, mask);
             self.machine.budget.spend(NEW_PATTERN_UNITS);
             self.spend_per_lane(MOST_MISS_UNITS.min(u64::from(pattern.span / SPAN_PER_MISS_UNIT)));
             is_close
         };
-        let lowest = pointers[first_lane(mask)].wrapping_add(pattern.lowest);
-        let outcome = match self.judge(job, lowest, pattern.span, pattern.offset_bits) {
-            Ok(target) if is_close => self.transfer(target, &mut pattern, job),
-            _ => self.access_in_groups(job, pointers, &mut pattern),
-        };
-        self.machine.patterns.put(pc, pattern);
-        outcome
+        let form = self.form(POINTERS);
+        pattern.slope = (is_close && form.is_known()).then_some(form.slope);
+        is_close
     }
 
     /// For lanes that are in several objects, or in none.
     #[inline(never)]
-    fn access_in_groups(
-        &mut self,
-        job: &mut Job,
-        pointers: &Row,
-        pattern: &mut Pattern,
-    ) -> Result<(), Stop> {
+    fn access_in_groups(&mut self, job: &mut Job, pattern: &mut Pattern) -> Result<(), Stop> {
+        let pointers = &self.pointers();
         self.spend_per_lane(STRAY_LANE_UNITS);
         let mut left = self.path.mask;
         for lane in lanes(self.path.mask) {

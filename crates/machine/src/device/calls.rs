@@ -4,7 +4,8 @@ use blockwave_base::Ps;
 use blockwave_program::{Register, Site, pointer};
 
 use super::block::Common;
-use super::rows::{LANES, first_lane, lanes, lanes_where};
+use super::forms::Form;
+use super::rows::{first_lane, lanes, lanes_where};
 use super::warp::{Caller, Warp};
 use super::{Core, Flow, Stop};
 use crate::findings::{Kind, Thread};
@@ -87,7 +88,7 @@ impl Core<'_, '_> {
             self.warp.taints.carry(from, to, self.path.mask);
         }
         for (row, &value) in (end - callee.constants.len()..).zip(&callee.constants) {
-            self.set(row, &[value; LANES]);
+            self.set_form(row, Form::flat(value));
         }
         let rows = u64::from(callee.parameters) + callee.constants.len() as u64;
         self.machine.budget.spend(rows * ROW_UNITS);
@@ -170,6 +171,7 @@ impl Core<'_, '_> {
         self.spend_per_lane(NATIVE_UNITS_PER_LANE);
         let count = self.program.native_calls[call as usize].arguments.len();
         let (first, to, site) = (self.at(first), self.at(to), self.site());
+        (first..first + count).for_each(|row| self.write_out(row));
         let (mut arguments, mut fault) = (Vec::with_capacity(count), None);
         for lane in lanes(self.path.mask) {
             arguments.clear();

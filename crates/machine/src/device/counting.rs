@@ -6,9 +6,10 @@ use blockwave_program::maths::Effort;
 use super::Core;
 use super::access::{Job, Target};
 use super::pattern::Pattern;
+use super::rows::LANES;
 use crate::memory::Space;
 
-/// Of the budget: for an instruction, a unit more for so many lanes, and on top for a request.
+/// Of the budget: for an instruction, a unit for so many lanes that are done one by one, and a request.
 const INSTRUCTION_UNITS: u64 = 5;
 const LANES_PER_UNIT: u64 = 4;
 const REQUEST_UNITS: u64 = 20;
@@ -37,7 +38,17 @@ impl Core<'_, '_> {
         self.grid.counters.warp_instructions += steps;
         self.grid.lane_instructions += steps * lanes;
         self.issue(steps);
-        (self.machine.budget).spend(steps * (INSTRUCTION_UNITS + lanes / LANES_PER_UNIT));
+        self.machine.budget.spend(steps * INSTRUCTION_UNITS);
+    }
+
+    #[inline(always)]
+    pub(super) fn spend_on_lanes(&mut self) {
+        let units = if self.path.mask.is_power_of_two() {
+            1
+        } else {
+            LANES as u64 / LANES_PER_UNIT
+        };
+        self.machine.budget.spend(units);
     }
 
     #[inline(always)]

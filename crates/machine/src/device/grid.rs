@@ -6,6 +6,7 @@ use blockwave_base::Ps;
 use blockwave_model::Latencies;
 use blockwave_program::{Program, pointer};
 
+use super::forms::Form;
 use super::rows::{LANES, Row};
 use super::warp::{KERNEL_BASE, Storage};
 use crate::counters::Counters;
@@ -42,6 +43,8 @@ pub(crate) struct Grid {
     pub(super) recent_sectors: Box<[u16; RECENT_SECTORS]>,
     /// For each warp, `threadIdx` along each axis.
     pub(super) thread_indices: Vec<[Row; 3]>,
+    /// Their forms, once a warp has asked.
+    pub(super) thread_forms: Vec<[Option<Form>; 3]>,
     pub(super) spare: Vec<Storage>,
     /// The arguments, each with whether the kernel overwrites it.
     arguments: Vec<(u64, bool)>,
@@ -121,6 +124,7 @@ impl Grid {
             chunks_left: MOST_CHUNKS,
             recent_sectors: Box::new([0; RECENT_SECTORS]),
             thread_indices,
+            thread_forms: vec![[None; 3]; warps],
             spare: Vec::new(),
             arguments,
             held_bytes: 0,
@@ -140,13 +144,13 @@ impl Grid {
             let registers = usize::from(kernel.registers).max(self.arguments.len());
             self.grow(&mut storage, KERNEL_BASE + registers, quota)?;
             let end = KERNEL_BASE + usize::from(kernel.registers);
-            let rows = storage.rows[end - kernel.constants.len()..].iter_mut();
-            (rows.zip(&kernel.constants)).for_each(|(row, &value)| row.fill(value));
+            let forms = storage.forms[end - kernel.constants.len()..].iter_mut();
+            (forms.zip(&kernel.constants)).for_each(|(form, &value)| *form = Form::flat(value));
         }
-        let rows = storage.rows[KERNEL_BASE..].iter_mut();
-        for (row, &(value, is_overwritten)) in rows.zip(&self.arguments) {
+        let forms = storage.forms[KERNEL_BASE..].iter_mut();
+        for (form, &(value, is_overwritten)) in forms.zip(&self.arguments) {
             if is_new || is_overwritten {
-                row.fill(value);
+                *form = Form::flat(value);
             }
         }
         Ok(storage)
@@ -164,6 +168,7 @@ impl Grid {
                 quota,
             )?;
             storage.rows.resize(rows, [0; LANES]);
+            storage.forms.resize(rows, Form::UNKNOWN);
         }
         Ok(())
     }
@@ -179,7 +184,7 @@ impl Grid {
     }
 
     /// The position of its notes on an object.
-    #[inline]
+    #[inline(always)]
     pub(super) fn notes_on(&mut self, id: u32, object: &mut Object) -> usize {
         if (self.notes.get(object.notes)).is_none_or(|notes| notes.object != id) {
             object.notes = self.notes.len();

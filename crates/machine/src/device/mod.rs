@@ -5,11 +5,14 @@ mod atomics;
 mod barrier;
 mod block;
 mod calls;
+mod compute;
 mod counting;
 mod exchange;
+mod forms;
 mod grid;
 mod pattern;
 mod polls;
+mod registers;
 mod rows;
 mod run;
 mod special;
@@ -17,11 +20,10 @@ mod tracking;
 mod transfer;
 mod warp;
 
-use blockwave_program::{Program, Register, Site};
+use blockwave_program::{Program, Site};
 
 use self::block::Common;
-use self::rows::Row;
-use self::warp::{Path, SCRATCH, Warp};
+use self::warp::{Path, Warp};
 use crate::findings::Thread;
 use crate::halt::{Halt, Limit};
 use crate::launch::Fault;
@@ -29,6 +31,7 @@ use crate::machine::{Machine, site_at, users_site};
 
 pub(crate) use self::block::{Block, Rest};
 pub use self::calls::{DeviceCall, DeviceNatives};
+pub(crate) use self::forms::Slopes;
 pub(crate) use self::grid::{Grid, Shape};
 pub(crate) use self::pattern::{Patterns, Spread};
 pub(crate) use self::polls::Polled;
@@ -84,49 +87,6 @@ fn site_of(program: &Program, path: &Path) -> Site {
 }
 
 impl Core<'_, '_> {
-    #[inline(always)]
-    fn at(&self, register: Register) -> usize {
-        self.path.base + usize::from(register)
-    }
-
-    #[inline(always)]
-    fn row(&self, register: Register) -> &Row {
-        &self.warp.storage.rows[self.at(register)]
-    }
-
-    /// Whether a result may be written to every lane. What ended lanes hold doesn't matter.
-    #[inline(always)]
-    fn is_whole(&self) -> bool {
-        self.path.mask == self.warp.alive
-    }
-
-    /// Sets a row in the path's lanes.
-    #[inline]
-    fn set(&mut self, to: usize, values: &Row) {
-        let is_whole = self.is_whole();
-        let row = &mut self.warp.storage.rows[to];
-        match is_whole {
-            true => *row = *values,
-            false => lanes(self.path.mask).for_each(|lane| row[lane] = values[lane]),
-        }
-    }
-
-    #[inline]
-    fn copy_row(&mut self, to: usize, from: usize) {
-        let is_whole = self.is_whole();
-        if let Ok([to, from]) = self.warp.storage.rows.get_disjoint_mut([to, from]) {
-            match is_whole {
-                true => *to = *from,
-                false => lanes(self.path.mask).for_each(|lane| to[lane] = from[lane]),
-            }
-        }
-    }
-
-    #[inline]
-    fn keep_scratch(&mut self, to: usize) {
-        self.copy_row(to, SCRATCH);
-    }
-
     fn site(&self) -> Site {
         site_of(self.program, &self.path)
     }

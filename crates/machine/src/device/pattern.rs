@@ -5,11 +5,13 @@
 
 use blockwave_program::{Instruction, Program, Register};
 
+use super::forms::Slope;
 use super::rows::{ALL_LANES, LANES, Row, first_lane, lanes};
 
 const SECTOR_BYTES: u32 = 32;
 const BANKS: u32 = 32;
 const BANK_BYTES: u32 = 4;
+pub(super) const HALF: usize = LANES / 2;
 /// Lanes that are further apart are taken in several groups.
 pub(super) const WIDEST_SPAN: u64 = 1 << 30;
 /// How far to look for the uses of a loaded value.
@@ -23,6 +25,8 @@ pub(super) struct Pattern {
     /// From the first active lane's address, and all ones in the active lanes.
     deltas: Row,
     active: Row,
+    /// Addresses of this slope are known to fit it.
+    pub slope: Option<Slope>,
     pub offsets: Spread,
     /// 0 while it holds no pattern.
     pub mask: u32,
@@ -31,7 +35,7 @@ pub(super) struct Pattern {
     /// The largest of the offsets, and all their bits.
     pub span: u32,
     pub offset_bits: u32,
-    /// Where each lane's offset is its number times this.
+    /// Where each half of the warp goes in even steps of this size. A block 16 wide has two such rows.
     pub stride: Option<u32>,
     /// Whether the instruction loads a value that is only compared.
     pub is_test: bool,
@@ -111,6 +115,7 @@ impl Pattern {
     /// Takes on the pattern of these lanes, unless they are too far apart.
     #[inline(never)]
     pub fn adopt(&mut self, pointers: &Row, mask: u32) -> bool {
+        self.slope = None;
         if mask != self.mask {
             self.active = std::array::from_fn(|lane| u64::from(mask >> lane & 1).wrapping_neg());
         }
@@ -125,8 +130,11 @@ impl Pattern {
         let deltas = self.deltas.map(|delta| delta as i32);
         let lowest = deltas.into_iter().fold(0, i32::min);
         let offsets = deltas.map(|delta| (delta - lowest) as u32);
-        let is_even = |lane: usize| offsets[lane] == offsets[1].wrapping_mul(lane as u32);
-        self.stride = (0..LANES).all(is_even).then_some(offsets[1]);
+        let stride = offsets[1].wrapping_sub(offsets[0]);
+        let is_even = |lane: usize| {
+            lane.is_multiple_of(HALF) || offsets[lane] == offsets[lane - 1].wrapping_add(stride)
+        };
+        self.stride = (0..LANES).all(is_even).then_some(stride);
         self.span = offsets.into_iter().fold(0, u32::max);
         self.offset_bits = offsets.into_iter().fold(0, |all, offset| all | offset);
         (self.mask, self.lowest, self.offsets) = (mask, i64::from(lowest) as u64, offsets);

@@ -139,7 +139,9 @@ impl Core<'_, '_> {
             return None;
         }
         let registers = self.program.functions[self.path.function as usize].registers;
-        let rows = &self.warp.storage.rows[super::warp::KERNEL_BASE..self.at(registers)];
+        let in_use = super::warp::KERNEL_BASE..self.at(registers);
+        in_use.clone().for_each(|row| self.write_out(row));
+        let rows = &self.warp.storage.rows[in_use];
         let mix_row = |hash, row: &Row| {
             mix(
                 hash,

@@ -1,6 +1,6 @@
 //! A register of all 32 lanes, and the loops that do one operation on such rows.
 
-use blockwave_program::arithmetic::{Apply, single};
+use blockwave_program::arithmetic::{Apply, of_single, single};
 
 pub(crate) const LANES: usize = 32;
 pub(crate) const ALL_LANES: u32 = u32::MAX;
@@ -82,21 +82,23 @@ impl Apply for Test<'_> {
     }
 }
 
-/// A float's multiply-add in every lane, without a branch. Says whether it is certainly right, by
-/// the rule that [`MulAdd::F32`](blockwave_program::arithmetic::MulAdd) has for one lane.
+/// A float's multiply-add in every lane. Says whether it is certainly right, by the rule that
+/// [`MulAdd::F32`](blockwave_program::arithmetic::MulAdd) has for one lane. Each test leaves its
+/// answer in a sign bit, since comparisons would keep the compiler from using vector instructions.
 #[inline(never)]
-pub(super) fn fuse(results: &mut [u32; LANES], a: &Row, b: &Row, c: &Row) -> bool {
-    const DROPPED_BITS: u32 = (1 << 29) - 1;
-    const SIGN: u32 = 1 << 31;
+pub(super) fn fuse(results: &mut Row, a: &Row, b: &Row, c: &Row) -> bool {
+    const DROPPED_BITS: u64 = (1 << 29) - 1;
+    const SIGN: u64 = 1 << 31;
     let mut doubts = 0;
     for lane in 0..LANES {
         let product = f64::from(single(a[lane])) * f64::from(single(b[lane]));
         let sum = product + f64::from(single(c[lane]));
-        let result = (sum as f32).to_bits();
-        let is_halfway = sum.to_bits() as u32 & DROPPED_BITS == DROPPED_BITS / 2 + 1;
-        let is_subnormal = (result & !SIGN).wrapping_sub(1) < f32::MIN_POSITIVE.to_bits();
-        doubts |= u32::from(is_halfway).wrapping_neg() | u32::from(is_subnormal).wrapping_neg();
+        let result = of_single(sum as f32);
+        let halfway = (sum.to_bits() & DROPPED_BITS ^ (DROPPED_BITS / 2 + 1)).wrapping_sub(1);
+        let below = (result & !SIGN).wrapping_sub(1);
+        let subnormal = below.wrapping_sub(of_single(f32::MIN_POSITIVE)) & !below;
+        doubts |= halfway | subnormal;
         results[lane] = result;
     }
-    doubts == 0
+    doubts as i64 >= 0
 }

@@ -1,36 +1,17 @@
-//! The loop over a warp's instructions, with arithmetic and branches.
+//! The loop over a warp's instructions, with its branches.
 
-use blockwave_program::arithmetic::{Apply, Binary, Comparison, MulAdd, Unary};
-use blockwave_program::maths::Maths;
-use blockwave_program::{Instruction, Register, pointer};
+use blockwave_program::arithmetic::{Binary, Comparison, MulAdd};
+use blockwave_program::{Instruction, pointer};
 
-use super::rows::{self, Test, Whole, first_lane, lanes, lanes_where};
-use super::warp::{SCRATCH, Wait};
+use super::forms::Form;
+use super::rows::{first_lane, lanes_where};
+use super::warp::Wait;
 use super::{Core, Flow, Stop};
 use crate::halt::Limit;
 
-/// With at most so many lanes, it is quicker to do them one by one.
-const FEW_LANES: u32 = 4;
 /// Of the budget.
 const TAINT_UNITS: u64 = 15;
 const SWITCH_UNITS: u64 = 25;
-
-/// An operation of any family.
-pub(super) trait Operation: Copy {
-    fn on<A: Apply>(self, operands: A) -> A::Output;
-}
-
-macro_rules! operations {
-    ($($family:ty),*) => {$(
-        impl Operation for $family {
-            #[inline(always)]
-            fn on<A: Apply>(self, operands: A) -> A::Output {
-                self.run(operands)
-            }
-        }
-    )*};
-}
-operations!(Unary, Binary, MulAdd, Comparison);
 
 impl Core<'_, '_> {
     /// Until no path of the warp can go on.
@@ -79,42 +60,33 @@ impl Core<'_, '_> {
     }
 
     #[inline(always)]
+    #[rustfmt::skip]
     fn execute(&mut self, instruction: &Instruction) -> Result<Flow, Stop> {
         match *instruction {
             Instruction::Move { to, from } => self.copy_row(self.at(to), self.at(from)),
+            // The commonest operations each get code of their own, in which all is folded.
+            Instruction::Binary { op: Binary::AddI32, to, left, right } => {
+                self.compute_inline(Binary::AddI32, to, [left, right, right]);
+            }
+            Instruction::MulAdd { op, to, left, right, addend } => {
+                let operands = [left, right, addend];
+                match op {
+                    MulAdd::I32 => self.compute_inline(MulAdd::I32, to, operands),
+                    MulAdd::Wide => self.compute_inline(MulAdd::Wide, to, operands),
+                    _ => self.multiply_add(op, to, operands),
+                }
+            }
             Instruction::Unary { op, to, from } => self.compute(op, to, [from; 3]),
-            Instruction::Binary {
-                op,
-                to,
-                left,
-                right,
-            } => {
+            Instruction::Binary { op, to, left, right } => {
                 self.weigh(op);
                 self.compute(op, to, [left, right, right]);
             }
-            Instruction::MulAdd {
-                op,
-                to,
-                left,
-                right,
-                addend,
-            } => {
-                self.multiply_add(op, to, [left, right, addend]);
-            }
-            Instruction::Compare {
-                op,
-                to,
-                left,
-                right,
-            } => self.compute(op, to, [left, right, right]),
-            Instruction::Branch {
-                op,
-                left,
-                right,
-                when,
-                target,
-            } => {
-                let holds = self.test(op, left, right);
+            Instruction::Compare { op, to, left, right } => self.compute(op, to, [left, right, right]),
+            Instruction::Branch { op, left, right, when, target } => {
+                let holds = match op {
+                    Comparison::LessI32 => self.test(Comparison::LessI32, left, right),
+                    _ => self.test(op, left, right),
+                };
                 return self.branch(if when { holds } else { !holds }, target);
             }
             Instruction::Load { access, to, at } => return self.load(access, to, at),
@@ -138,14 +110,26 @@ impl Core<'_, '_> {
                 first,
                 to,
             } => return self.call(function, first, to),
+            Instruction::Frame { to, slot } => {
+                let pointer = pointer::to_object(self.frame_object(slot)?);
+                self.set_form(self.at(to), Form::flat(pointer));
+            }
+            Instruction::Special { which, to } => self.special(which, to),
+            Instruction::Unset { flag, .. }
+                if self.form(self.at(flag)).is_flat() && self.form(self.at(flag)).first != 0 => {}
+            _ => return self.execute_on_rows(instruction),
+        }
+        Ok(Flow::Next)
+    }
+
+    fn execute_on_rows(&mut self, instruction: &Instruction) -> Result<Flow, Stop> {
+        self.write_out_all(*instruction);
+        self.spend_on_lanes();
+        match *instruction {
             Instruction::CallPointer { pointer, first, to } => {
                 return self.call_pointer(pointer, first, to);
             }
             Instruction::Native { call, first, to } => self.call_native(call, first, to)?,
-            Instruction::Frame { to, slot } => {
-                let pointer = pointer::to_object(self.frame_object(slot)?);
-                self.set(self.at(to), &[pointer; rows::LANES]);
-            }
             Instruction::Copy {
                 destination,
                 source,
@@ -160,7 +144,6 @@ impl Core<'_, '_> {
                     self.taint(self.at(value), unset, pointer::to_object(name + 1), 0);
                 }
             }
-            Instruction::Special { which, to } => self.special(which, to),
             Instruction::Barrier { .. } => {
                 self.path.wait = Wait::Barrier;
                 return Ok(Flow::Switch);
@@ -170,73 +153,6 @@ impl Core<'_, '_> {
             _ => return Ok(self.exchange(instruction)),
         }
         Ok(Flow::Next)
-    }
-
-    #[inline(always)]
-    fn has_few_lanes(&self) -> bool {
-        (0..FEW_LANES).fold(self.path.mask, |mask, _| mask & mask.wrapping_sub(1)) == 0
-    }
-
-    #[inline(never)]
-    fn compute(&mut self, op: impl Operation, to: Register, operands: [Register; 3]) {
-        let (to, operands) = (self.at(to), operands.map(|it| self.at(it)));
-        let (is_whole, has_few_lanes) = (self.is_whole(), self.has_few_lanes());
-        let rows = &mut self.warp.storage.rows[..];
-        if has_few_lanes {
-            for lane in lanes(self.path.mask) {
-                rows[to][lane] = op.on(operands.map(|row| rows[row][lane]));
-            }
-            return;
-        }
-        op.on(Whole {
-            rows,
-            to: if is_whole { to } else { SCRATCH },
-            operands,
-        });
-        if !is_whole {
-            self.keep_scratch(to);
-        }
-    }
-
-    #[inline(always)]
-    fn multiply_add(&mut self, op: MulAdd, to: Register, operands: [Register; 3]) {
-        if op == MulAdd::F32 && !self.has_few_lanes() {
-            let ([a, b, c], mut results) = (operands, [0; rows::LANES]);
-            if rows::fuse(&mut results, self.row(a), self.row(b), self.row(c)) {
-                let (to, is_whole) = (self.at(to), self.is_whole());
-                let row = &mut self.warp.storage.rows[if is_whole { to } else { SCRATCH }];
-                for (value, result) in row.iter_mut().zip(&results) {
-                    *value = u64::from(*result);
-                }
-                if !is_whole {
-                    self.keep_scratch(to);
-                }
-                return;
-            }
-        } else if op == MulAdd::F64 {
-            self.weigh_double_multiply_add();
-        }
-        self.compute(op, to, operands);
-    }
-
-    fn maths(&mut self, op: Maths, to: Register, left: Register, right: Register) {
-        self.weigh_maths(op.effort());
-        let [to, left, right] = [to, left, right].map(|it| self.at(it));
-        let (function, rows) = (op.function(), &mut self.warp.storage.rows);
-        for lane in lanes(self.path.mask) {
-            rows[to][lane] = function(rows[left][lane], rows[right][lane]);
-        }
-    }
-
-    #[inline(never)]
-    fn test(&self, op: Comparison, left: Register, right: Register) -> u32 {
-        let (left, right) = (self.row(left), self.row(right));
-        match self.has_few_lanes() {
-            true => lanes_where(self.path.mask, |lane| {
-                op.run([left[lane], right[lane], 0]) != 0
-            }),
-            false => op.run(Test(left, right)),
-        }
     }
 
     #[inline(always)]

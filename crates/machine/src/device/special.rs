@@ -3,7 +3,7 @@
 use blockwave_program::{Register, Special};
 
 use super::Core;
-use super::rows::LANES;
+use super::forms::Form;
 
 /// A loop that only reads the clock is waiting for it. Each round then skips this share of the time
 /// waited so far, so that a long wait takes few rounds and ends about 1% late.
@@ -16,8 +16,17 @@ impl Core<'_, '_> {
         let shape = &self.grid.shape;
         let value: u64 = match which {
             Special::ThreadIndex(axis) => {
-                let row = self.grid.thread_indices[self.warp.number as usize][usize::from(axis)];
-                return self.set(self.at(to), &row);
+                let (warp, axis) = (self.warp.number as usize, usize::from(axis));
+                let (row, slopes) = (
+                    &self.grid.thread_indices[warp][axis],
+                    &mut self.machine.slopes,
+                );
+                let form = *self.grid.thread_forms[warp][axis]
+                    .get_or_insert_with(|| slopes.recognise(row));
+                return match form.is_known() {
+                    true => self.set_form(self.at(to), form),
+                    false => self.set(self.at(to), &row.clone()),
+                };
             }
             Special::Lane => {
                 return self.set(self.at(to), &std::array::from_fn(|lane| lane as u64));
@@ -32,7 +41,7 @@ impl Core<'_, '_> {
             Special::Clock => self.clock(),
             Special::GlobalTimer => self.clock() * 1000 / u64::from(self.grid.shape.clock_mhz),
         };
-        self.set(self.at(to), &[value; LANES]);
+        self.set_form(self.at(to), Form::flat(value));
     }
 
     /// In cycles.

@@ -3,7 +3,7 @@
 use blockwave_program::Scalar;
 
 use super::access::{Action, Job, Target};
-use super::pattern::Pattern;
+use super::pattern::{HALF, Pattern};
 use super::rows::{ALL_LANES, LANES, Row, lanes};
 use super::warp::{Storage, Warp};
 use super::{Core, Stop};
@@ -108,7 +108,8 @@ impl Core<'_, '_> {
             Space::Local => self.local_position(target.object)?,
             _ => 0,
         };
-        let (memory, Storage { rows, locals }) = (&mut self.machine.memory, &mut self.warp.storage);
+        let (memory, Storage { rows, locals, .. }) =
+            (&mut self.machine.memory, &mut self.warp.storage);
         let object = &mut memory.objects[target.object as usize];
         let view = match target.space {
             Space::Shared => View::Flat(&mut self.block.shared[position].page, 0),
@@ -236,13 +237,20 @@ fn gather_as<const SIZE: usize, const IS_SIGNED: bool>(
         for lane in lanes(pattern.mask) {
             row[lane] = widen(&elements[pattern.offsets[lane] as usize / SIZE]);
         }
-    } else if let [only] = elements {
-        *row = [widen(only); LANES];
-    } else if pattern.stride == Some(SIZE as u32)
-        && let Some(elements) = elements.first_chunk::<LANES>()
+    } else if pattern
+        .stride
+        .is_some_and(|it| it == 0 || it == SIZE as u32)
     {
-        for lane in 0..LANES {
-            row[lane] = widen(&elements[lane]);
+        for (half, values) in row.as_chunks_mut::<HALF>().0.iter_mut().enumerate() {
+            let elements = &elements[pattern.offsets[half * HALF] as usize / SIZE..];
+            match elements.first_chunk::<HALF>() {
+                Some(elements) if pattern.stride != Some(0) => {
+                    for lane in 0..HALF {
+                        values[lane] = widen(&elements[lane]);
+                    }
+                }
+                _ => *values = [widen(&elements[0]); HALF],
+            }
         }
     } else {
         for (value, &offset) in row.iter_mut().zip(&pattern.offsets) {

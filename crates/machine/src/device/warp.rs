@@ -2,14 +2,17 @@
 
 use blockwave_program::Register;
 
+use super::forms::Form;
 use super::polls::{Polled, Watch};
 use super::rows::Row;
 use crate::memory::Page;
 use crate::taint::Taints;
 
-/// The row for a result that only some lanes keep. The kernel's registers follow it.
+/// The row for a result that only some lanes keep. Its form is always unknown.
 pub(super) const SCRATCH: usize = 0;
-pub(super) const KERNEL_BASE: usize = 1;
+/// The row for the addresses of a request. The kernel's registers follow it.
+pub(super) const POINTERS: usize = 1;
+pub(super) const KERNEL_BASE: usize = 2;
 
 /// Lanes that are at the same instruction, in the same calls.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +55,8 @@ pub(super) enum Wait {
 #[derive(Debug, Default)]
 pub(super) struct Storage {
     pub rows: Vec<Row>,
+    /// One for each row.
+    pub forms: Vec<Form>,
     /// Each frame variable's object, and its 32 copies.
     pub locals: Vec<(u32, Page)>,
 }

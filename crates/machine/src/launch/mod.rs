@@ -63,6 +63,10 @@ impl Launch {
         let program = Rc::clone(&machine.program);
         let (grid, hardware, copies) = setup.prepare(machine, &program);
         machine.launches += 1;
+        // No register of an earlier launch is left that could name a slope.
+        if machine.slopes.is_full() {
+            (machine.slopes, machine.patterns) = Default::default();
+        }
         machine.budget.spend(LAUNCH_UNITS);
         let blocks = grid.shape.blocks();
         let order = match Live::new(hardware.workload(Timing::Live)) {
