@@ -272,7 +272,7 @@ test("a launch goes to the playground, where the knobs turn, and Back returns", 
   await expectValue(page, "SM count", "132");
   const status = page.getByRole("status");
   for (const [name, value] of [
-    ["SM count", "4"],
+    ["SM count", "32"],
     ["Blocks per grid", "900"],
     ["Threads per block", "1024"],
     ["MPS percentage", "50"],
@@ -283,7 +283,7 @@ test("a launch goes to the playground, where the knobs turn, and Back returns", 
     await expectValue(page, name, value);
     await eventually(async () => assert.notEqual(await status.innerText(), before));
   }
-  await expectStatus(page, /MPS allows 2 of the 4 SMs/);
+  await expectStatus(page, /MPS allows 16 of the 32 SMs/);
   await page.evaluate(() => history.go(-5));
   await eventually(async () => assert.equal(await second.getAttribute("aria-pressed"), "true"));
 });

@@ -17,7 +17,7 @@ const KNOBS = ["SM count", "Blocks per grid", "Threads per block", "MPS percenta
 
 async function eachTab(page, check) {
   const tabs = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
-  assert.equal(await tabs.count(), 4);
+  assert.equal(await tabs.count(), 5);
   for (const tab of await tabs.all()) {
     await tab.click();
     await eventually(async () => assert.equal(await tab.getAttribute("aria-current"), "page"));

@@ -80,7 +80,7 @@ impl Quick<'_> {
             Kind::Compare(op) => op.run([get(1), get(2), 0]),
             Kind::Branch(op, when) => {
                 return Some(branch(
-                    op.run([get(1), get(2), 0]) == when.into(),
+                    op.run([get(1), get(2), 0]) == u64::from(when),
                     target,
                     next,
                 ));

@@ -13,7 +13,7 @@ use crate::browser::Browser;
 const LINK_V1: &str = include_str!("../../../formats/tests/fixtures/program-link-v1.txt");
 
 fn project_at(fragment: &str) -> Option<Rc<Project>> {
-    match Place::read(fragment).unwrap().tab {
+    match Place::read(fragment).expect("a readable link").tab {
         Tab::Code { project } => project,
         other => panic!("{other:?}"),
     }
@@ -23,7 +23,7 @@ fn finish(mut work: Executing) -> Shared<Executed> {
     while !work.is_done() {
         work.step();
     }
-    work.executed().unwrap().clone()
+    work.executed().expect("the work is done").clone()
 }
 
 fn execute(project: impl Into<Rc<Project>>) -> Shared<Executed> {
