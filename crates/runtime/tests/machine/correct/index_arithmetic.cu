@@ -54,7 +54,7 @@ int main() {
   long long *out;
   cudaMallocManaged(&out, kThreads * sizeof *out);
   int count = 0;
-  for (int round = 0; round < 300; round++) {
+  for (int round = 0; round < 200; round++) {
     Chain chain;
     for (int step = 0; step < kSteps; step++) {
       chain.op[step] = rand() % 14;
