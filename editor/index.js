@@ -7,7 +7,8 @@ import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 
 import { cuda } from "./cuda.js";
-import { lineNow, marks, setMarks } from "./marks.js";
+import { faults, lineNow, notes } from "./marks.js";
+import { breakpoints, hasBreakpoint, pointer, setPointer, toggleBreakpoint } from "./stepping.js";
 import { adoptStyles } from "./styles.js";
 
 /** On a change that the page made, and so needn't be told of. */
@@ -34,7 +35,8 @@ class Editor {
   states = new Map();
   fileName = null;
   opening = null;
-  marks = [];
+  /** For each kind of mark, those of all files. */
+  marks = new Map();
 
   /**
    * The editor outlives the tab, and is put back each time that the tab opens.
@@ -56,7 +58,8 @@ class Editor {
   show(opening, fileName, text) {
     if (opening !== this.opening) {
       this.states.clear();
-      [this.opening, this.fileName, this.marks] = [opening, null, []];
+      [this.opening, this.fileName] = [opening, null];
+      this.marks.clear();
     }
     if (fileName !== this.fileName) {
       this.states.set(this.fileName, this.view.state);
@@ -77,9 +80,36 @@ class Editor {
 
   /** @param {string} json A list of {file, line, label, message}, in place of the last. */
   mark(json) {
-    this.marks = JSON.parse(json);
-    for (const [name, state] of this.states) this.states.set(name, this.marking(name, state).state);
-    this.view.dispatch(this.marking(this.fileName, this.view.state));
+    this.setMarks(faults, json);
+  }
+
+  /** @param {string} json The same, each with `warns`. */
+  annotate(json) {
+    this.setMarks(notes, json);
+  }
+
+  /** @param {number} line As it was numbered when the marks were set, or 0 for none. */
+  point(line) {
+    const at = line ? lineNow(this.view.state, line).from : null;
+    const scrolling = line ? [EditorView.scrollIntoView(at, { y: "nearest", yMargin: 60 })] : [];
+    this.view.dispatch({ effects: [setPointer.of(at), ...scrolling] });
+  }
+
+  /**
+   * @param {string} fileName
+   * @param {number} line As it was numbered when the marks were set.
+   */
+  hasBreakpoint(fileName, line) {
+    const state = fileName === this.fileName ? this.view.state : this.states.get(fileName);
+    return state !== undefined && hasBreakpoint(state, lineNow(state, line));
+  }
+
+  setMarks(kind, json) {
+    this.marks.set(kind, JSON.parse(json));
+    for (const [name, state] of this.states) {
+      this.states.set(name, this.marking(name, state, [kind]).state);
+    }
+    this.view.dispatch(this.marking(this.fileName, this.view.state, [kind]));
   }
 
   /**
@@ -95,24 +125,31 @@ class Editor {
     if (takesFocus) this.view.focus();
   }
 
-  marking(fileName, state) {
-    return state.update({ effects: setMarks.of(this.marks.filter((it) => it.file === fileName)) });
+  marking(fileName, state, kinds) {
+    const own = (kind) => this.marks.get(kind).filter((it) => it.file === fileName);
+    return state.update({ effects: kinds.map((kind) => kind.set.of(own(kind))) });
   }
 
   newState(doc) {
     const extensions = [
-      lineNumbers(),
+      lineNumbers({
+        domEventHandlers: { click: (view, { from }) => toggleBreakpoint(view, from) },
+      }),
       highlightSpecialChars(),
       history(),
       indentOnInput(),
       bracketMatching(),
       search({ top: true }),
       cuda,
-      marks,
+      faults.field,
+      notes.field,
+      pointer,
+      breakpoints,
       keymap.of([
         // The page runs the program on this key.
         { key: "Mod-Enter", run: () => true },
         { key: "Ctrl-Enter", run: () => true },
+        { key: "F9", run: (view) => toggleBreakpoint(view, view.state.selection.main.head) },
         ...defaultKeymap,
         ...historyKeymap,
         ...searchKeymap,
@@ -137,7 +174,8 @@ class Editor {
         }
       }),
     ];
-    return this.marking(this.fileName, EditorState.create({ doc, extensions })).state;
+    const state = EditorState.create({ doc, extensions });
+    return this.marking(this.fileName, state, [...this.marks.keys()]).state;
   }
 }
 

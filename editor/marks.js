@@ -3,28 +3,40 @@
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 
-/** Takes a list of {line, label, message}. A mark without a label only keeps track of its line. */
-export const setMarks = StateEffect.define();
+/**
+ * `set` takes a list of {line, label, message}. A mark without a label only keeps track of its line.
+ * @param {string} attribute Holds the labels of a line.
+ */
+function kindOfMark(attribute) {
+  const set = StateEffect.define();
+  const field = StateField.define({
+    create: () => [],
+    update(before, { effects, changes, startState, newDoc }) {
+      const given = effects.find((effect) => effect.is(set));
+      if (given) return given.value.map((mark) => ({ ...mark, at: textStart(newDoc, mark.line) }));
+      if (changes.empty) return before;
+      return before.map((mark) => {
+        const at = changes.mapPos(mark.at, 1);
+        // An edited line may have been mended, and only the next run can tell.
+        const text = (doc, at) => doc.lineAt(at).text.trim();
+        const isEdited = text(startState.doc, mark.at) !== text(newDoc, at);
+        return { ...mark, at, label: isEdited ? "" : mark.label };
+      });
+    },
+    provide: (field) =>
+      EditorView.decorations.compute([field], (state) => decorations(state, field, attribute)),
+  });
+  return { set, field };
+}
 
-export const marks = StateField.define({
-  create: () => [],
-  update(before, { effects, changes, startState, newDoc }) {
-    const given = effects.find((effect) => effect.is(setMarks));
-    if (given) return given.value.map((mark) => ({ ...mark, at: textStart(newDoc, mark.line) }));
-    if (changes.empty) return before;
-    return before.map((mark) => {
-      const at = changes.mapPos(mark.at, 1);
-      // An edited line may have been mended, and only the next run can tell.
-      const isEdited = startState.doc.lineAt(mark.at).text.trim() !== newDoc.lineAt(at).text.trim();
-      return { ...mark, at, label: isEdited ? "" : mark.label };
-    });
-  },
-  provide: (field) => EditorView.decorations.compute([field], decorations),
-});
+export const faults = kindOfMark("data-mark");
+/** The figures of one launch. */
+export const notes = kindOfMark("data-note");
 
 /** The line that had this number when the marks were set. */
 export function lineNow(state, number) {
-  const mark = state.field(marks).find(({ line }) => line === number);
+  const all = [faults, notes].flatMap(({ field }) => state.field(field));
+  const mark = all.find(({ line }) => line === number);
   return state.doc.lineAt(mark?.at ?? textStart(state.doc, number));
 }
 
@@ -33,16 +45,18 @@ function textStart(doc, number) {
   return line.to - line.text.trimStart().length;
 }
 
-function decorations(state) {
+function decorations(state, field, attribute) {
   const byLine = new Map();
-  for (const mark of state.field(marks).filter(({ label }) => label)) {
+  for (const mark of state.field(field).filter(({ label }) => label)) {
     const { from } = state.doc.lineAt(mark.at);
     byLine.set(from, [...(byLine.get(from) ?? []), mark]);
   }
   const ranges = [...byLine].map(([from, own]) => {
     const all = (key) => [...new Set(own.map((mark) => mark[key]))];
-    const attributes = { "data-mark": all("label").join(", "), title: all("message").join("\n") };
-    return Decoration.line({ attributes }).range(from);
+    const attributes = { [attribute]: all("label").join(", "), title: all("message").join("\n") };
+    return Decoration.line({ attributes, class: own.some((it) => it.warns) ? "warns" : "" }).range(
+      from,
+    );
   });
   return Decoration.set(ranges, true);
 }

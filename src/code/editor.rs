@@ -19,6 +19,17 @@ extern "C" {
     #[wasm_bindgen(js_namespace = blockwaveEditor)]
     pub fn mark(json: &str);
 
+    /// The same for the notes beside a kernel's lines.
+    #[wasm_bindgen(js_namespace = blockwaveEditor)]
+    pub fn annotate(json: &str);
+
+    /// Picks out the line that a warp is on, or none with 0.
+    #[wasm_bindgen(js_namespace = blockwaveEditor)]
+    pub fn point(line: u32);
+
+    #[wasm_bindgen(js_namespace = blockwaveEditor, js_name = hasBreakpoint)]
+    pub fn has_breakpoint(file_name: &str, line: u32) -> bool;
+
     #[wasm_bindgen(js_namespace = blockwaveEditor, js_name = goTo)]
     pub fn go_to(line: u32, column: u32, takes_focus: bool);
 }

@@ -1,55 +1,66 @@
 //! The program's launches as a list, with the chosen one beneath it.
 
-use std::cell::Cell;
 use std::ops::Range;
 
-use blockwave_runtime::{Launch, Outcome};
+use blockwave_runtime::Launch;
 use blockwave_sim::Ps;
-use blockwave_sim::scenario::Dim;
 use blockwave_sim::text::{count, duration, plural};
-use blockwave_state::Shared;
-use blockwave_state::work::Executed;
 use yew::prelude::*;
 
+use super::block::BlockView;
 use super::draft::Draft;
 use super::editor::line_button;
-use super::launch_view::LaunchView;
+use super::launch::LaunchView;
+use super::marks;
+use super::runner::Runner;
+use super::zoom::{Zoom, call};
 
 const MOST_ROWS: usize = 100;
-
-thread_local! {
-    /// With the draft's `opening`. It outlives the tab, for the way back from the playground.
-    static CHOSEN: Cell<Option<(u32, usize)>> = const { Cell::new(None) };
-}
 
 #[derive(Properties, PartialEq)]
 pub struct LaunchesProps {
     pub draft: Draft,
-    pub executed: Option<Shared<Executed>>,
-    pub is_running: bool,
+    pub zoom: Option<Zoom>,
+    pub runner: Runner,
 }
 
 #[component]
-pub fn Launches(props: &LaunchesProps) -> Html {
-    let (draft, redraw) = (&props.draft, use_force_update());
-    let report = (props.executed.as_ref()).and_then(|it| Some((it, it.result.as_ref().ok()?)));
-    let Some((executed, report)) = report.filter(|(_, report)| !report.launches.is_empty()) else {
-        return nothing_yet(report.is_some() && !props.is_running);
+pub fn Launches(
+    LaunchesProps {
+        draft,
+        zoom,
+        runner,
+    }: &LaunchesProps,
+) -> Html {
+    let is_running = runner.job.is_some();
+    let body = match zoom {
+        None => {
+            return nothing_yet(
+                runner.executed.as_ref().is_some_and(|it| it.result.is_ok()) && !is_running,
+            );
+        }
+        Some(zoom) => match zoom.block {
+            Some((block, aim)) => {
+                html!(<BlockView draft={draft.clone()} zoom={zoom.clone()} {block} {aim} />)
+            }
+            None => {
+                html!(<>{list(draft, zoom)}<LaunchView draft={draft.clone()} zoom={zoom.clone()} runner={runner.clone()} /></>)
+            }
+        },
     };
-    let (launches, opening) = (&report.launches, draft.opening);
-    let chosen = match CHOSEN.get() {
-        Some((of, index)) if of == opening && index < launches.len() => index,
-        _ if report.outcome == Outcome::Deadlock => launches.len() - 1,
-        _ => 0,
-    };
+    html!(<div class={classes!("launches", "plain", is_running.then_some("stale"))}>{body}</div>)
+}
+
+fn list(draft: &Draft, zoom: &Zoom) -> Html {
+    let (launches, chosen) = (&zoom.report().launches, zoom.launch);
     let first_ps = launches.iter().map(|it| it.start_ps).min();
     let last_ps = launches.iter().map(|it| it.end_ps).max();
     let whole = first_ps.unwrap_or(0)..last_ps.unwrap_or(0);
     let row = |(index, launch): (usize, &Launch)| {
-        let redraw = redraw.clone();
+        let zoom = zoom.clone();
         let onclick = move |_| {
-            CHOSEN.set(Some((opening, index)));
-            redraw.force_update();
+            zoom.choose(index);
+            marks::show_kernel(&zoom.report().launches[index], zoom.report());
         };
         html! {
             <tr aria-current={(index == chosen).then_some("true")}>
@@ -63,20 +74,17 @@ pub fn Launches(props: &LaunchesProps) -> Html {
     let rows =
         (launches.iter().enumerate()).filter(|(index, _)| *index < MOST_ROWS || *index == chosen);
     html! {
-        <div class={classes!("launches", "plain", props.is_running.then_some("stale"))}>
-            <div class="card launch-list">
-                <table>
-                    <thead><tr>
-                        <th scope="col">{plural(launches.len() as u64, "launch")}</th>
-                        <th scope="col">{"Called at"}</th>
-                        <th scope="col" class="span">{"When it runs"}</th>
-                        <th scope="col">{"Estimated time"}</th>
-                    </tr></thead>
-                    <tbody>{for rows.map(row)}</tbody>
-                </table>
-                if launches.len() > MOST_ROWS { <p class="hint">{format!("Only the first {} launches are listed.", count(MOST_ROWS as u64))}</p> }
-            </div>
-            <LaunchView executed={executed.clone()} index={chosen} />
+        <div class="card launch-list">
+            <table>
+                <thead><tr>
+                    <th scope="col">{plural(launches.len() as u64, "launch")}</th>
+                    <th scope="col">{"Called at"}</th>
+                    <th scope="col" class="span">{"When it runs"}</th>
+                    <th scope="col">{"Estimated time"}</th>
+                </tr></thead>
+                <tbody>{for rows.map(row)}</tbody>
+            </table>
+            if launches.len() > MOST_ROWS { <p class="hint">{format!("Only the first {} launches are listed.", count(MOST_ROWS as u64))}</p> }
         </div>
     }
 }
@@ -93,22 +101,6 @@ fn nothing_yet(has_run: bool) -> Html {
             }
         </div>
     }
-}
-
-/// Such as `add<<<40, 256>>>`.
-fn call(launch: &Launch) -> String {
-    let shape = |dim: Dim| match &dim.axes()[..] {
-        [x] => x.to_string(),
-        axes => format!(
-            "({})",
-            axes.iter()
-                .map(u64::to_string)
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
-    };
-    let (blocks, threads) = (shape(launch.blocks), shape(launch.threads));
-    format!("{}<<<{blocks}, {threads}>>>", launch.name)
 }
 
 /// Where the launch lies in the `whole` time from the start of the first to the end of the last.

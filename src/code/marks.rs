@@ -1,10 +1,12 @@
 //! The lines that a run has named, as marks in the editor.
 
-use blockwave_runtime::{Line, Report};
+use blockwave_insight::{Insight, LineNote};
+use blockwave_runtime::{Launch, Line, Report};
+use blockwave_state::Shared;
 use blockwave_state::work::{Executed, Refusal};
 use serde::Serialize;
 
-use super::{editor, verdict};
+use super::{draft, editor, verdict};
 
 #[derive(Serialize)]
 struct Mark<'a> {
@@ -35,6 +37,46 @@ pub fn show(executed: &Executed, shown_file: &str) {
     editor::mark(&serde_json::to_string(&marks).expect("marks have a JSON form"));
     if let Some(first) = (marks.iter()).find(|it| it.file == shown_file && !it.label.is_empty()) {
         editor::go_to(first.line, 1, false);
+    }
+}
+
+/// Writes a launch's figures beside its lines, unless those may have moved since the run.
+pub fn annotate(shown: Option<&(Shared<Executed>, usize)>) {
+    #[derive(Serialize)]
+    struct Note<'a> {
+        #[serde(flatten)]
+        mark: Mark<'a>,
+        warns: bool,
+    }
+    let shown = shown.filter(|(executed, _)| draft::project().has_work_of(&executed.project));
+    let found = shown.and_then(|(executed, launch)| {
+        let report = executed.result.as_ref().ok()?;
+        Some((&report.files, Insight::of(&report.launches[*launch])?.lines))
+    });
+    let (files, lines) = found.map_or((&[][..], Vec::new()), |(files, lines)| (files, lines));
+    let messages: Vec<String> = lines.iter().map(LineNote::in_full).collect();
+    let notes = lines.iter().zip(&messages).map(|(line, message)| Note {
+        mark: Mark {
+            file: &files[line.site.file as usize],
+            line: line.site.line,
+            label: line.brief.clone(),
+            message,
+        },
+        warns: line.is_wasteful,
+    });
+    editor::refresh();
+    editor::annotate(
+        &serde_json::to_string(&notes.collect::<Vec<_>>()).expect("notes have a JSON form"),
+    );
+}
+
+/// Brings the line that takes most of a launch's time into view.
+pub fn show_kernel(launch: &Launch, report: &Report) {
+    let lines = Insight::of(launch).map(|it| it.lines).unwrap_or_default();
+    let longest = lines.iter().max_by(|a, b| a.share.total_cmp(&b.share));
+    let line = longest.and_then(|it| report.line(it.site));
+    if let Some(line) = line.filter(|it| it.file == draft::now().shown_file) {
+        editor::go_to(line.number, 1, false);
     }
 }
 

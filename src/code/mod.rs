@@ -1,10 +1,12 @@
 //! The Code tab: a CUDA program and its output on the left, and its launches on the right.
 
+mod arrays;
+mod block;
 mod draft;
 mod editor;
 mod gpu;
 mod inputs;
-mod launch_view;
+mod launch;
 mod launches;
 mod marks;
 mod output;
@@ -12,6 +14,7 @@ mod runner;
 mod storage;
 mod toolbar;
 mod verdict;
+mod zoom;
 
 use blockwave_formats::project::Project;
 use blockwave_state::Action;
@@ -25,6 +28,7 @@ use self::launches::Launches;
 use self::runner::use_runner;
 pub use self::storage::start_on_last_key;
 use self::toolbar::Toolbar;
+use self::zoom::use_zoom;
 use crate::ui::files::{self, Opened};
 use crate::ui::{Icon, Notice, sets};
 
@@ -32,6 +36,11 @@ use crate::ui::{Icon, Notice, sets};
 pub fn CodeTab() -> Html {
     let draft = use_draft();
     let runner = use_runner(&draft);
+    let zoom = use_zoom(draft.opening, runner.executed.clone());
+    let shown = zoom
+        .as_ref()
+        .map(|zoom| (zoom.executed.clone(), zoom.launch));
+    use_effect_with(shown, |shown| marks::annotate(shown.as_ref()));
     let problem = use_state_eq(|| None::<String>);
     let on_open = {
         let (draft, problem) = (draft.clone(), problem.clone());
@@ -68,11 +77,11 @@ pub fn CodeTab() -> Html {
                         <Editor draft={draft.clone()} />
                         <p id="editor-keys" class="hint">{"Ctrl+Enter runs the program. To leave the editor, press Esc and then Tab."}</p>
                     </div>
-                    {output::view(&draft, &runner)}
+                    {output::view(&draft, &runner, zoom.as_ref())}
                 </section>
                 <section class="code-half" aria-label="Launches">
                     {gpu::view(&draft, &runner)}
-                    <Launches draft={draft.clone()} executed={runner.executed.clone()} is_running={runner.job.is_some()} />
+                    <Launches draft={draft.clone()} {zoom} runner={runner.clone()} />
                 </section>
             </main>
         </div>

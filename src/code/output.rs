@@ -10,6 +10,7 @@ use super::draft::Draft;
 use super::editor::line_button;
 use super::runner::Runner;
 use super::verdict;
+use super::zoom::Zoom;
 use crate::ui::{UnderWay, files, with_code};
 
 /// Of the start and of the end of a long output. More would take the browser too long to lay out.
@@ -19,7 +20,7 @@ const LIVE_BYTES: usize = 1000;
 /// Of a faulty line, on each side of the error.
 const QUOTED_CHARACTERS: usize = 40;
 
-pub fn view(draft: &Draft, runner: &Runner) -> Html {
+pub fn view(draft: &Draft, runner: &Runner, zoom: Option<&Zoom>) -> Html {
     let (state, before, log, after) = match (&runner.job, &runner.executed) {
         (Some(job), _) => {
             let progress = job.progress().unwrap_or(1.0);
@@ -28,7 +29,7 @@ pub fn view(draft: &Draft, runner: &Runner) -> Html {
         }
         (None, Some(executed)) => (
             verdict::headline(draft, executed),
-            Some(verdict::details(draft, runner, executed)),
+            Some(verdict::details(draft, runner, executed, zoom)),
             printed(draft, executed),
             Some(downloads(executed)),
         ),

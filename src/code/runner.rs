@@ -13,14 +13,17 @@ use crate::work::use_job;
 thread_local! {
     /// With the draft's `opening`. It outlives the tab, for the way back from the playground.
     static LAST: RefCell<Option<(u32, Shared<Executed>)>> = const { RefCell::new(None) };
+    /// The last run with launches before the program, its input or its GPU changed.
+    static EARLIER: RefCell<Option<Shared<Executed>>> = const { RefCell::new(None) };
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Runner {
     /// While a run is under way.
     pub job: Option<Shared<Job<Executing>>>,
     /// This project's last run that has ended.
     pub executed: Option<Shared<Executed>>,
+    pub earlier: Option<Shared<Executed>>,
     order: UseStateHandle<Option<(u32, Shared<RunOrder>)>>,
 }
 
@@ -32,7 +35,14 @@ pub fn use_runner(draft: &Draft) -> Runner {
     });
     let ended = job.as_ref().and_then(|job| job.work().executed().cloned());
     if let Some(ended) = &ended {
-        LAST.set(Some((draft.opening, ended.clone())));
+        let has_launches =
+            |it: &Executed| it.result.as_ref().is_ok_and(|it| !it.launches.is_empty());
+        if let Some((_, last)) = LAST.replace(Some((draft.opening, ended.clone())))
+            && last.project != ended.project
+            && has_launches(&last)
+        {
+            EARLIER.set(Some(last));
+        }
     }
     use_effect_with(ended, {
         let draft = draft.clone();
@@ -45,6 +55,7 @@ pub fn use_runner(draft: &Draft) -> Runner {
     Runner {
         job: job.filter(|job| job.progress().is_some()),
         executed: of_draft(draft, LAST.with_borrow(Option::clone)),
+        earlier: EARLIER.with_borrow(Option::clone),
         order,
     }
 }

@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::draft::Draft;
 use super::editor::line_button;
 use super::runner::Runner;
+use super::zoom::{Aim, Zoom};
 use crate::ui::with_code;
 
 const ADDED_MAIN: &str = "Your code had a kernel but no main, so Blockwave has added one at the \
@@ -51,7 +52,7 @@ fn summary(report: &Report) -> String {
 }
 
 /// What must be read before the output.
-pub fn details(draft: &Draft, runner: &Runner, executed: &Executed) -> Html {
+pub fn details(draft: &Draft, runner: &Runner, executed: &Executed, zoom: Option<&Zoom>) -> Html {
     let report = executed.result.as_ref().ok();
     let added = executed.has_added_main().then_some(ADDED_MAIN);
     let notes = report.iter().flat_map(|report| &report.notes);
@@ -59,7 +60,7 @@ pub fn details(draft: &Draft, runner: &Runner, executed: &Executed) -> Html {
         <div class="remarks">
             if let Some(report) = report {
                 {sampling(runner, report)}
-                {findings(draft, report)}
+                {findings(draft, report, zoom)}
                 {ending(draft, runner, report)}
             }
             for note in added.into_iter().chain(notes.map(String::as_str)) { <p class="aside-note">{with_code(note)}</p> }
@@ -86,8 +87,12 @@ fn sampling(runner: &Runner, report: &Report) -> Html {
     }
 }
 
-fn findings(draft: &Draft, report: &Report) -> Html {
-    let item = |finding: &Finding| {
+fn findings(draft: &Draft, report: &Report, zoom: Option<&Zoom>) -> Html {
+    let item = |(position, finding): (usize, &Finding)| {
+        let opening = zoom.zip(finding.parties.first()).map(|(zoom, &party)| {
+            let zoom = zoom.clone();
+            move |_| zoom.open_party(&party, Aim::Mistake(position, 0))
+        });
         let other = (finding.other_line.as_ref()).filter(|_| finding.other_line != finding.line);
         html! {
             <li class="fault">
@@ -98,10 +103,11 @@ fn findings(draft: &Draft, report: &Report) -> Html {
                 </p>
                 <p>{with_code(&finding.message)}</p>
                 <p>{with_code(&finding.advice)}</p>
+                if let Some(onclick) = opening { <p><button type="button" {onclick}>{"Show the moment"}</button></p> }
             </li>
         }
     };
-    html!(if !report.findings.is_empty() { <ul aria-label="Mistakes">{for report.findings.iter().map(item)}</ul> })
+    html!(if !report.findings.is_empty() { <ul aria-label="Mistakes">{for report.findings.iter().enumerate().map(item)}</ul> })
 }
 
 fn ending(draft: &Draft, runner: &Runner, report: &Report) -> Html {

@@ -19,3 +19,4 @@ pub use props::Reveal;
 pub use selection::Selection;
 pub use simulation::{Outcome, use_simulation};
 pub use stage::{Stage, View};
+pub use transport::Transport;

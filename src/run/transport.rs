@@ -30,12 +30,12 @@ const SPEEDS: [(i32, &str); 7] = [
 ];
 
 #[derive(Properties, PartialEq)]
-pub(super) struct TransportProps {
+pub struct TransportProps {
     pub clock: Clock,
 }
 
 #[component]
-pub(super) fn Transport(TransportProps { clock }: &TransportProps) -> Html {
+pub fn Transport(TransportProps { clock }: &TransportProps) -> Html {
     let (is_playing, has_ended, doublings) = use_clock_value(clock, |clock| {
         (clock.is_playing(), clock.has_ended(), clock.doublings())
     });

@@ -36,7 +36,7 @@ pub use overlay::{Dialog, Menu, Notice, UndoNotice};
 pub use pictures::{PictureExports, Pictures};
 pub use playhead::Playhead;
 pub use pointer::{Gesture, Pointer};
-pub use prose::{bar, section, sentence, swatch, table, with_code};
+pub use prose::{bar, section, sentence, swatch, swatch_of, table, with_code};
 pub use theme::{Theme, ThemeSwitch, prefers_reduced_motion, use_theme};
 pub use under_way::UnderWay;
 pub use undo::Replacements;

@@ -50,7 +50,11 @@ pub fn bar(name: &str, share: f64, value: String, is_binding: bool) -> Html {
 
 /// The colour that the pictures give a scenario's kernel.
 pub fn swatch(kernel: usize) -> Html {
-    let fill = format!("var({})", Ink::series(kernel, Tone::Strong).css_property());
+    swatch_of(Ink::series(kernel, Tone::Strong))
+}
+
+pub fn swatch_of(ink: Ink) -> Html {
+    let fill = format!("var({})", ink.css_property());
     html!(<svg class="swatch" aria-hidden="true"><rect width="100%" height="100%" rx="3" {fill} /></svg>)
 }
 

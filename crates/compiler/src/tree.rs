@@ -235,6 +235,7 @@ pub(crate) struct Parameter {
     pub default: Option<usize>,
     /// It is one of those that `Types... name` stands for.
     pub is_in_pack: bool,
+    pub is_restricted: bool,
 }
 
 /// The words that go with a declaration, other than its type.

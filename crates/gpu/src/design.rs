@@ -97,6 +97,8 @@ pub struct Headroom {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rates {
     pub cores_per_sm: u32,
+    /// How many multiply-adds on doubles an SM does in a cycle.
+    pub double_lanes: f64,
     pub schedulers: u32,
     /// From an arithmetic instruction to one that needs its result.
     pub operation_latency: f64,

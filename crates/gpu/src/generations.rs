@@ -14,20 +14,26 @@ const KIB: u32 = 1024;
 
 /// Each design holds from its capability until the next.
 const GENERATIONS: &[(Capability, Design)] = &[
-    (Capability(1, 0), TESLA),
-    (Capability(2, 0), with_cores(FERMI, 32, 2)),
-    (Capability(2, 1), FERMI),
-    (Capability(3, 0), FIRST_KEPLER),
-    (Capability(3, 5), KEPLER),
+    (Capability(1, 0), with_doubles(TESLA, 1)),
+    (Capability(2, 0), with_doubles(with_cores(FERMI, 32, 2), 16)),
+    (Capability(2, 1), with_doubles(FERMI, 4)),
+    (Capability(3, 0), with_doubles(FIRST_KEPLER, 8)),
+    (Capability(3, 5), with_doubles(KEPLER, 64)),
     (Capability(5, 0), MAXWELL),
     (Capability(5, 3), JETSON_TX1),
-    (Capability(6, 0), with_cores(PASCAL, 64, 2)),
+    (
+        Capability(6, 0),
+        with_doubles(with_cores(PASCAL, 64, 2), 32),
+    ),
     (Capability(6, 1), PASCAL),
     (Capability(6, 2), JETSON_TX2),
     (Capability(7, 0), VOLTA),
-    (Capability(8, 6), RECENT),
+    (Capability(7, 5), with_doubles(VOLTA, 2)),
+    (Capability(8, 0), VOLTA),
+    (Capability(8, 6), with_doubles(RECENT, 2)),
     (Capability(9, 0), HOPPER),
     (Capability(10, 0), RECENT),
+    (Capability(10, 3), with_doubles(RECENT, 2)),
 ];
 
 /// Measured on an H100 SXM, or fitted to its timings. `docs/hardware.md` gives the evidence.
@@ -73,6 +79,7 @@ const HOPPER: Design = Design {
     },
     rates: Rates {
         cores_per_sm: 128,
+        double_lanes: 64.0,
         schedulers: 4,
         operation_latency: 4.0,
         l1_cycles_per_request: 1.13,
@@ -128,7 +135,7 @@ const RECENT: Design = Design {
     ..HOPPER
 };
 
-const VOLTA: Design = with_cores(RECENT, 64, 4);
+const VOLTA: Design = with_doubles(with_cores(RECENT, 64, 4), 32);
 
 const PASCAL: Design = Design {
     mps: Mps {
@@ -138,6 +145,7 @@ const PASCAL: Design = Design {
         ..RECENT.mps
     },
     rates: Rates {
+        double_lanes: 4.0,
         operation_latency: 6.0,
         // Fitted to the matrix product reported for a Maxwell card.
         iterations_in_flight: 3.0,
@@ -258,6 +266,16 @@ const fn with_cores(design: Design, cores_per_sm: u32, schedulers: u32) -> Desig
         rates: Rates {
             cores_per_sm,
             schedulers,
+            ..design.rates
+        },
+        ..design
+    }
+}
+
+const fn with_doubles(design: Design, lanes: u32) -> Design {
+    Design {
+        rates: Rates {
+            double_lanes: lanes as f64,
             ..design.rates
         },
         ..design

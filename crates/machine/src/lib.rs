@@ -4,7 +4,6 @@
 //! it. Both work a little at a time. `docs/machine.md` explains the checks and the times.
 
 mod budget;
-mod counters;
 mod device;
 mod findings;
 mod halt;
@@ -12,11 +11,11 @@ mod host;
 mod launch;
 mod machine;
 mod memory;
+mod profile;
 mod races;
 mod taint;
 
 pub use budget::Budget;
-pub use counters::Counters;
 pub use device::{DeviceCall, DeviceNatives};
 pub use findings::{Finding, Findings, Kind, Thread};
 pub use halt::{Crash, Halt, Limit};
@@ -24,3 +23,4 @@ pub use host::HostEvent;
 pub use launch::{Deadlock, Fault, Launch, LaunchEnd, LaunchResult, LaunchSetup};
 pub use machine::Machine;
 pub use memory::{BadAccess, Memory, Place, Space};
+pub use profile::{LineProfile, Profile, Route, Traffic};

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use blockwave_program::{Program, Site, pointer};
+use blockwave_program::{Kernel, Program, Site, pointer};
 
 use crate::budget::Budget;
-use crate::device::{Patterns, Slopes};
+use crate::device::{Chunks, Ledger, Patterns, Slopes};
 use crate::findings::{Attempt, Findings, Kind, Thread, Wrong, uninitialised};
 use crate::host::Host;
 use crate::memory::Memory;
@@ -24,6 +24,10 @@ pub struct Machine {
     pub(crate) host: Host,
     pub(crate) patterns: Patterns,
     pub(crate) slopes: Slopes,
+    pub(crate) ledger: Ledger,
+    pub(crate) chunks: Chunks,
+    /// How many blocks it has started.
+    pub(crate) blocks: u64,
     pub(crate) launches: u32,
     /// The first sampled launch, and all since.
     pub(crate) untrusted_launches: u32,
@@ -48,6 +52,9 @@ impl Machine {
             host: Host::new(&program),
             patterns: Patterns::default(),
             slopes: Slopes::default(),
+            ledger: Ledger::default(),
+            chunks: Chunks::default(),
+            blocks: 0,
             launches: 0,
             untrusted_launches: 0,
             trust: Trust::Whole,
@@ -59,6 +66,11 @@ impl Machine {
     /// that depends on one.
     pub fn is_sampled(&self) -> bool {
         self.trust != Trust::Whole
+    }
+
+    /// How many registers a GPU's compiler would give each thread of a kernel, about.
+    pub fn estimate_registers(&mut self, kernel: &Kernel) -> u32 {
+        self.ledger.registers(&self.program, kernel.function)
     }
 
     /// For work that the runtime has left out.

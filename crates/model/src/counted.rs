@@ -1,119 +1,311 @@
 //! The time of a block whose code was run, from what was counted as it ran.
 
+use std::ops::{Add, Mul, Sub};
+
 use blockwave_base::Ps;
+use blockwave_gpu::WARP_SIZE;
 
 use crate::cost::{BlockCost, SECTOR_BYTES, SHORTEST_BLOCK_PS};
 use crate::pace::{Demand, Model, Resident};
 
-/// A real compiler unrolls loops and folds addresses, so it issues fewer instructions than are counted.
-const ISSUED_SHARE: f64 = 0.8;
-/// The share of instructions that wait for the result of the one before.
-const DEPENDENT_SHARE: f64 = 0.75;
-/// L2 does the atomics on a small array one after another. This is the time of each on an H100.
-const ATOMIC_CYCLES: f64 = 0.6;
-const BARRIER_CYCLES: u64 = 30;
+/// The lanes of an SM's units for integers, and for special functions and conversions.
+const INTEGER_LANES: f64 = 64.0;
+const SPECIAL_LANES: f64 = 16.0;
+/// The share of its turns that a scheduler really fills.
+const USABLE_ISSUE: f64 = 0.93;
+/// A design's latencies were fitted to whole kernels. These shares of them are a load's own trip.
+const L2_TRIP: f64 = 0.72;
+const DRAM_TRIP: f64 = 0.64;
+const SHARED_TRIP: f64 = 0.7;
+/// A design's rates leave room for the waste that is counted here sector by sector. So a counted
+/// sector takes these shares of a design's: on an SM's link, and in L2.
+const LINK_SHARE: f64 = 0.7;
+const L2_SHARE: f64 = 0.92;
+/// Between two barriers, this share of a block's own instructions doesn't overlap with its waits.
+const IN_STEP_SHARE: f64 = 0.5;
+/// The operations' latencies are counted for a GPU on which the simplest takes this many cycles.
+const COUNTED_OPERATION_CYCLES: f64 = 4.0;
+/// What a barrier adds to the slowest warp, and how much more for each warp of the block.
+const BARRIER_CYCLES: [f64; 2] = [10.0, 2.0];
+/// What a launch takes besides its blocks, as a profiler times it.
+const LAUNCH_PS: f64 = 1_800_000.0;
+/// In a grid of up to so many waves the last one has a time of its own. In a larger one all blocks
+/// share its gain, so that their times stay equal.
+const MOST_WAVES_APART: u64 = 4;
 
-/// What one block did, added up over its warps.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct BlockWork {
-    pub threads: u32,
-    /// A division or a special function counts as several.
-    pub instructions: u64,
-    /// Passes through L1 and shared memory.
-    pub wavefronts: u64,
-    /// The sectors that went to or from L2.
-    pub far_sectors: u64,
-    /// Atomics in global memory, each divided by how many places share them.
-    pub serial_atomics: f64,
-    /// The time of its slowest warp, by [`Latencies`].
-    pub chain_cycles: u64,
+macro_rules! amounts {
+    ($($(#[$doc:meta])* $field:ident,)*) => {
+        /// What one block did, added up over its warps.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub struct BlockWork { $($(#[$doc])* pub $field: f64,)* }
+
+        impl BlockWork {
+            #[inline]
+            fn zip(self, other: Self, each: impl Fn(f64, f64) -> f64) -> Self {
+                Self { $($field: each(self.$field, other.$field),)* }
+            }
+        }
+    };
+}
+
+amounts! {
+    /// Instructions, as a compiler would leave them.
+    issued,
+    /// Those that need the units for integers, for doubles and for special functions.
+    integer,
+    double,
+    special,
+    /// Through L1 and shared memory.
+    passes,
+    /// That went to or from L2.
+    link_sectors,
+    /// The same, with more for those that cost L2 more than a plain read.
+    l2_sectors,
+    /// What main memory would move for it, if L2 had nothing from before the launch.
+    dram_bytes,
+    /// What L2 would have to hold for the whole grid, if all blocks were like it.
+    footprint_bytes,
+    /// How long it keeps L2's busiest unit for atomics.
+    atomic_cycles,
+    /// The time of its slowest warp, by [`Latencies`], and the part of that which is spent on loads.
+    chain_cycles,
+    load_cycles,
+    /// How often that warp waits for a load from beyond its SM.
+    far_waits,
+    barriers,
 }
 
 /// What a block's time depends on besides its own work.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Crowd {
-    pub grid_blocks: u64,
-    /// How many of them run at once, on one SM and on the GPU.
-    pub blocks_on_sm: u32,
-    pub blocks_on_gpu: u64,
-    /// The size of the arrays that the kernel is given.
-    pub footprint_bytes: u64,
+    pub threads: u32,
+    pub blocks: u64,
+    pub sm_count: u32,
+    /// How many of the blocks fit on an SM.
+    pub room: u32,
 }
 
 /// The cycles that each step adds to a warp that has its SM to itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Latencies {
-    pub instruction: u64,
-    pub barrier: u64,
-    /// A load from L1 or shared memory, and one from further away.
-    pub near: u64,
-    pub far: u64,
-    /// The same two, where they overlap with an earlier load.
-    pub overlapped_near: u64,
-    pub overlapped_far: u64,
+    /// For each cycle that is counted for its operations.
+    pub operations: f64,
+    pub barrier: f64,
+    /// Of a load.
+    pub shared: f64,
+    pub l1: f64,
+    pub l2: f64,
+    pub has_l1: bool,
+}
+
+/// The kinds of instruction that can keep a scheduler busy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Any,
+    Integer,
+    Double,
+    Special,
+}
+
+impl Crowd {
+    pub fn warps(&self) -> u32 {
+        self.threads.div_ceil(WARP_SIZE)
+    }
+
+    /// How many of the blocks the GPU holds at once.
+    pub fn capacity(&self) -> u64 {
+        u64::from(self.room) * u64::from(self.sm_count)
+    }
+
+    pub fn waves(&self) -> u64 {
+        self.blocks.div_ceil(self.capacity())
+    }
+
+    /// Whether a block has fewer neighbours than the first ones, and so a time of its own.
+    pub fn is_in_tail(&self, block: u64) -> bool {
+        self.waves() <= MOST_WAVES_APART && block / self.capacity() + 1 == self.waves()
+    }
 }
 
 impl Model {
-    pub fn latencies(&self, footprint_bytes: u64) -> Latencies {
+    pub fn latencies(&self, warps: u32) -> Latencies {
         let machine = &self.machine;
-        let far = machine.far_latency(machine.l2_miss_share(footprint_bytes as f64));
-        let overlapped = |latency: f64| (latency / machine.iterations_in_flight / 2.0) as u64;
+        let far = match machine.l2_bytes > 0.0 {
+            true => self.fitted(machine.l2_latency, L2_TRIP),
+            false => self.fitted(machine.dram_latency, DRAM_TRIP),
+        };
         Latencies {
-            instruction: (machine.operation_latency * DEPENDENT_SHARE) as u64,
-            barrier: BARRIER_CYCLES,
-            near: machine.l1_latency as u64,
-            far: far as u64,
-            overlapped_near: overlapped(machine.l1_latency),
-            overlapped_far: overlapped(far),
+            operations: machine.operation_latency / COUNTED_OPERATION_CYCLES,
+            barrier: BARRIER_CYCLES[0] + BARRIER_CYCLES[1] * f64::from(warps),
+            shared: machine.l1_latency * SHARED_TRIP,
+            l1: machine.l1_latency,
+            l2: far,
+            has_l1: machine.l1_caches_globals,
         }
     }
 
-    /// How long the block takes among neighbours that are like it.
-    pub fn counted_ps(&self, work: &BlockWork, crowd: &Crowd) -> Ps {
-        let cost = &self.counted_cost(work, crowd);
-        let blocks = crowd.blocks_on_sm;
-        let on_sm_ps = self.block_ps(&[Resident { cost, blocks }], 0);
-        let demand = Demand {
-            cost,
-            blocks: crowd.blocks_on_gpu,
-            blocks_per_ps: crowd.blocks_on_gpu as f64 / on_sm_ps,
-        };
-        let mut slowdown = Vec::new();
-        self.slowdowns(&[demand], &mut slowdown);
-        let atomic_cycles = work.serial_atomics * crowd.blocks_on_gpu as f64 * ATOMIC_CYCLES;
-        let limits = [
-            on_sm_ps * slowdown[0],
-            atomic_cycles * self.machine.ps_per_cycle,
-        ];
-        self.machine.soft_max(limits) as Ps
+    /// An invented GPU's figures stand as they are.
+    fn fitted(&self, figure: f64, share: f64) -> f64 {
+        figure
+            * if self.machine.has_queueing {
+                share
+            } else {
+                1.0
+            }
     }
 
-    fn counted_cost(&self, work: &BlockWork, crowd: &Crowd) -> BlockCost {
+    /// What a launch takes besides its blocks.
+    pub fn launch_overhead_ps(&self) -> Ps {
+        (LAUNCH_PS * f64::from(u8::from(self.machine.has_queueing))) as Ps
+    }
+
+    /// How long a block holds its place among neighbours that are like it. It has its share of what
+    /// the launch takes besides, and not the pause that the engine leaves before the next block.
+    pub fn counted_ps(&self, work: &BlockWork, crowd: &Crowd, is_in_tail: bool) -> Ps {
+        let waves = crowd.waves() as f64;
+        let [full_ps, last_ps] = self.wave_times(work, crowd);
+        let own_ps = match is_in_tail {
+            true => last_ps,
+            false if crowd.waves() <= MOST_WAVES_APART => full_ps,
+            false => (full_ps * (waves - 1.0) + last_ps) / waves,
+        };
+        let besides_ps = self.launch_overhead_ps() as f64 - self.machine.refill_ps * (waves - 1.0);
+        (own_ps + besides_ps / waves).max(SHORTEST_BLOCK_PS) as Ps
+    }
+
+    /// The time of a grid whose blocks all do this work.
+    pub fn launch_ps(&self, work: &BlockWork, crowd: &Crowd) -> f64 {
+        let [full_ps, last_ps] = self.wave_times(work, crowd);
+        let dispatched = crowd.blocks.saturating_sub(crowd.capacity()) as f64;
+        let waves_ps = full_ps * (crowd.waves() - 1) as f64 + last_ps;
+        waves_ps.max(dispatched * self.machine.dispatch_ps) + self.launch_overhead_ps() as f64
+    }
+
+    /// Of a full wave, and of the last.
+    fn wave_times(&self, work: &BlockWork, crowd: &Crowd) -> [f64; 2] {
+        let cost = &self.counted_cost(work, crowd);
+        let in_last = crowd.blocks - (crowd.waves() - 1) * crowd.capacity();
+        [crowd.capacity(), in_last].map(|at_once| {
+            let blocks = at_once.div_ceil(crowd.sm_count.into()) as u32;
+            let on_sm_ps = self.block_ps(&[Resident { cost, blocks }], 0);
+            let demand = Demand {
+                cost,
+                blocks: at_once,
+                blocks_per_ps: at_once as f64 / on_sm_ps,
+            };
+            let mut slowdown = Vec::new();
+            self.slowdowns(&[demand], &mut slowdown);
+            let atomics_ps = work.atomic_cycles * at_once as f64 * self.machine.ps_per_cycle;
+            self.machine.soft_max([on_sm_ps * slowdown[0], atomics_ps])
+        })
+    }
+
+    /// The busiest unit, its instructions, and the turns of a scheduler that each of them takes.
+    pub fn busiest_unit(&self, work: &BlockWork) -> (Unit, f64, f64) {
         let machine = &self.machine;
-        let warps = work.threads.div_ceil(blockwave_gpu::WARP_SIZE);
-        let link_bytes = (work.far_sectors * SECTOR_BYTES) as f64;
-        let footprint_bytes = crowd.footprint_bytes as f64;
-        // Blocks that share data find it in L2, so main memory moves each byte about once.
-        let own_bytes = link_bytes.min(footprint_bytes / crowd.grid_blocks as f64);
-        let has_l2 = machine.l2_bytes > 0.0;
-        let chain_latency = work.chain_cycles as f64;
+        let turns = |lanes: f64| (machine.cores / lanes).max(1.0);
+        let units = [
+            (Unit::Integer, work.integer, turns(INTEGER_LANES)),
+            (Unit::Double, work.double, turns(machine.double_lanes)),
+            (Unit::Special, work.special, turns(SPECIAL_LANES)),
+        ];
+        let busier = |one: (Unit, f64, f64), other: (Unit, f64, f64)| {
+            if other.1 * other.2 > one.1 * one.2 {
+                other
+            } else {
+                one
+            }
+        };
+        let (unit, instructions, turns) = units
+            .into_iter()
+            .fold((Unit::Any, work.issued, 1.0), busier);
+        let usable = if machine.has_queueing {
+            USABLE_ISSUE
+        } else {
+            1.0
+        };
+        (unit, instructions, turns / usable)
+    }
+
+    /// The share of the grid's data that is not in L2 when the launch starts.
+    pub fn miss_share(&self, work: &BlockWork) -> f64 {
+        self.machine.l2_miss_share(work.footprint_bytes)
+    }
+
+    /// Main memory's bytes a second, and the operations a second on floats and on doubles, by the data sheet.
+    pub fn peaks(&self, sm_count: u32) -> [f64; 3] {
+        let machine = &self.machine;
+        let cycles = 1e12 / machine.ps_per_cycle;
+        let flops = |lanes: f64| 2.0 * lanes * f64::from(sm_count) * cycles;
+        let bytes = machine.dram_bytes_per_cycle / machine.dram_share_of_peak * cycles;
+        [bytes, flops(machine.cores), flops(machine.double_lanes)]
+    }
+
+    pub(crate) fn counted_cost(&self, work: &BlockWork, crowd: &Crowd) -> BlockCost {
+        let (machine, warps) = (&self.machine, f64::from(crowd.warps()));
+        let link_bytes = work.link_sectors * SECTOR_BYTES as f64;
+        let (l2_bytes, dram_bytes, further) = match machine.l2_bytes > 0.0 {
+            true => (
+                work.l2_sectors * SECTOR_BYTES as f64 * self.fitted(1.0, L2_SHARE),
+                self.miss_share(work) * work.dram_bytes,
+                self.fitted(machine.dram_latency, DRAM_TRIP)
+                    - self.fitted(machine.l2_latency, L2_TRIP),
+            ),
+            false => (0.0, link_bytes, 0.0),
+        };
+        let from_dram = (dram_bytes / link_bytes.max(1.0)).min(1.0);
+        let memory_latency = work.load_cycles + work.far_waits * from_dram * further;
+        let (_, instructions, turns) = self.busiest_unit(work);
+        let own_issue = instructions * turns * machine.issue_cycles / f64::from(machine.schedulers);
+        let in_step = own_issue * IN_STEP_SHARE * work.barriers.min(1.0);
+        let chain_latency = work.chain_cycles - work.load_cycles + in_step;
         BlockCost {
-            busy_blocks: crowd.grid_blocks,
+            busy_blocks: crowd.blocks,
             idle_ps: 0,
-            threads: work.threads,
-            warps,
-            instructions: work.instructions as f64 * ISSUED_SHARE / f64::from(warps),
-            requests: work.wavefronts as f64 / f64::from(warps),
-            link_bytes,
-            l2_bytes: if has_l2 { link_bytes } else { 0.0 },
-            dram_bytes: match has_l2 {
-                true => machine.l2_miss_share(footprint_bytes) * own_bytes,
-                false => link_bytes,
-            },
+            threads: crowd.threads,
+            warps: crowd.warps(),
+            instructions: instructions * turns / warps,
+            requests: work.passes / machine.l1_cycles_per_request / warps,
+            link_bytes: link_bytes * self.fitted(1.0, LINK_SHARE),
+            l2_bytes,
+            dram_bytes,
             chain_latency,
-            memory_latency: 0.0,
-            latency: (machine.block_start + chain_latency)
+            memory_latency,
+            latency: (self.start_cycles(crowd) + chain_latency + memory_latency)
                 .max(SHORTEST_BLOCK_PS / machine.ps_per_cycle),
         }
+    }
+
+    fn start_cycles(&self, crowd: &Crowd) -> f64 {
+        match crowd.waves() {
+            1 => self.machine.block_start,
+            _ => self.machine.longest_start(),
+        }
+    }
+}
+
+impl Add for BlockWork {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, |own, other| own + other)
+    }
+}
+
+/// No amount goes below 0.
+impl Sub for BlockWork {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, |own, other| (own - other).max(0.0))
+    }
+}
+
+impl Mul<f64> for BlockWork {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        self.zip(self, |own, _| own * factor)
     }
 }

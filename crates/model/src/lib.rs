@@ -12,9 +12,9 @@ mod machine;
 mod pace;
 mod warps;
 
-pub use bottleneck::{Analysis, Bottleneck, Term};
+pub use bottleneck::{Analysis, Bottleneck, Limit, Resource, Term};
 pub use constants::{Constant, calibration, constants, constants_with_bases, guesses};
 pub use cost::BlockCost;
-pub use counted::{BlockWork, Crowd, Latencies};
+pub use counted::{BlockWork, Crowd, Latencies, Unit};
 pub use pace::{Demand, Model, Resident};
 pub use warps::{WarpState, WarpTime};

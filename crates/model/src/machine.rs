@@ -9,6 +9,7 @@ use blockwave_gpu::{Gpu, WARP_SIZE};
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Machine {
     rates: Rates,
+    pub cores: f64,
     pub ps_per_cycle: f64,
     /// How long a warp's instruction holds its scheduler's cores.
     pub issue_cycles: f64,
@@ -17,6 +18,8 @@ pub(super) struct Machine {
     pub dram_bytes_per_cycle: f64,
     /// Between block starts on the whole GPU.
     pub dispatch_ps: f64,
+    /// From one block's end until the next has its place.
+    pub refill_ps: f64,
 }
 
 impl Deref for Machine {
@@ -34,12 +37,14 @@ impl Machine {
         let peak_bytes_per_cycle = f64::from(gpu.bandwidth_gb_s) * 1e3 / f64::from(gpu.clock_mhz);
         Self {
             rates,
+            cores: gpu.cores_per_sm.into(),
             ps_per_cycle: 1e6 / f64::from(gpu.clock_mhz),
             issue_cycles: f64::from(WARP_SIZE * rates.schedulers) / f64::from(gpu.cores_per_sm),
             l2_bytes: gpu.l2_bytes as f64,
             l2_bytes_per_cycle: rates.l2_bytes_per_cycle_per_sm * f64::from(design.stock_sm_count),
             dram_bytes_per_cycle: rates.dram_share_of_peak * peak_bytes_per_cycle,
             dispatch_ps: design.overheads.dispatch_ps as f64,
+            refill_ps: design.overheads.refill_ps as f64,
         }
     }
 
@@ -55,6 +60,11 @@ impl Machine {
     /// Of a load from beyond the SM.
     pub fn far_latency(&self, l2_miss_share: f64) -> f64 {
         self.l2_latency + l2_miss_share * (self.dram_latency - self.l2_latency)
+    }
+
+    /// A block that takes another's place must first wait for that place.
+    pub fn longest_start(&self) -> f64 {
+        self.block_start.max(self.refill_ps / self.ps_per_cycle)
     }
 
     pub fn turnover_with(&self, resident_blocks: u32) -> f64 {

@@ -65,6 +65,12 @@ impl Model {
         BlockCost::new(&self.machine, kernel, concurrent)
     }
 
+    /// How many blocks of this size fit on an SM, if they need nothing but their threads.
+    pub fn room_for(&self, threads: u32) -> u32 {
+        let limits = &self.gpu.limits;
+        (limits.threads_per_sm / threads).clamp(1, limits.blocks_per_sm)
+    }
+
     /// How many warps of an SM can issue an instruction at once.
     pub fn schedulers(&self) -> u32 {
         self.machine.schedulers

@@ -21,7 +21,7 @@ impl Apply for [u64; 3] {
 macro_rules! operations {
     ($(#[$doc:meta])* $name:ident($a:tt, $b:tt, $c:tt) { $($(#[$each:meta])* $op:ident => $body:expr,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name { $($(#[$each])* $op,)* }
 
         impl $name {

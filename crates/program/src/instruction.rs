@@ -76,7 +76,7 @@ pub struct Access {
 }
 
 /// The number is the axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Special {
     ThreadIndex(u8),
     BlockIndex(u8),
@@ -153,6 +153,14 @@ impl Instruction {
             | Self::Shuffle { to, .. }
             | Self::Vote { to, .. } => Some(to),
             Self::Atomic { to, .. } => to.as_mut(),
+            _ => None,
+        }
+    }
+
+    /// Where it may jump to.
+    pub fn target(self) -> Option<u32> {
+        match self {
+            Self::Jump { target } | Self::Branch { target, .. } => Some(target),
             _ => None,
         }
     }

@@ -9,6 +9,8 @@ pub mod maths;
 pub mod pointer;
 mod scalar;
 
+use std::ops::Range;
+
 pub use instruction::{
     Access, Address, Atomic, Barrier, Instruction, Register, Shuffle, Special, Vote,
 };
@@ -62,6 +64,19 @@ pub struct Function {
     pub constants: Vec<u64>,
     /// The variables that [`Instruction::Frame`] counts in, as positions in the program's.
     pub frame: Vec<u32>,
+    /// On the device, the user's variables that lie in registers, in the order of their declarations.
+    pub shown: Vec<Shown>,
+}
+
+/// A scalar variable, or one scalar of a small structure or array.
+#[derive(Clone, Debug)]
+pub struct Shown {
+    pub name: String,
+    pub register: Register,
+    pub scalar: Scalar,
+    pub is_pointer: bool,
+    /// The positions in the code at which the register holds it.
+    pub scope: Range<u32>,
 }
 
 /// What a function pointer points to.
@@ -93,6 +108,9 @@ pub struct Parameter {
     pub bytes: u32,
     /// For a pointer, the size of what it points to.
     pub element_bytes: Option<u32>,
+    /// For a pointer, the alignment of what it points to, and whether it is `__restrict__`.
+    pub alignment: u32,
+    pub is_restricted: bool,
 }
 
 /// A variable that lies in memory. Most scalars and small structures lie in registers instead.
@@ -103,6 +121,8 @@ pub struct Variable {
     pub bytes: u64,
     /// Of an array's innermost element, or else of the whole variable.
     pub element_bytes: u32,
+    /// For an array of arrays, the size of its innermost rows.
+    pub row_bytes: Option<u64>,
     pub site: u32,
 }
 

@@ -7,15 +7,17 @@ use crate::arithmetic::{double, of_single, single};
 type Function = fn(u64, u64) -> u64;
 
 /// A position in the table below.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Maths(u8);
 
-/// How much of a GPU's time a function takes.
+/// What a GPU needs for a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     /// About one instruction.
     Simple,
-    /// A short routine on floats.
+    /// One of the special function unit's own operations, with little around it.
+    Quick,
+    /// A routine on floats.
     Single,
     /// A routine on doubles.
     Double,
@@ -24,6 +26,7 @@ pub enum Effort {
 macro_rules! table {
     (exact: $($exact:ident $exact_f:ident),*; exact_pairs: $($two:ident $two_f:ident),*;
      rounded: $($one:ident $one_f:ident),*; rounded_pairs: $($pair:ident $pair_f:ident),*;
+     quick: $($quick:literal => $exact_version:expr),*;
      others: $($name:literal => $function:expr),* $(,)?) => {
         &[
             $((stringify!($exact), Effort::Simple, |a, _| libm::$exact(double(a)).to_bits()),
@@ -36,9 +39,14 @@ macro_rules! table {
             $((stringify!($pair), Effort::Double, |a, b| libm::$pair(double(a), double(b)).to_bits()),
               (stringify!($pair_f), Effort::Single,
                |a, b| of_single(libm::$pair(single(a).into(), single(b).into()) as f32)),)*
+            $(($quick, Effort::Quick, |a, b| of_single(in_doubles($exact_version, a, b))),)*
             $(($name, Effort::Simple, $function),)*
         ]
     };
+}
+
+fn in_doubles(function: fn(f64, f64) -> f64, a: u64, b: u64) -> f32 {
+    function(single(a).into(), single(b).into()) as f32
 }
 
 static TABLE: &[(&str, Effort, Function)] = table! {
@@ -49,6 +57,13 @@ static TABLE: &[(&str, Effort, Function)] = table! {
         atan atanf, sinh sinhf, cosh coshf, tanh tanhf, asinh asinhf, acosh acoshf, atanh atanhf,
         erf erff, erfc erfcf, tgamma tgammaf, lgamma lgammaf;
     rounded_pairs: pow powf, atan2 atan2f, hypot hypotf, fmod fmodf, remainder remainderf;
+    // A GPU's versions are a few bits less exact than these.
+    quick: "rsqrtf" => |a, _| 1.0 / f64::from(libm::sqrt(a) as f32), "__fdividef" => |a, b| a / b,
+        "__expf" => |a, _| libm::exp(a), "__exp10f" => |a, _| libm::exp10(a), "__powf" => libm::pow,
+        "__logf" => |a, _| libm::log(a), "__log2f" => |a, _| libm::log2(a),
+        "__log10f" => |a, _| libm::log10(a), "__sinf" => |a, _| libm::sin(a),
+        "__cosf" => |a, _| libm::cos(a), "__tanf" => |a, _| libm::tan(a),
+        "__tanhf" => |a, _| libm::tanh(a);
     others:
         "ldexp" => |a, b| libm::ldexp(double(a), b as i32).to_bits(),
         "ilogb" => |a, _| libm::ilogb(double(a)) as u64,
@@ -77,6 +92,10 @@ impl Maths {
     pub fn named(name: &str) -> Option<Self> {
         let position = TABLE.iter().position(|entry| entry.0 == name)?;
         u8::try_from(position).ok().map(Self)
+    }
+
+    pub fn name(self) -> &'static str {
+        TABLE[usize::from(self.0)].0
     }
 
     pub fn effort(self) -> Effort {

@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use blockwave_base::{Ps, ScenarioError};
 use blockwave_gpu::Gpu;
-use blockwave_machine::{Budget, Halt, HostEvent, Limit, Machine, Space};
+use blockwave_machine::{Budget, Halt, HostEvent, Limit, Machine, Space, Thread};
 use blockwave_program::{Program, Site};
+use blockwave_replay::{Replay, linear};
+use blockwave_scenario::Dim;
 
 use crate::c::{self, Files, Random};
 use crate::cuda::{self, Context};
 use crate::native::{Answer, Call, End, Native};
 use crate::process::Process;
-use crate::{Ending, Finding, Outcome, Progress, Report, Setup};
+use crate::{Ending, Finding, Outcome, Party, Progress, Report, Setup, Watch};
 
 /// In the units of the budget.
 const STEP_WORK: u64 = 1_000_000;
@@ -32,7 +34,7 @@ pub struct Execution {
 impl Execution {
     /// Fails if the GPU or the MPS percentage can't be used.
     pub fn new(program: Rc<Program>, setup: Setup) -> Result<Self, ScenarioError> {
-        let cuda = Context::new(setup.gpu, setup.mps_percent)?;
+        let cuda = Context::new(&setup)?;
         let budget = setup.budget.map_or(Budget::UNLIMITED, Budget::of);
         let calls = program.native_calls.iter();
         let natives = calls.map(|call| c::native(&call.name).or_else(|| cuda::native(&call.name)));
@@ -156,6 +158,7 @@ impl Execution {
             notes: process.notes.clone(),
             sampled,
             total_ps: process.now(),
+            files: process.program.files.clone(),
         }
     }
 
@@ -184,7 +187,37 @@ impl Execution {
             message: found.message.clone(),
             advice: found.advice.clone(),
             count: found.count,
+            parties: self.parties(found),
         }
+    }
+
+    fn parties(&self, found: &blockwave_machine::Finding) -> Vec<Party> {
+        let other_site = found.other_site.unwrap_or(found.site);
+        let party = |(thread, site): (Option<Thread>, Site)| {
+            let Thread {
+                launch,
+                block,
+                thread,
+            } = thread?;
+            let listed = self.process.cuda.log.listed.get(launch as usize)?;
+            let axes = |dim: Dim| [dim.x, dim.y, dim.z].map(|it| it as u32);
+            Some(Party {
+                watch: Watch {
+                    launch: launch as usize,
+                    block: linear(block, axes(listed.blocks)),
+                },
+                thread: linear(thread, axes(listed.threads)),
+                site,
+                place: found.place,
+            })
+        };
+        let both = [(found.thread, found.site), (found.other_thread, other_site)];
+        both.into_iter().filter_map(party).collect()
+    }
+
+    /// Once a run with a watched launch has ended.
+    pub fn take_replay(&mut self) -> Option<Replay> {
+        self.process.cuda.replay.take()
     }
 }
 

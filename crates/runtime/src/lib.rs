@@ -14,6 +14,8 @@ mod setup;
 mod text;
 mod timeline;
 
+pub use blockwave_machine::{LineProfile, Profile, Route, Traffic};
+pub use blockwave_program::Site;
 pub use execution::{Execution, architecture};
-pub use report::{Ending, Finding, Launch, Line, Outcome, Progress, Report};
-pub use setup::{File, Setup};
+pub use report::{Ending, Finding, Launch, Line, Outcome, Party, Progress, Report};
+pub use setup::{File, Setup, Watch};

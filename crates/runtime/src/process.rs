@@ -59,9 +59,7 @@ impl Process {
     }
 
     pub fn line(&self, site: Site) -> Option<Line> {
-        let file = self.program.files.get(site.file as usize)?.clone();
-        let number = site.line;
-        (number > 0).then_some(Line { file, number })
+        Line::at(site, &self.program.files)
     }
 
     /// What a message calls the array that `pointer` points into.

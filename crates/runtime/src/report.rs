@@ -1,9 +1,13 @@
 //! What a run did.
 
+use std::rc::Rc;
+
 use blockwave_base::Ps;
+use blockwave_machine::Profile;
+use blockwave_program::Site;
 use blockwave_scenario::{Dim, Scenario};
 
-use crate::setup::File;
+use crate::setup::{File, Watch};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
@@ -24,6 +28,21 @@ pub struct Report {
     pub sampled: bool,
     /// The simulated time from the program's start to its end.
     pub total_ps: Ps,
+    /// The names of the files that a [`Site`] counts in.
+    pub files: Vec<String>,
+}
+
+impl Report {
+    pub fn line(&self, site: Site) -> Option<Line> {
+        Line::at(site, &self.files)
+    }
+}
+
+impl Line {
+    pub(crate) fn at(site: Site, files: &[String]) -> Option<Self> {
+        let (file, number) = (files.get(site.file as usize)?.clone(), site.line);
+        (number > 0).then_some(Self { file, number })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +104,10 @@ pub struct Launch {
     /// This launch alone, with the time of each block, to play or to take to the playground. A
     /// program with very many launches has it only for the first ones.
     pub scenario: Option<Scenario>,
+    /// For each thread.
+    pub registers: u32,
+    /// Only for the first launches, likewise.
+    pub profile: Option<Rc<Profile>>,
 }
 
 /// A mistake in the program. One stands for all of its kind on its line.
@@ -103,6 +126,19 @@ pub struct Finding {
     /// How to mend it.
     pub advice: String,
     pub count: u64,
+    /// The threads that take part, for a replay to find. There are none on the host.
+    pub parties: Vec<Party>,
+}
+
+/// One thread's part in a mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Party {
+    pub watch: Watch,
+    /// By its linear index in its block.
+    pub thread: u64,
+    pub site: Site,
+    /// For a race, the pointer to the place that both threads use.
+    pub place: Option<u64>,
 }
 
 /// How far a run has come.

@@ -1,5 +1,7 @@
 //! What a run is given.
 
+use std::collections::BTreeMap;
+
 use blockwave_gpu::GpuSpec;
 use blockwave_machine::Budget;
 
@@ -16,6 +18,18 @@ pub struct Setup {
     /// In units of work of about a nanosecond each. With `None`, every block is executed, however
     /// long that takes.
     pub budget: Option<u64>,
+    /// By a kernel's name, the registers of each thread, in place of the estimate.
+    pub registers: BTreeMap<String, u32>,
+    /// The run ends with this launch, and leaves a replay of it.
+    pub watch: Option<Watch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Watch {
+    /// A position in the report's launches.
+    pub launch: usize,
+    /// By its linear index.
+    pub block: u64,
 }
 
 impl Setup {

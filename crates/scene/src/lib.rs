@@ -1,14 +1,17 @@
 //! Turns a trace, a time and a viewport into shapes and text. It knows no canvas and no colours:
 //! the page paints a [`Scene`], and [`svg`] writes one out.
 
+pub mod access;
 pub mod axis;
 pub mod chip;
 mod damage;
+pub mod data;
 pub mod differences;
 mod geometry;
 mod ink;
 mod label;
 pub mod per_sm;
+pub mod plot;
 pub mod reel;
 mod shape;
 pub mod sm_detail;

@@ -109,7 +109,7 @@ float modff(float x, float *whole) {
 }
 float modf(float x, float *whole) { return modff(x, whole); }
 
-float rsqrtf(float x) { return 1.0f / sqrtf(x); }
+__native__ float rsqrtf(float x);
 float rsqrt(float x) { return rsqrtf(x); }
 template <class T> double rsqrt(T x) { return 1.0 / sqrt((double)x); }
 float rcbrtf(float x) { return 1.0f / cbrtf(x); }

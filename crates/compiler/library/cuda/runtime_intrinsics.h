@@ -89,19 +89,18 @@ __device__ double __drcp_rn(double x) { return 1.0 / x; }
 __device__ double __dsqrt_rn(double x) { return sqrt(x); }
 __device__ double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
 
-// A GPU's fast versions are a few bits less exact than these.
-__device__ float __fdividef(float x, float y) { return x / y; }
-__device__ float __expf(float x) { return expf(x); }
-__device__ float __exp10f(float x) { return exp10f(x); }
-__device__ float __logf(float x) { return logf(x); }
-__device__ float __log2f(float x) { return log2f(x); }
-__device__ float __log10f(float x) { return log10f(x); }
-__device__ float __powf(float x, float y) { return powf(x, y); }
-__device__ float __sinf(float x) { return sinf(x); }
-__device__ float __cosf(float x) { return cosf(x); }
-__device__ float __tanf(float x) { return tanf(x); }
-__device__ float __tanhf(float x) { return tanhf(x); }
-__device__ void __sincosf(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+__native__ __device__ float __fdividef(float x, float y);
+__native__ __device__ float __powf(float x, float y);
+__native__ __device__ float __expf(float x);
+__native__ __device__ float __exp10f(float x);
+__native__ __device__ float __logf(float x);
+__native__ __device__ float __log2f(float x);
+__native__ __device__ float __log10f(float x);
+__native__ __device__ float __sinf(float x);
+__native__ __device__ float __cosf(float x);
+__native__ __device__ float __tanf(float x);
+__native__ __device__ float __tanhf(float x);
+__device__ void __sincosf(float x, float *sine, float *cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
 __device__ float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
 
 template <class T> __device__ T __ldg(const T *address) { return *address; }

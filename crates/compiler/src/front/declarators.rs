@@ -300,6 +300,7 @@ impl Front {
     }
 
     fn parameter(&mut self) -> Result<Parameter> {
+        let start = self.here.index;
         let base = self.type_specifiers()?;
         let Declarator {
             ty, name, is_pack, ..
@@ -309,6 +310,7 @@ impl Front {
             Kind::Void => return fail(name.at, "A parameter can't have the type `void`."),
             _ => ty,
         };
+        let is_restricted = (start..self.here.index).any(|it| self.tokens[it].is("__restrict__"));
         let default = self.eat("=").then_some(self.here.index);
         if default.is_some() {
             self.skip_element()?;
@@ -319,6 +321,7 @@ impl Front {
             at: name.at,
             default,
             is_in_pack: is_pack,
+            is_restricted,
         })
     }
 

@@ -112,7 +112,8 @@ impl Front {
         self.expect(")")?;
         let ty = match &range.form {
             Form::Braces(items) if !items.is_empty() => {
-                let element = self.types.decayed(items[0].ty);
+                let first = self.resolved(items[0].clone())?;
+                let element = self.types.decayed(first.ty);
                 self.types
                     .array_of(element, Length::Fixed(items.len() as u64))
             }

@@ -164,6 +164,7 @@ impl Front {
             at: near.at,
             default: None,
             is_in_pack: false,
+            is_restricted: false,
         });
         let result = if name == ASSIGNMENT {
             self.types.reference_to(ty)

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use blockwave_program::{Function, Instruction, Program, Register, Variable};
+use blockwave_program::{Function, Instruction, Program, Register, Shown, Variable};
+
+use super::fusion;
 
 /// Until the function is finished, these two kinds of register are numbered apart from the rest.
 const FIRST_FRAME_ADDRESS: Register = 0x4000;
@@ -35,6 +37,9 @@ pub(super) struct Builder {
     frame: Vec<Variable>,
     /// Of variables that lie in registers, for messages.
     names: Vec<Variable>,
+    shown: Vec<Shown>,
+    /// The positions in `shown` of those whose scope has not ended.
+    in_scope: Vec<usize>,
 }
 
 impl Builder {
@@ -173,6 +178,45 @@ impl Builder {
         self.names.len() as u32 - 1
     }
 
+    /// Its scope starts here.
+    pub fn show(&mut self, shown: Shown) {
+        self.in_scope.push(self.shown.len());
+        let scope = self.code.len() as u32..0;
+        self.shown.push(Shown { scope, ..shown });
+    }
+
+    pub fn shown_in_scope(&self) -> usize {
+        self.in_scope.len()
+    }
+
+    pub fn end_scope(&mut self, keep: usize) {
+        for position in self.in_scope.drain(keep..) {
+            self.shown[position].scope.end = self.code.len() as u32;
+        }
+    }
+
+    /// When all the code has been written.
+    pub fn fuse_products(&mut self) {
+        self.end_scope(0);
+        let jumped_to = self.labels.iter().filter(|label| label.1.is_some());
+        let joins = jumped_to.map(|label| label.0).collect();
+        let mut additions = fusion::fuse(&mut self.code, &joins, self.most_registers as Register);
+        self.most_registers += additions.registers;
+        let mut moved_to = Vec::new();
+        for (position, (instruction, site)) in
+            std::mem::take(&mut self.code).into_iter().enumerate()
+        {
+            moved_to.push(self.code.len());
+            let added = additions.before.remove(&position).unwrap_or_default();
+            (self.code).extend(added.into_iter().chain([instruction]).map(|it| (it, site)));
+        }
+        moved_to.push(self.code.len());
+        (self.labels.iter_mut()).for_each(|label| label.0 = moved_to[label.0]);
+        for Shown { scope, .. } in &mut self.shown {
+            *scope = moved_to[scope.start as usize] as u32..moved_to[scope.end as usize] as u32;
+        }
+    }
+
     /// `function` has its name, its site and its count of parameters.
     pub fn finish(self, mut function: Function, program: &mut Program) -> Function {
         let (own, slots) = (
@@ -217,6 +261,11 @@ impl Builder {
         function.end = program.code.len() as u32;
         function.registers = own + slots + self.constants.len() as Register;
         function.constants = self.constants;
+        function.shown = self.shown;
+        for shown in &mut function.shown {
+            renumber(&mut shown.register);
+            shown.scope = body + shown.scope.start..body + shown.scope.end;
+        }
         function.frame = (first_variable..first_variable + u32::from(slots)).collect();
         function
     }

@@ -221,6 +221,7 @@ impl Lowering<'_, '_> {
             self.cleanups.len(),
         );
         let (exit, register) = (self.out.label(), self.out.temporary());
+        let shown = self.out.shown_in_scope();
         self.current().exit = Some((exit, register));
         self.receive(arguments, false)?;
         let result = match body.statements.split_last() {
@@ -243,6 +244,7 @@ impl Lowering<'_, '_> {
         if matches!(result, Passed::Value(Value::Register(it)) if it == register) {
             self.place_label(exit);
         }
+        self.out.end_scope(shown);
         self.activations.pop();
         self.aliases.truncate(aliases);
         (self.out.site, self.at) = (site, at);

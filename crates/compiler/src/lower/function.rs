@@ -93,11 +93,14 @@ pub(super) fn lower(linker: &mut Linker, job: &Job) -> Result<()> {
         };
         let function = lowering.whole()?;
         let Lowering {
-            out,
+            mut out,
             must_repeat,
             at,
             ..
         } = lowering;
+        if job.is_device && !must_repeat && !out.is_too_large() {
+            out.fuse_products();
+        }
         linker.instructions_made += out.position();
         if out.is_too_large() || linker.instructions_made > limits::INSTRUCTIONS {
             return past_limit(
@@ -295,6 +298,7 @@ impl Lowering<'_, '_> {
                 Passed::Place(place) => self.settled(place, None),
             };
             self.current().locals[id] = Some(place);
+            self.show(local, place);
         }
         if let (Role::Destructor, Some(class), Some(Passed::Place(_))) =
             (role, class, arguments.first())

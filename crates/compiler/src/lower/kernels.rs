@@ -23,6 +23,10 @@ impl Linker<'_> {
                 .pointee(it.ty)
                 .and_then(|pointee| types.bytes(types.element(pointee)))
                 .map(|bytes| bytes as u32),
+            alignment: (types.pointee(it.ty))
+                .filter(|&pointee| types.bytes(pointee).is_some())
+                .map_or(1, |pointee| types.alignment(pointee) as u32),
+            is_restricted: it.is_restricted,
         });
         self.kernel_positions.push((function, declared.at));
         Kernel {

@@ -27,8 +27,10 @@ impl Lowering<'_, '_> {
             self.cleanups.len(),
             self.aliases.len(),
         );
+        let shown = self.out.shown_in_scope();
         self.deeper(lower)?;
         self.clean_up(cleanups)?;
+        self.out.end_scope(shown);
         self.aliases.truncate(aliases);
         self.out.release(in_use);
         Ok(())

@@ -4,11 +4,13 @@ mod builder;
 mod calls;
 mod expressions;
 mod function;
+mod fusion;
 mod intrinsics;
 mod kernels;
 mod lifetimes;
 mod objects;
 mod places;
+mod shown;
 mod statements;
 mod values;
 
@@ -23,7 +25,7 @@ use crate::error::{Result, fail};
 use crate::front::Front;
 use crate::token::Position;
 use crate::tree::{Body, FunctionId, GlobalId};
-use crate::types::Type;
+use crate::types::{Kind, Type};
 
 const HOST_FRONT: usize = 0;
 
@@ -304,10 +306,16 @@ impl<'a> Linker<'a> {
             types.bytes(ty).unwrap_or(0),
             types.bytes(types.element(ty)).unwrap_or(1),
         );
+        let inner = |&ty: &Type| match types.kind(ty) {
+            Kind::Array(element, _) => Some(element),
+            _ => None,
+        };
+        let rows = std::iter::successors(inner(&ty), inner).filter(|ty| inner(ty).is_some());
         Variable {
             name,
             storage,
             bytes,
+            row_bytes: rows.last().and_then(|row| types.bytes(row)),
             element_bytes: u32::try_from(element_bytes).unwrap_or(1).max(1),
             site: self.site(front, at),
         }
@@ -333,6 +341,7 @@ impl<'a> Linker<'a> {
                 storage,
                 bytes: bytes.len() as u64,
                 element_bytes: 1,
+                row_bytes: None,
                 site: 0,
             });
             self.program.variables.len() as u32 - 1

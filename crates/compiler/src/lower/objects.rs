@@ -33,6 +33,17 @@ pub(super) struct Object {
     flag: Option<(Register, u32)>,
 }
 
+impl Object {
+    pub fn holds(&self, offset: u64) -> bool {
+        self.leaves.iter().any(|leaf| leaf.0 == offset)
+    }
+
+    pub fn value_at(&self, offset: u64, scalar: Scalar) -> Option<Value> {
+        let mut leaves = self.leaves.iter();
+        (leaves.find(|leaf| (leaf.0, leaf.1) == (offset, scalar))).map(|leaf| leaf.2)
+    }
+}
+
 /// The scalars that a type is made of, with their offsets. `None` if it has too many, or a union.
 pub(super) fn leaves(types: &Types, ty: Type) -> Option<Vec<(u64, Scalar)>> {
     fn add(types: &Types, ty: Type, start: u64, all: &mut Vec<(u64, Scalar)>) -> Option<()> {
@@ -156,11 +167,7 @@ impl Lowering<'_, '_> {
 
     /// `None` if the object has no such scalar, and so must move to memory.
     fn leaf(&mut self, object: usize, offset: u64, scalar: Scalar) -> Option<Value> {
-        let found = self.objects[object]
-            .leaves
-            .iter()
-            .find(|leaf| (leaf.0, leaf.1) == (offset, scalar))
-            .map(|leaf| leaf.2);
+        let found = self.objects[object].value_at(offset, scalar);
         if found.is_none() {
             self.needs_home(object, Home::Memory);
         }

@@ -129,6 +129,7 @@ impl Lowering<'_, '_> {
         let place = self.new_object(key, &local, matches!(value.form, Form::Unset));
         self.current().locals[id] = Some(place);
         self.scoped(|this| this.build(value, place))?;
+        self.show(&local, place);
         if self.types().destructor(local.ty).is_some() {
             self.cleanups.push(Cleanup::Destroy(place, local.ty));
         }

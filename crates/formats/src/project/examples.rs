@@ -8,14 +8,17 @@ pub struct Example {
     pub id: &'static str,
     pub title: &'static str,
     pub source: &'static str,
+    /// Large enough for the times to differ as they do on a real GPU.
+    pub arguments: &'static str,
 }
 
 macro_rules! examples {
-    ($folder:literal: $($id:literal $title:literal,)*) => {
+    ($folder:literal: $($id:literal $title:literal $(with $arguments:literal)?,)*) => {
         &[$(Example {
             id: $id,
             title: $title,
             source: include_str!(concat!("../../../../assets/", $folder, $id, ".cu")),
+            arguments: concat!($($arguments)?),
         }),*]
     };
 }
@@ -25,6 +28,7 @@ pub const FIRST: Example = Example {
     id: "square",
     title: "Squares: a first program",
     source: include_str!("../../../../assets/first-program.cu"),
+    arguments: "",
 };
 
 /// Each list with its heading.
@@ -50,9 +54,10 @@ pub const GROUPS: [(&str, &[Example]); 4] = [
     (
         "Memory and warps",
         examples! { "programs/":
-            "matmul" "Three matrix products",
-            "transpose" "Three transposes",
-            "reduce" "Four ways to sum an array",
+            "grid_stride" "From one thread to a full GPU",
+            "transpose" "Three transposes" with "1024",
+            "reduce" "Four ways to sum an array" with "2000000 256",
+            "matmul" "Three matrix products" with "256",
             "scan" "Two scans",
             "stencil" "A stencil with a halo",
             "histogram" "A histogram with atomics",
@@ -84,6 +89,9 @@ pub fn find(id: &str) -> Option<&'static Example> {
 
 impl Example {
     pub fn project(&self) -> Project {
-        Project::new(&format!("{}.cu", self.id), self.source)
+        Project {
+            arguments: self.arguments.to_owned(),
+            ..Project::new(&format!("{}.cu", self.id), self.source)
+        }
     }
 }

@@ -2,8 +2,12 @@
 
 mod contents;
 pub mod examples;
+mod knobs;
 mod opening;
+mod registers;
 mod shelf;
+
+use std::collections::BTreeMap;
 
 use blockwave_sim::Scenario;
 use blockwave_sim::gpu::Gpu;
@@ -12,7 +16,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::contents::Contents;
+pub use self::knobs::Knob;
 pub use self::opening::is_program;
+pub use self::registers::registers;
 pub use self::shelf::Shelf;
 use crate::error::quoted;
 use crate::{FormatError, encoding, limits, link};
@@ -38,6 +44,9 @@ pub struct Project {
     pub gpu: GpuSpec,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mps_percent: Option<f64>,
+    /// By a kernel's name, the registers of each thread, in place of the estimate.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub registers: BTreeMap<String, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +70,7 @@ impl Project {
                 ..GpuSpec::default()
             },
             mps_percent: None,
+            registers: BTreeMap::new(),
         }
     }
 

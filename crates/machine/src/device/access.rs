@@ -21,7 +21,7 @@ const NEAR_BYTES: u64 = 1 << 10;
 /// A block is given shared memory in pieces of this size.
 const SHARED_PIECE_BYTES: u64 = 128;
 /// Of the budget.
-const NEW_PATTERN_UNITS: u64 = 90;
+const NEW_PATTERN_UNITS: u64 = 160;
 const STRAY_LANE_UNITS: u64 = 4;
 /// Lanes that go to random places miss the real processor's caches, the more so the wider they range.
 const SPAN_PER_MISS_UNIT: u32 = 128 << 10;
@@ -196,7 +196,6 @@ impl Core<'_, '_> {
             }
             job.action = Action::Store;
             self.access_apart(&mut job, &to.map(|it| it.wrapping_add(offset)))?;
-            self.steps += 1;
             if self.machine.budget.left() == 0 {
                 return Err(self.stop_at(Limit::Work));
             }
@@ -228,7 +227,7 @@ impl Core<'_, '_> {
     #[inline(always)]
     fn access(&mut self, job: &mut Job) -> Result<(), Stop> {
         let (pc, mask) = (self.path.pc, self.path.mask);
-        let mut pattern = self.machine.patterns.take(self.program, pc);
+        let mut pattern = (self.machine.patterns).take(self.program, &self.machine.ledger, pc);
         let is_close = (pattern.slope, pattern.mask) == (Some(self.form(POINTERS).slope), mask)
             || self.fit(&mut pattern);
         let lowest = (self.lane_of(POINTERS, first_lane(mask))).wrapping_add(pattern.lowest);

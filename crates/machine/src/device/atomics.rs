@@ -22,7 +22,7 @@ const MOST_HELD_BYTES: u64 = 512 << 20;
 pub(super) struct Update {
     op: Atomic,
     /// Rows.
-    value: usize,
+    pub value: usize,
     expected: usize,
     has_result: bool,
 }
@@ -115,7 +115,6 @@ impl Core<'_, '_> {
             && self.grid.held_bytes() < MOST_HELD_BYTES
         {
             self.warp.awaits_turn = true;
-            self.steps -= 1;
             return Ok(Flow::Switch);
         }
         let access = Access {

@@ -12,7 +12,9 @@ impl Block {
     /// When every thread that has not ended waits at a barrier.
     pub(super) fn pass_barrier(&mut self, context: &mut Context) {
         self.check_attendance(context);
-        let cycles = self.cycles() + context.grid.shape.latencies.barrier;
+        let mut time = self.time();
+        (time.cycles, time.under_way) = (time.cycles + context.grid.shape.latencies.barrier, 0.0);
+        self.common.work.barriers += 1.0;
         let tick = self.common.next_tick();
         (self.common.barrier_tick, self.common.furthest_exit) = (tick, None);
         (self.common.shared.iter_mut()).for_each(|it| it.shadow.start_phase());
@@ -20,7 +22,7 @@ impl Block {
         let (ayes, all) = self.count_predicates(code);
         for warp in self.warps.iter_mut().filter(|warp| warp.alive != 0) {
             (warp.synced_tick, warp.has_accessed, warp.has_locked) = (tick, false, false);
-            (warp.cycles, warp.is_loading) = (cycles, [false; 2]);
+            warp.time = time;
             // A loop with a barrier may depend on what other warps do, so it is never taken for stuck.
             warp.changes += 1;
             for path in &mut warp.paths {

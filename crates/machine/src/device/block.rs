@@ -3,10 +3,13 @@
 use blockwave_base::Ps;
 use blockwave_model::BlockWork;
 use blockwave_program::{Program, Site, pointer};
+use blockwave_replay::coordinates;
 
-use super::grid::{Grid, coordinates};
+use super::footprint::Footprint;
+use super::grid::Grid;
 use super::polls::Polled;
 use super::rows::{ALL_LANES, LANES};
+use super::traffic::WarpTime;
 use super::warp::{KERNEL_BASE, Path, Wait, Warp};
 use super::{Context, Core, Stop, site_of};
 use crate::halt::{Halt, Limit};
@@ -36,6 +39,7 @@ pub(super) struct Common {
     pub clock_origin: u64,
     pub shared: Vec<Shared>,
     pub work: BlockWork,
+    pub footprint: Footprint,
     /// Counts its barriers and its warps' meetings.
     pub tick: u32,
     pub barrier_tick: u32,
@@ -92,7 +96,11 @@ impl Common {
 }
 
 impl Block {
-    pub fn start(&mut self, program: &Program, grid: &mut Grid, index: u64, sm: u32, start_ps: Ps) {
+    pub fn start(&mut self, context: &mut Context, index: u64, sm: u32, start_ps: Ps) {
+        let (program, grid) = (context.program, &mut *context.grid);
+        let mut footprint = std::mem::take(&mut self.common.footprint);
+        context.machine.blocks += 1;
+        footprint.start(context.machine.blocks);
         let (shape, threads) = (grid.shape, grid.shape.threads());
         let mut shared = std::mem::take(&mut self.common.shared);
         for shared in &mut shared {
@@ -109,10 +117,7 @@ impl Block {
             start_ps,
             clock_origin: shape.cycles(shape.start_ps.saturating_add(start_ps)),
             shared,
-            work: BlockWork {
-                threads,
-                ..BlockWork::default()
-            },
+            footprint,
             ..Common::default()
         };
         self.next_warp = 0;
@@ -148,16 +153,26 @@ impl Block {
         self.common.start_ps
     }
 
-    /// All that it has done so far.
-    pub fn work(&self) -> BlockWork {
+    /// All that it has done so far, as one of so many blocks.
+    pub fn work(&self, blocks: u64) -> BlockWork {
+        let ([dram_bytes, footprint_bytes], time) =
+            (self.common.footprint.bytes(blocks), self.time());
         BlockWork {
-            chain_cycles: self.cycles(),
+            dram_bytes,
+            footprint_bytes,
+            chain_cycles: time.cycles,
+            load_cycles: time.load_cycles,
+            far_waits: time.far_waits,
             ..self.common.work
         }
     }
 
-    pub(super) fn cycles(&self) -> u64 {
-        self.warps.iter().map(|warp| warp.cycles).max().unwrap_or(0)
+    /// Of its slowest warp.
+    pub(super) fn time(&self) -> WarpTime {
+        let times = self.warps.iter().map(|warp| warp.time);
+        times
+            .max_by(|a, b| a.cycles.total_cmp(&b.cycles))
+            .unwrap_or_default()
     }
 
     /// Gives a turn to all that wait for one.
@@ -168,7 +183,7 @@ impl Block {
         self.common.clock_origin = self
             .common
             .clock_origin
-            .max(now.saturating_sub(self.cycles()));
+            .max(now.saturating_sub(self.time().cycles as u64));
         for warp in &mut self.warps {
             warp.has_turn = std::mem::take(&mut warp.awaits_turn);
             let waiting = warp.paths.iter_mut().filter(|path| path.wait == Wait::Turn);
@@ -217,6 +232,7 @@ impl Block {
                 .storage(program, &mut machine.memory.quota)
                 .map_err(full)?;
         }
+        let is_watched = (grid.watcher.as_ref()).is_some_and(|it| it.block() == self.common.index);
         let mut core = Core {
             program,
             machine,
@@ -227,7 +243,8 @@ impl Block {
             warp,
             path: Path::default(),
             meets_at: 0,
-            steps: 0,
+            uncounted: 0,
+            is_watched,
         };
         core.run_warp()?;
         if warp.alive == 0 {

@@ -92,6 +92,8 @@ impl Core<'_, '_> {
         }
         let rows = u64::from(callee.parameters) + callee.constants.len() as u64;
         self.machine.budget.spend(rows * ROW_UNITS);
+        let pricing = self.machine.ledger.enter(self.program, function);
+        self.machine.budget.spend(pricing);
         let path = &mut self.path;
         path.callers.push(Caller {
             pc: path.pc,
@@ -99,7 +101,8 @@ impl Core<'_, '_> {
             function: path.function,
             to,
         });
-        (path.pc, path.base, path.function) = (callee.entry, base, function);
+        (path.base, path.function) = (base, function);
+        self.go_to(callee.entry);
         self.meets_at = u32::MAX;
         self.check_budget()?;
         Ok(Flow::Moved)
@@ -127,7 +130,7 @@ impl Core<'_, '_> {
     pub(super) fn leave(&mut self, value: Register) -> Flow {
         let (mask, from, callee_base) = (self.path.mask, self.at(value), self.path.base);
         let Some(caller) = self.path.callers.pop() else {
-            self.count_steps();
+            self.count_up_to(self.path.pc + 1);
             let thread = self.warp.thread(first_lane(mask));
             let exit = Some((self.path.last_work, thread));
             self.block.furthest_exit = self.block.furthest_exit.max(exit);
@@ -135,9 +138,9 @@ impl Core<'_, '_> {
             self.path.mask = 0;
             return Flow::Switch;
         };
+        self.go_to(caller.pc + 1);
         let path = &mut self.path;
-        (path.base, path.function) = (caller.base, caller.function);
-        (path.pc, path.last_work) = (caller.pc + 1, caller.pc);
+        (path.base, path.function, path.last_work) = (caller.base, caller.function, caller.pc);
         let to = self.at(caller.to);
         self.copy_row(to, from);
         self.warp.taints.carry(from, to, mask);

@@ -5,6 +5,7 @@ use blockwave_program::arithmetic::{Apply, Binary, Comparison, MulAdd, Unary};
 use blockwave_program::maths::Maths;
 
 use super::Core;
+use super::counting::DIVISION_UNITS_PER_LANE;
 use super::forms::{Form, Slope};
 use super::rows::{self, Test, Whole, lanes, lanes_where};
 use super::warp::{KERNEL_BASE, SCRATCH};
@@ -216,7 +217,7 @@ impl Core<'_, '_> {
     pub(super) fn multiply_add(&mut self, op: MulAdd, to: Register, operands: [Register; 3]) {
         match op {
             MulAdd::F32 if !self.has_few_lanes() && self.fuse(to, operands) => return,
-            MulAdd::F64 => self.weigh_double_multiply_add(),
+            MulAdd::F64 => self.spend_per_lane(DIVISION_UNITS_PER_LANE),
             _ => {}
         }
         self.compute(op, to, operands);
@@ -239,7 +240,7 @@ impl Core<'_, '_> {
     }
 
     pub(super) fn maths(&mut self, op: Maths, to: Register, left: Register, right: Register) {
-        self.weigh_maths(op.effort());
+        self.spend_on_maths(op.effort());
         let [to, left, right] = [to, left, right].map(|it| self.at(it));
         let (function, forms) = (op.function(), [left, right].map(|row| self.form(row)));
         if forms.iter().all(|form| form.is_flat()) {

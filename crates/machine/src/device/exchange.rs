@@ -10,7 +10,7 @@ use super::{Core, Flow};
 const LANE_UNITS: u64 = 2;
 
 /// The lane that `lane` reads from. Where that would lie outside its segment, it is itself.
-fn source(mode: Shuffle, lane: u32, argument: u32, width: u32) -> u32 {
+pub(super) fn source(mode: Shuffle, lane: u32, argument: u32, width: u32) -> u32 {
     let (argument, within) = (
         argument % LANES as u32,
         width.wrapping_sub(1) % LANES as u32,
@@ -35,7 +35,6 @@ impl Core<'_, '_> {
         };
         if std::mem::take(&mut self.path.wait) != Wait::GaveUp && self.lacks_lanes(mask) {
             self.path.wait = Wait::Lanes;
-            self.steps -= 1;
             return Flow::Switch;
         }
         self.spend_per_lane(LANE_UNITS);
@@ -50,11 +49,7 @@ impl Core<'_, '_> {
                 lane,
                 width,
                 ..
-            } => {
-                self.set(self.at(to), &self.shuffled(mode, value, lane, width));
-                self.block.work.wavefronts += 1;
-                self.warp.cycles += self.grid.shape.latencies.near;
-            }
+            } => self.set(self.at(to), &self.shuffled(mode, value, lane, width)),
             Instruction::Vote {
                 kind, to, value, ..
             } => self.set(self.at(to), &self.votes(kind, mask, value)),

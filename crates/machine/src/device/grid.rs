@@ -5,17 +5,15 @@ use std::ops::Range;
 use blockwave_base::Ps;
 use blockwave_model::Latencies;
 use blockwave_program::{Program, pointer};
+use blockwave_replay::coordinates;
 
 use super::forms::Form;
 use super::rows::{LANES, Row};
 use super::warp::{KERNEL_BASE, Storage};
-use crate::counters::Counters;
+use super::watch::Watcher;
 use crate::findings::Thread;
 use crate::memory::{Full, Object, Quota};
 use crate::races::{MOST_CHUNKS, Shadow};
-
-/// How many sectors are remembered, to guess which loads L1 would serve.
-const RECENT_SECTORS: usize = 2048;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
@@ -27,20 +25,19 @@ pub(crate) struct Shape {
     pub clock_mhz: u32,
     pub start_ps: Ps,
     pub latencies: Latencies,
+    /// An SM runs several of them, so most find small arrays in its L1.
+    pub has_many_blocks: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Grid {
     pub shape: Shape,
-    pub counters: Counters,
-    /// The active lanes of all instructions, added up.
-    pub lane_instructions: u64,
+    pub watcher: Option<Box<Watcher>>,
     /// Whether a block has written to global memory since this was last cleared.
     pub has_stored: bool,
-    pub(super) function: u32,
+    pub function: u32,
     pub(super) notes: Vec<Notes>,
     pub(super) chunks_left: usize,
-    pub(super) recent_sectors: Box<[u16; RECENT_SECTORS]>,
     /// For each warp, `threadIdx` along each axis.
     pub(super) thread_indices: Vec<[Row; 3]>,
     /// Their forms, once a warp has asked.
@@ -59,17 +56,8 @@ pub(super) struct Notes {
     pub shadow: Shadow,
     /// Kept where the host can see the object.
     pub written: Option<Range<u64>>,
-}
-
-/// A linear index as x, y and z.
-pub(super) fn coordinates(index: u64, extent: [u32; 3]) -> [u32; 3] {
-    let [width, height, _] = extent.map(u64::from);
-    [
-        index % width,
-        index / width % height,
-        index / width / height,
-    ]
-    .map(|it| it as u32)
+    /// By atomics.
+    pub updated: Option<Range<u64>>,
 }
 
 impl Shape {
@@ -116,13 +104,11 @@ impl Grid {
         }
         Self {
             shape,
-            counters: Counters::default(),
-            lane_instructions: 0,
+            watcher: None,
             has_stored: false,
             function,
             notes: Vec::new(),
             chunks_left: MOST_CHUNKS,
-            recent_sectors: Box::new([0; RECENT_SECTORS]),
             thread_indices,
             thread_forms: vec![[None; 3]; warps],
             spare: Vec::new(),

@@ -8,17 +8,22 @@ mod calls;
 mod compute;
 mod counting;
 mod exchange;
+mod footprint;
 mod forms;
 mod grid;
+mod ledger;
 mod pattern;
 mod polls;
 mod registers;
 mod rows;
 mod run;
 mod special;
+mod spread;
 mod tracking;
+mod traffic;
 mod transfer;
 mod warp;
+mod watch;
 
 use blockwave_program::{Program, Site};
 
@@ -31,11 +36,15 @@ use crate::machine::{Machine, site_at, users_site};
 
 pub(crate) use self::block::{Block, Rest};
 pub use self::calls::{DeviceCall, DeviceNatives};
+pub(crate) use self::footprint::Chunks;
 pub(crate) use self::forms::Slopes;
 pub(crate) use self::grid::{Grid, Shape};
-pub(crate) use self::pattern::{Patterns, Spread};
+pub(crate) use self::ledger::{Ledger, Lines};
+pub(crate) use self::pattern::Patterns;
 pub(crate) use self::polls::Polled;
 pub(crate) use self::rows::lanes;
+pub(crate) use self::spread::Spread;
+pub(crate) use self::watch::Watcher;
 
 /// Why a block was left in the middle of its work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +77,10 @@ struct Core<'a, 'n> {
     path: Path,
     /// At this instruction or beyond, another path has to go first.
     meets_at: u32,
-    /// Instructions that are not yet in the counters.
-    steps: u64,
+    /// The first instruction that the path has not been counted for.
+    uncounted: u32,
+    /// A replay is being made of its block.
+    is_watched: bool,
 }
 
 /// What follows an instruction.

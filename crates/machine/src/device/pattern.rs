@@ -3,22 +3,32 @@
 //! An instruction usually has the same pattern each time. So its bounds, its sectors and its bank
 //! conflicts are worked out once, and the next request is only compared with it.
 
+use blockwave_costing::Request;
 use blockwave_program::{Instruction, Program, Register};
+use blockwave_replay::{BANK_BYTES, SECTOR_BYTES};
 
 use super::forms::Slope;
-use super::rows::{ALL_LANES, LANES, Row, first_lane, lanes};
+use super::ledger::Ledger;
+use super::rows::{ALL_LANES, LANES, Row, first_lane};
+use super::spread::{Cost, Sorted, Spread, passes};
+use crate::profile::{Route, Traffic};
 
-const SECTOR_BYTES: u32 = 32;
-const BANKS: u32 = 32;
-const BANK_BYTES: u32 = 4;
 pub(super) const HALF: usize = LANES / 2;
 /// Lanes that are further apart are taken in several groups.
 pub(super) const WIDEST_SPAN: u64 = 1 << 30;
 /// How far to look for the uses of a loaded value.
 const LOOK_AHEAD: usize = 24;
 
-/// For each lane, the bytes from the lowest address. An idle lane has those of some active lane.
-pub(crate) type Spread = [u32; LANES];
+const COSTS: usize = (SECTOR_BYTES + BANK_BYTES) as usize;
+
+#[derive(Clone, Debug)]
+struct Costs([Cost; COSTS]);
+
+impl Default for Costs {
+    fn default() -> Self {
+        Self([Cost::default(); COSTS])
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pattern {
@@ -39,10 +49,16 @@ pub(super) struct Pattern {
     pub stride: Option<u32>,
     /// Whether the instruction loads a value that is only compared.
     pub is_test: bool,
-    /// Sectors, by where in a sector the lowest address lies. 0 where it is not known yet.
-    sectors: [u8; SECTOR_BYTES as usize],
-    passes: [u8; BANK_BYTES as usize],
-    width: u8,
+    pub request: Request,
+    /// Empty until it is needed.
+    pub sorted: Sorted,
+    /// By where in a sector the lowest address lies, and then by where in a word of shared memory.
+    costs: Costs,
+    /// The warp, the object and the lowest address of its last request with this pattern.
+    pub last: (u64, u32, u64),
+    /// Since the last harvest: in global memory, in shared memory, and the passes in any other.
+    pub traffic: [Traffic; 2],
+    pub other_passes: f64,
 }
 
 /// The last pattern of each instruction.
@@ -51,13 +67,13 @@ pub(crate) struct Patterns(Vec<Option<Box<Pattern>>>);
 
 impl Patterns {
     #[inline(always)]
-    pub(super) fn take(&mut self, program: &Program, pc: u32) -> Box<Pattern> {
+    pub(super) fn take(&mut self, program: &Program, ledger: &Ledger, pc: u32) -> Box<Pattern> {
         let kept = self.0.get_mut(pc as usize).and_then(Option::take);
-        kept.unwrap_or_else(|| self.first(program, pc as usize))
+        kept.unwrap_or_else(|| self.first(program, ledger, pc as usize))
     }
 
     #[cold]
-    fn first(&mut self, program: &Program, pc: usize) -> Box<Pattern> {
+    fn first(&mut self, program: &Program, ledger: &Ledger, pc: usize) -> Box<Pattern> {
         self.0.resize(program.code.len(), None);
         let is_test = match program.code[pc] {
             Instruction::Load { to, .. } => is_only_compared(&program.code[pc + 1..], to),
@@ -65,6 +81,7 @@ impl Patterns {
         };
         Box::new(Pattern {
             is_test,
+            request: ledger.request(pc as u32),
             ..Pattern::default()
         })
     }
@@ -72,6 +89,24 @@ impl Patterns {
     #[inline(always)]
     pub(super) fn put(&mut self, pc: u32, pattern: Box<Pattern>) {
         self.0[pc as usize] = Some(pattern);
+    }
+
+    /// Moves what an instruction's requests have cost to its line's traffic.
+    pub(super) fn harvest(&mut self, program: &Program, pc: usize, line: &mut [Traffic]) {
+        let Some(Some(pattern)) = self.0.get_mut(pc) else {
+            return;
+        };
+        let routes = match program.code[pc] {
+            Instruction::Atomic { .. } => [Route::GlobalAtomic, Route::SharedAtomic],
+            Instruction::Load { .. } | Instruction::Copy { .. } => {
+                [Route::GlobalLoad, Route::SharedLoad]
+            }
+            _ => [Route::GlobalStore, Route::SharedStore],
+        };
+        for (route, traffic) in routes.into_iter().zip(std::mem::take(&mut pattern.traffic)) {
+            line[route as usize] = line[route as usize] + traffic;
+        }
+        line[Route::Other as usize].work.passes += std::mem::take(&mut pattern.other_passes);
     }
 }
 
@@ -138,60 +173,56 @@ impl Pattern {
         self.span = offsets.into_iter().fold(0, u32::max);
         self.offset_bits = offsets.into_iter().fold(0, |all, offset| all | offset);
         (self.mask, self.lowest, self.offsets) = (mask, i64::from(lowest) as u64, offsets);
-        self.width = 0;
+        (self.sorted, self.costs, self.last) = Default::default();
         true
     }
 
-    /// Its passes through shared memory's banks, or else its sectors.
-    #[inline(always)]
-    pub fn cost(&mut self, is_shared: bool, start: u64, width: u8) -> u64 {
-        if width != self.width {
-            (self.sectors, self.passes, self.width) =
-                (Default::default(), Default::default(), width);
+    pub fn sort(&mut self) -> &Sorted {
+        if self.sorted.is_empty() {
+            self.sorted = Sorted::of(&self.offsets, self.mask);
         }
-        let known = match is_shared {
-            true => self.passes[start as usize % self.passes.len()],
-            false => self.sectors[start as usize % self.sectors.len()],
+        &self.sorted
+    }
+
+    /// Of a request as the compiler would make it. In global memory, the pattern is sorted afterwards.
+    #[inline(always)]
+    pub fn cost(&mut self, is_shared: bool, start: u64) -> Cost {
+        let place = match is_shared {
+            true => SECTOR_BYTES + start % BANK_BYTES,
+            false => start % SECTOR_BYTES,
         };
-        match known {
-            0 => self.work_out(is_shared, start as u32).into(),
-            _ => known.into(),
+        match self.costs.0[place as usize] {
+            Cost { units: 0, .. } => self.work_out(is_shared, start, place as usize),
+            known => known,
         }
     }
 
     #[inline(never)]
-    fn work_out(&mut self, is_shared: bool, start: u32) -> u8 {
-        if !is_shared {
-            let (skew, mut sectors) = (start % SECTOR_BYTES, 0);
-            self.each_distinct(skew, SECTOR_BYTES, |_| sectors += 1);
-            self.sectors[skew as usize] = sectors;
-            return sectors;
-        }
-        // A wide element lies in several banks, which then work as one.
-        let (skew, unit) = (start % BANK_BYTES, u32::from(self.width).max(BANK_BYTES));
-        let banks = (BANKS * BANK_BYTES / unit).max(1);
-        let mut loads = [0; BANKS as usize];
-        self.each_distinct(skew, unit, |index| {
-            loads[(index & (banks - 1)) as usize] += 1
-        });
-        self.passes[skew as usize] = loads.into_iter().fold(1, u8::max);
-        self.passes[skew as usize]
+    fn work_out(&mut self, is_shared: bool, start: u64, place: usize) -> Cost {
+        let width = self.request.width;
+        self.costs.0[place] =
+            self.cost_with_width(is_shared, start - start % u64::from(width), width);
+        self.costs.0[place]
     }
 
-    /// Visits each aligned piece of `unit` bytes that a lane uses, once.
-    #[inline(always)]
-    fn each_distinct(&self, skew: u32, unit: u32, mut visit: impl FnMut(u32)) {
-        let (mut table, mut taken) = ([0; u64::BITS as usize], 0u64);
-        for lane in lanes(self.mask) {
-            let index = (self.offsets[lane] + skew) >> unit.ilog2();
-            let mut slot = (index.wrapping_mul(0x9e37_79b9) >> 26) as usize;
-            while taken >> slot & 1 != 0 && table[slot] != index {
-                slot = (slot + 1) % table.len();
-            }
-            if taken >> slot & 1 == 0 {
-                (table[slot], taken) = (index, taken | 1 << slot);
-                visit(index);
-            }
+    pub fn cost_with_width(&mut self, is_shared: bool, start: u64, width: u8) -> Cost {
+        match is_shared {
+            true => passes(&self.offsets, self.mask, start, width),
+            false => self.sort().sectors(start, width),
         }
+    }
+
+    /// Counts a request, with its passes beyond the first.
+    #[inline(always)]
+    pub fn tally(&mut self, is_shared: bool, cost: Cost, passes: f64) {
+        let (traffic, share) = (
+            &mut self.traffic[usize::from(is_shared)],
+            f64::from(self.request.share),
+        );
+        traffic.requests += share;
+        traffic.cost += share * f64::from(cost.units);
+        traffic.best += share * f64::from(cost.best);
+        traffic.bytes += share * f64::from(self.mask.count_ones() * u32::from(self.request.width));
+        traffic.work.passes += passes;
     }
 }

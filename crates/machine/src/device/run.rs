@@ -19,10 +19,15 @@ impl Core<'_, '_> {
         while !self.warp.awaits_turn
             && let Some((path, meets_at)) = self.warp.take()
         {
-            (self.path, self.meets_at) = (path, meets_at);
+            (self.uncounted, self.path, self.meets_at) = (path.pc, path, meets_at);
             self.machine.budget.spend(SWITCH_UNITS);
             let outcome = self.run_path();
-            self.count_steps();
+            self.count_up_to(
+                self.path.pc + u32::from(outcome.as_ref().is_err_and(|it| *it != Stop::SliceOver)),
+            );
+            if self.is_watched {
+                self.end_step();
+            }
             if self.path.mask != 0 {
                 self.warp.put(std::mem::take(&mut self.path));
             }
@@ -35,10 +40,9 @@ impl Core<'_, '_> {
         let code = &self.program.code[..];
         while self.path.pc < self.meets_at {
             let (pc, instruction) = (self.path.pc, &code[self.path.pc as usize]);
-            if !self.warp.taints.is_empty() {
-                self.check_taints(*instruction);
+            if self.is_watched | !self.warp.taints.is_empty() {
+                self.look_closely(*instruction);
             }
-            self.steps += 1;
             let flow = match *instruction {
                 Instruction::Jump { target } => {
                     self.jump(target)?;
@@ -78,7 +82,7 @@ impl Core<'_, '_> {
             }
             Instruction::Unary { op, to, from } => self.compute(op, to, [from; 3]),
             Instruction::Binary { op, to, left, right } => {
-                self.weigh(op);
+                self.spend_on(op);
                 self.compute(op, to, [left, right, right]);
             }
             Instruction::Compare { op, to, left, right } => self.compute(op, to, [left, right, right]),
@@ -145,6 +149,7 @@ impl Core<'_, '_> {
                 }
             }
             Instruction::Barrier { .. } => {
+                self.count_up_to(self.path.pc + 1);
                 self.path.wait = Wait::Barrier;
                 return Ok(Flow::Switch);
             }
@@ -176,7 +181,7 @@ impl Core<'_, '_> {
     /// Leaves some lanes to go on later, from an instruction that is not earlier.
     #[inline(never)]
     pub(super) fn split_off(&mut self, mask: u32, pc: u32) {
-        self.count_steps();
+        self.count_up_to(self.path.pc + 1);
         self.machine.budget.spend(SWITCH_UNITS);
         let mut later = self.path.clone();
         (later.mask, later.pc) = (mask, pc);
@@ -188,13 +193,12 @@ impl Core<'_, '_> {
     #[inline(always)]
     fn jump(&mut self, target: u32) -> Result<(), Stop> {
         let is_loop = target <= self.path.pc;
-        self.path.pc = target;
+        self.go_to(target);
         if is_loop { self.check_budget() } else { Ok(()) }
     }
 
     #[inline(always)]
     pub(super) fn check_budget(&mut self) -> Result<(), Stop> {
-        self.count_steps();
         match self.machine.budget.spent() < self.until {
             true => Ok(()),
             false if self.machine.budget.left() == 0 => Err(self.stop_at(Limit::Work)),
@@ -203,6 +207,15 @@ impl Core<'_, '_> {
     }
 
     #[cold]
+    fn look_closely(&mut self, instruction: Instruction) {
+        if self.is_watched {
+            self.observe(instruction);
+        }
+        if !self.warp.taints.is_empty() {
+            self.check_taints(instruction);
+        }
+    }
+
     fn check_taints(&mut self, instruction: Instruction) {
         self.machine.budget.spend(TAINT_UNITS);
         let (base, mask) = (self.path.base, self.path.mask);

@@ -7,9 +7,9 @@ use super::forms::Form;
 
 /// A loop that only reads the clock is waiting for it. Each round then skips this share of the time
 /// waited so far, so that a long wait takes few rounds and ends about 1% late.
-const SKIPPED_SHARE: u64 = 64;
+const SKIPPED_SHARE: f64 = 64.0;
 /// Over an hour. It keeps an endless wait from running past the end of the simulator's clock.
-const LAST_SKIPPED_CYCLE: u64 = 1 << 43;
+const LAST_SKIPPED_CYCLE: f64 = (1u64 << 43) as f64;
 
 impl Core<'_, '_> {
     pub(super) fn special(&mut self, which: Special, to: Register) {
@@ -46,16 +46,17 @@ impl Core<'_, '_> {
 
     /// In cycles.
     fn clock(&mut self) -> u64 {
-        self.count_steps();
+        self.count_up_to(self.path.pc);
         let (pc, warp) = (self.path.pc, &mut *self.warp);
+        let cycles = &mut warp.time.cycles;
         match warp.clock_reading {
             Some((at, changes, since)) if (at, changes) == (pc, warp.changes) => {
-                if warp.cycles < LAST_SKIPPED_CYCLE {
-                    warp.cycles += (warp.cycles - since) / SKIPPED_SHARE;
+                if *cycles < LAST_SKIPPED_CYCLE {
+                    *cycles += (*cycles - since) / SKIPPED_SHARE;
                 }
             }
-            _ => warp.clock_reading = Some((pc, warp.changes, warp.cycles)),
+            _ => warp.clock_reading = Some((pc, warp.changes, *cycles)),
         }
-        self.block.clock_origin + warp.cycles
+        self.block.clock_origin + *cycles as u64
     }
 }

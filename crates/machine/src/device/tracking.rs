@@ -1,9 +1,12 @@
 //! Shows a warp's accesses to the search for races, and reports what it finds.
 
+use blockwave_program::pointer;
+
 use super::Core;
 use super::access::{Action, Job, Target};
-use super::pattern::{Pattern, Spread};
+use super::pattern::Pattern;
 use super::rows::{first_lane, lanes};
+use super::spread::Spread;
 use crate::findings::{Kind, Party, race};
 use crate::machine::{site_at, users_site};
 use crate::memory::Space;
@@ -181,7 +184,8 @@ impl Core<'_, '_> {
             return;
         }
         let object = &mut self.machine.memory.objects[target.object as usize];
-        let finding = race(parties, object, conflict.offset as i64, job.bytes().into());
+        let mut finding = race(parties, object, conflict.offset as i64, job.bytes().into());
+        finding.place = Some(pointer::to_object(target.object) + conflict.offset);
         // A read that came too early has found no value. The race is the one mistake there.
         object.is_excused = true;
         self.machine.findings.withdraw(|other| {

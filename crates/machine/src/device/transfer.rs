@@ -84,6 +84,19 @@ impl Core<'_, '_> {
         pattern: &mut Pattern,
         job: &mut Job,
     ) -> Result<(), Stop> {
+        match self.grid.watcher {
+            None => self.move_values(target, pattern, job),
+            Some(_) => self.transfer_watched(target, pattern, job),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn move_values(
+        &mut self,
+        target: Target,
+        pattern: &mut Pattern,
+        job: &mut Job,
+    ) -> Result<(), Stop> {
         match job.action {
             Action::Load => {
                 self.count_request(target, pattern, job);

@@ -5,6 +5,7 @@ use blockwave_program::Register;
 use super::forms::Form;
 use super::polls::{Polled, Watch};
 use super::rows::Row;
+use super::traffic::WarpTime;
 use crate::memory::Page;
 use crate::taint::Taints;
 
@@ -80,14 +81,11 @@ pub(super) struct Warp {
     /// Since the last barrier, it may have taken a lock or seen a flag.
     pub has_locked: bool,
     pub native_calls: u32,
-    /// Its time, if it had the SM to itself.
-    pub cycles: u64,
-    /// Whether a load from L1, and one from further, is under way that the next can overlap with.
-    pub is_loading: [bool; 2],
+    pub time: WarpTime,
     /// How many times it has changed memory.
     pub changes: u64,
     /// Where it last read a clock, its changes then, and its cycles at the first such reading.
-    pub clock_reading: Option<(u32, u64, u64)>,
+    pub clock_reading: Option<(u32, u64, f64)>,
 }
 
 impl Path {

@@ -77,6 +77,8 @@ pub struct Finding {
     pub thread: Option<Thread>,
     pub other_thread: Option<Thread>,
     pub array: Option<String>,
+    /// For a race, the pointer to the place that both threads use.
+    pub place: Option<u64>,
     /// What happened, in whole sentences that name the block, the thread and the array.
     pub message: String,
     /// How to mend it.
@@ -94,6 +96,7 @@ impl Finding {
             thread: None,
             other_thread: None,
             array: None,
+            place: None,
             message,
             advice: advice.into(),
             count: 1,

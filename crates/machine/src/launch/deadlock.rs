@@ -61,8 +61,8 @@ fn find_writer(polled: &[Polled], started: u64, context: &mut Context) -> Option
         grid,
         ..
     } = context;
-    let (findings, counters, trust) = (machine.findings.clone(), grid.counters, machine.trust);
-    let (lane_instructions, blocks) = (grid.lane_instructions, grid.shape.blocks());
+    let (findings, trust, watcher) = (machine.findings.clone(), machine.trust, grid.watcher.take());
+    let blocks = grid.shape.blocks();
     let end = machine
         .budget
         .spent()
@@ -79,7 +79,7 @@ fn find_writer(polled: &[Polled], started: u64, context: &mut Context) -> Option
             machine,
             grid,
         };
-        block.start(program, context.grid, index, 0, 0);
+        block.start(&mut context, index, 0, 0);
         let outcome = super::alone::run(&mut block, &mut context, &mut 0);
         if polled.iter().any(|it| it.has_changed(&machine.memory)) {
             writer = Some(index);
@@ -91,7 +91,6 @@ fn find_writer(polled: &[Polled], started: u64, context: &mut Context) -> Option
             break;
         }
     }
-    (machine.findings, grid.counters, machine.trust) = (findings, counters, trust);
-    grid.lane_instructions = lane_instructions;
+    (machine.findings, machine.trust, grid.watcher) = (findings, trust, watcher);
     writer
 }

@@ -10,27 +10,21 @@ mod setup;
 use std::rc::Rc;
 
 use blockwave_base::Ps;
-use blockwave_base::limits::MAX_TIME_PS;
 use blockwave_base::times::Times;
-use blockwave_engine::{Engine, Live, Shortcuts, Timing};
+use blockwave_engine::{Live, Timing};
+use blockwave_model::BlockWork;
 
 use self::allowance::Allowance;
-use self::alone::Alone;
+use self::alone::{Alone, Before};
 use self::placed::{Placed, Resident};
-use self::setup::Hardware;
-use crate::device::{Context, DeviceNatives, Grid, Rest, Stop};
+use self::setup::{Hardware, LAUNCH_UNITS};
+use crate::device::{Context, DeviceNatives, Grid, Lines, Rest, Stop};
 use crate::halt::{Halt, Limit};
-use crate::machine::{Machine, Trust};
+use crate::machine::{Machine, Trust, site_at};
+use crate::profile::{Profile, Route};
 
 pub use self::result::{Deadlock, Fault, LaunchEnd, LaunchResult};
 pub use self::setup::LaunchSetup;
-
-/// Of the budget, for setting up the engine.
-const LAUNCH_UNITS: u64 = 60_000;
-/// Of the budget, for each place on the GPU while the engine times a sampled grid.
-const TIMED_BLOCK_UNITS: u64 = 500;
-/// The engine finds a steady state within so many events, or else the time is counted in waves.
-const MOST_TIMING_EVENTS: u64 = 2_000_000;
 
 pub struct Launch {
     grid: Grid,
@@ -67,11 +61,12 @@ impl Launch {
         if machine.slopes.is_full() {
             (machine.slopes, machine.patterns) = Default::default();
         }
-        machine.budget.spend(LAUNCH_UNITS);
+        let pricing = machine.ledger.enter(&program, grid.function);
+        machine.budget.spend(LAUNCH_UNITS + pricing);
         let blocks = grid.shape.blocks();
         let order = match Live::new(hardware.workload(Timing::Live)) {
             Ok(engine) => Order::Placed(Box::new(Placed::new(engine)), None),
-            Err(_) => Order::Alone(Box::new(Alone::new(0..blocks, blocks, &grid, 0.0))),
+            Err(_) => Order::Alone(Box::new(Alone::new(0..blocks, blocks, Before::default()))),
         };
         Self {
             grid,
@@ -111,6 +106,9 @@ impl Launch {
             machine.settle();
             match outcome {
                 Err(None) => return None,
+                Err(Some(LaunchEnd::Finished)) if self.has_missed_watched_block() => {
+                    self.add_watched_block()
+                }
                 Err(Some(end)) => return Some(self.result(end, machine)),
                 Ok(()) if machine.budget.left() == 0 => {
                     let halt = Halt::Stopped(Limit::Work, machine.site());
@@ -143,12 +141,16 @@ impl Launch {
         let Some(size) = self.allowance.sample_size(machine, started, blocks) else {
             return;
         };
-        let total_ps = match &self.order {
-            Order::Placed(placed, _) => placed.times.iter().map(|&it| it as f64).sum(),
-            Order::Alone(alone) => alone.total_ps,
+        let (work, times) = match &self.order {
+            Order::Placed(placed, _) => (placed.work, placed.times.clone()),
+            Order::Alone(alone) => (alone.work, Vec::new()),
         };
-        let sample = Alone::new(started..blocks, size, &self.grid, total_ps);
-        self.order = Order::Alone(Box::new(sample));
+        let before = Before {
+            lines: self.harvest(machine),
+            work,
+            times,
+        };
+        self.order = Order::Alone(Box::new(Alone::new(started..blocks, size, before)));
         if machine.trust == Trust::Whole {
             machine.trust = Trust::Inputs;
         }
@@ -163,54 +165,92 @@ impl Launch {
             machine.untrusted_launches += 1;
             machine.trust = Trust::Nothing;
         }
-        let (mut counters, blocks) = (self.grid.counters, self.grid.shape.blocks());
-        counters.active_lanes =
-            self.grid.lane_instructions as f64 / counters.warp_instructions.max(1) as f64;
-        let (block_times, duration_ps, is_sampled) = match &self.order {
+        let (blocks, mut lines) = (self.grid.shape.blocks(), self.harvest(machine));
+        machine.ledger.end_launch();
+        let (block_times, duration_ps, work, is_sampled) = match &mut self.order {
             Order::Placed(placed, _) => {
-                (listed(&placed.times, blocks), placed.end_ps.max(1), false)
+                let work = placed.work * (1.0 / self.executed.max(1) as f64);
+                (
+                    listed(&placed.times, blocks),
+                    placed.end_ps.max(1),
+                    work,
+                    false,
+                )
             }
             Order::Alone(alone) => {
-                let (is_sampled, mean_ps) =
-                    (alone.planned < blocks, alone.mean_ps().min(MAX_TIME_PS));
-                if is_sampled {
-                    counters = counters.scaled_since(alone.counters_before, alone.weight());
+                for (key, line) in
+                    std::mem::replace(&mut lines, std::mem::take(&mut alone.before.lines))
+                {
+                    let whole = lines.entry(key).or_default();
+                    whole.site = line.site;
+                    whole.add(&line, alone.weight());
                 }
+                let times = alone.times(&mut self.hardware);
+                let duration_ps = self.hardware.duration_ps(times.clone(), machine);
                 (
-                    Times::Equal(mean_ps),
-                    self.duration_ps(mean_ps, machine),
-                    is_sampled,
+                    times,
+                    duration_ps,
+                    alone.mean_work(),
+                    alone.planned < blocks,
                 )
             }
         };
         LaunchResult {
             end,
-            counters,
+            profile: self.profile(lines, work),
             duration_ps,
             block_times,
             executed_blocks: self.executed,
             is_sampled,
             written: self.grid.written(),
+            replay: self
+                .grid
+                .watcher
+                .take()
+                .map(|it| it.finish(&machine.memory)),
         }
     }
 
-    /// Of the whole grid, if every block takes the same time.
-    fn duration_ps(&self, block_ps: Ps, machine: &mut Machine) -> Ps {
-        let timing = Timing::Set {
-            times: Times::Equal(block_ps),
-            are_items: false,
-        };
-        let crowd = &self.hardware.crowd;
+    fn harvest(&self, machine: &mut Machine) -> Lines {
+        let program = &machine.program;
+        let kernel = site_at(program, program.functions[self.grid.function as usize].site);
         machine
-            .budget
-            .spend(LAUNCH_UNITS + crowd.blocks_on_gpu * TIMED_BLOCK_UNITS);
-        if let Ok(mut engine) = Engine::new(self.hardware.workload(timing), Shortcuts::ALL)
-            && engine.advance(MOST_TIMING_EVENTS) == Ok(true)
-        {
-            return engine.end_ps();
+            .ledger
+            .harvest(program, &mut machine.patterns, kernel)
+    }
+
+    fn profile(&self, lines: Lines, work: BlockWork) -> Profile {
+        let hardware = &self.hardware;
+        let mut profile = Profile {
+            lines: lines.into_values().collect(),
+            work,
+            crowd: hardware.crowd,
+            model: hardware.model.clone(),
+            registers: hardware.needs.registers.unwrap_or(0),
+            are_registers_estimated: hardware.are_registers_estimated,
+        };
+        // A line knows only its new sectors. What main memory moves is shared out by those.
+        let new_bytes: f64 = Route::ALL
+            .map(|it| profile.traffic(it).work.dram_bytes)
+            .iter()
+            .sum();
+        let factor = work.dram_bytes * hardware.crowd.blocks as f64 / new_bytes.max(1.0);
+        for traffic in profile.lines.iter_mut().flat_map(|line| &mut line.traffic) {
+            traffic.work.dram_bytes *= factor;
         }
-        let waves = crowd.grid_blocks.div_ceil(crowd.blocks_on_gpu);
-        waves.saturating_mul(block_ps).min(MAX_TIME_PS)
+        profile
+    }
+
+    fn has_missed_watched_block(&self) -> bool {
+        let is_missed = (self.grid.watcher.as_ref()).is_some_and(|it| !it.has_seen_block());
+        is_missed
+            && matches!(&self.order, Order::Alone(alone) if alone.planned > 1 || alone.blocks.end - alone.blocks.start > 1)
+    }
+
+    /// A sample has left it out. Only the replay counts after this.
+    fn add_watched_block(&mut self) {
+        let block = self.grid.watcher.as_ref().map_or(0, |it| it.block());
+        self.order = Order::Alone(Box::new(Alone::new(block..block + 1, 1, Before::default())));
     }
 }
 
@@ -262,14 +302,11 @@ fn run_alone(
 ) -> Result<(), Option<LaunchEnd>> {
     if alone.pauses.is_none() {
         let index = alone.next_index().ok_or(LaunchEnd::Finished)?;
-        let sm = (index % u64::from(hardware.sm_count)) as u32;
-        alone
-            .block
-            .start(context.program, context.grid, index, sm, 0);
+        let sm = (index % u64::from(hardware.crowd.sm_count)) as u32;
+        alone.block.start(context, index, sm, 0);
     }
     alone::run(&mut alone.block, context, alone.pauses.get_or_insert(0))?;
-    alone.total_ps += hardware.time_ps(alone.block.work()) as f64;
-    (alone.pauses, alone.done) = (None, alone.done + 1);
+    alone.finish_block();
     *executed += 1;
     Ok(())
 }

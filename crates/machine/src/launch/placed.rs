@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use blockwave_base::Ps;
 use blockwave_base::limits::{MAX_TIME_PS, Overrun};
 use blockwave_engine::Live;
+use blockwave_model::BlockWork;
 
 use super::setup::Hardware;
 use crate::device::{Block, Context, Polled, Rest};
@@ -31,6 +32,8 @@ pub(super) struct Placed {
     /// For each block that has started, in the order of their indices.
     pub times: Vec<Ps>,
     pub end_ps: Ps,
+    /// Of the blocks that have ended.
+    pub work: BlockWork,
 }
 
 pub(super) struct Resident {
@@ -54,6 +57,7 @@ impl Placed {
             spare: Vec::new(),
             times: Vec::new(),
             end_ps: 0,
+            work: BlockWork::default(),
         }
     }
 
@@ -63,13 +67,7 @@ impl Placed {
         let due_ps = self.due.peek().map_or(Ps::MAX, |due| due.0.0);
         if let Some(start) = self.engine.next_start(due_ps)? {
             let mut block = self.spare.pop().unwrap_or_default();
-            block.start(
-                context.program,
-                context.grid,
-                start.block,
-                start.sm,
-                start.at_ps,
-            );
+            block.start(context, start.block, start.sm, start.at_ps);
             self.now_ps = start.at_ps;
             self.times
                 .resize(self.times.len().max(start.block as usize + 1), 0);
@@ -103,7 +101,10 @@ impl Placed {
         hardware: &mut Hardware,
         context: &mut Context,
     ) {
-        let worked_ps = hardware.time_ps(resident.block.work()).min(MAX_TIME_PS);
+        let work = resident.block.work(hardware.crowd.blocks);
+        let worked_ps = hardware
+            .time_ps(work, resident.block.index())
+            .min(MAX_TIME_PS);
         resident.ready_ps = self.now_ps + worked_ps.saturating_sub(resident.worked_ps).max(1);
         resident.worked_ps = resident.worked_ps.max(worked_ps);
         let Resident { seat, ready_ps, .. } = resident;
@@ -114,6 +115,7 @@ impl Placed {
         self.end_ps = self.end_ps.max(ready_ps);
         match rest {
             Rest::Ended => {
+                self.work = self.work + work;
                 self.engine.end(seat, ready_ps);
                 return self.spare.push(resident.block);
             }

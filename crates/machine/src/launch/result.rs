@@ -3,24 +3,27 @@
 use blockwave_base::Ps;
 use blockwave_base::times::Times;
 use blockwave_program::Site;
+use blockwave_replay::Replay;
 
-use crate::counters::Counters;
 use crate::halt::Halt;
+use crate::profile::Profile;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct LaunchResult {
     pub end: LaunchEnd,
     /// For the whole grid, scaled up if it was sampled.
-    pub counters: Counters,
+    pub profile: Profile,
     /// With the GPU to itself, from the first block's start to the last one's end.
     pub duration_ps: Ps,
-    /// `Equal` or `Listed`. With these, one process of `sm_count` SMs, the block's threads and shared
-    /// bytes and no registers, the engine places each block where it ran.
+    /// `Equal` or `Listed`. With these, one process of `sm_count` SMs, the block's threads, shared
+    /// bytes and registers, the engine places each block where it ran.
     pub block_times: Times,
     pub executed_blocks: u64,
     pub is_sampled: bool,
     /// The stretches of managed and pinned memory that it wrote: a pointer and a length.
     pub written: Vec<(u64, u64)>,
+    /// If a block was watched.
+    pub replay: Option<Replay>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,15 +1,25 @@
 //! What a launch is given, and what follows from that before any block runs.
 
 use blockwave_base::Ps;
-use blockwave_engine::{Timing, Workload};
+use blockwave_base::limits::MAX_TIME_PS;
+use blockwave_base::times::Times;
+use blockwave_engine::{Engine, Shortcuts, Timing, Workload};
 use blockwave_gpu::occupancy::{BlockNeeds, occupancy};
-use blockwave_gpu::{Arithmetic, Gpu};
+use blockwave_gpu::{Arithmetic, Gpu, WARP_SIZE};
 use blockwave_model::{BlockWork, Crowd, Model};
-use blockwave_program::{Kernel, Program, Storage, pointer};
+use blockwave_program::{Kernel, Program, Storage};
 
-use crate::device::{Grid, Shape};
+use crate::device::{Grid, Shape, Watcher};
 use crate::machine::Machine;
-use crate::memory::{Memory, Space};
+use crate::memory::Space;
+
+/// Of the budget, for setting up the engine.
+pub(super) const LAUNCH_UNITS: u64 = 60_000;
+/// Of the budget, for each block that the engine places while it times a sampled grid.
+const TIMED_BLOCK_UNITS: u64 = 300;
+/// The engine finds a steady state within so many events, or else the time is counted in waves.
+const MOST_TIMING_EVENTS: u64 = 2_000_000;
+const MANY_BLOCKS_ON_AN_SM: u64 = 2;
 
 /// A launch that CUDA accepts: at least one such block fits on an SM.
 #[derive(Clone, Debug)]
@@ -26,31 +36,61 @@ pub struct LaunchSetup {
     pub arguments: Vec<u64>,
     /// What the GPU's clocks read at its start.
     pub start_ps: Ps,
+    /// For each thread, and whether that is an estimate.
+    pub registers: u32,
+    pub are_registers_estimated: bool,
+    /// The block to make a replay of.
+    pub watched: Option<u64>,
 }
 
 /// What gives blocks their places and their times.
 pub(super) struct Hardware {
     gpu: Gpu,
-    pub sm_count: u32,
-    needs: BlockNeeds,
-    model: Model,
+    pub needs: BlockNeeds,
+    pub are_registers_estimated: bool,
+    pub model: Model,
     pub crowd: Crowd,
     /// Most blocks do just what the one before did.
-    last: Option<(BlockWork, Ps)>,
+    last: Option<((BlockWork, bool), Ps)>,
 }
 
 impl Hardware {
     pub fn workload(&self, timing: Timing) -> Workload {
-        let blocks = self.crowd.grid_blocks;
-        Workload::alone(self.gpu.clone(), self.sm_count, blocks, self.needs, timing)
+        let Crowd {
+            blocks, sm_count, ..
+        } = self.crowd;
+        Workload::alone(self.gpu.clone(), sm_count, blocks, self.needs, timing)
     }
 
-    pub fn time_ps(&mut self, work: BlockWork) -> Ps {
+    /// Of the whole grid.
+    pub fn duration_ps(&self, times: Times, machine: &mut Machine) -> Ps {
+        let (first_ps, crowd) = (times.at(0), &self.crowd);
+        let placed = match times {
+            Times::Equal(_) => crowd.blocks.min(crowd.capacity()),
+            _ => crowd.blocks,
+        };
+        machine
+            .budget
+            .spend(LAUNCH_UNITS + placed * TIMED_BLOCK_UNITS);
+        let timing = Timing::Set {
+            times,
+            are_items: false,
+        };
+        if let Ok(mut engine) = Engine::new(self.workload(timing), Shortcuts::ALL)
+            && engine.advance(MOST_TIMING_EVENTS) == Ok(true)
+        {
+            return engine.end_ps();
+        }
+        crowd.waves().saturating_mul(first_ps).min(MAX_TIME_PS)
+    }
+
+    pub fn time_ps(&mut self, work: BlockWork, block: u64) -> Ps {
+        let key = (work, self.crowd.is_in_tail(block));
         match self.last {
-            Some((last, time_ps)) if last == work => time_ps,
+            Some((last, time_ps)) if last == key => time_ps,
             _ => {
                 self.last
-                    .insert((work, self.model.counted_ps(&work, &self.crowd)))
+                    .insert((key, self.model.counted_ps(&work, &self.crowd, key.1)))
                     .1
             }
         }
@@ -74,7 +114,8 @@ impl LaunchSetup {
             }
         }
         let model = Model::new(&self.gpu);
-        let footprint_bytes = footprint_bytes(&machine.memory, &self.arguments);
+        let threads: u32 = self.block.iter().product();
+        let blocks: u64 = self.grid.into_iter().map(u64::from).product();
         let shared_bytes = kernel
             .static_shared_bytes
             .saturating_add(self.dynamic_shared_bytes);
@@ -86,36 +127,35 @@ impl LaunchSetup {
             shared_bytes: shared_bytes.into(),
             clock_mhz: self.gpu.clock_mhz,
             start_ps: self.start_ps,
-            latencies: model.latencies(footprint_bytes),
+            latencies: model.latencies(threads.div_ceil(WARP_SIZE)),
+            has_many_blocks: blocks > MANY_BLOCKS_ON_AN_SM * u64::from(self.sm_count),
         };
         let needs = BlockNeeds {
-            threads: shape.threads(),
-            registers: None,
+            threads,
+            registers: Some(self.registers),
             shared_bytes,
             barriers: 1,
         };
         let room = occupancy(&self.gpu, &needs, Arithmetic::Hardware)
             .blocks_per_sm
             .max(1);
-        let blocks_on_gpu = shape.blocks().min(u64::from(room * self.sm_count));
         let hardware = Hardware {
-            sm_count: self.sm_count,
             needs,
+            are_registers_estimated: self.are_registers_estimated,
             model,
             crowd: Crowd {
-                grid_blocks: shape.blocks(),
-                blocks_on_sm: (blocks_on_gpu as u32).div_ceil(self.sm_count),
-                blocks_on_gpu,
-                footprint_bytes,
+                threads,
+                blocks,
+                sm_count: self.sm_count,
+                room,
             },
             last: None,
             gpu: self.gpu,
         };
-        (
-            Grid::new(program, kernel.function, shape, &self.arguments),
-            hardware,
-            copies,
-        )
+        let mut grid = Grid::new(program, kernel.function, shape, &self.arguments);
+        grid.watcher = (self.watched.filter(|&block| block < blocks))
+            .map(|block| Box::new(Watcher::new(block, &shape, kernel, &self.arguments)));
+        (grid, hardware, copies)
     }
 
     /// Copies each structure, and names each unnamed array after its parameter.
@@ -140,12 +180,4 @@ impl LaunchSetup {
         }
         copies
     }
-}
-
-fn footprint_bytes(memory: &Memory, arguments: &[u64]) -> u64 {
-    let mut arrays = arguments.to_vec();
-    arrays.sort_unstable();
-    arrays.dedup_by_key(|argument| pointer::object(*argument));
-    let objects = arrays.into_iter().filter_map(|it| memory.object(it));
-    objects.map(|object| object.bytes).sum()
 }

@@ -1,5 +1,6 @@
 //! Names what holds a kernel back, with the working.
 
+mod limits;
 mod sentence;
 
 use blockwave_base::Ps;
@@ -10,6 +11,8 @@ use blockwave_scenario::work::Work;
 use crate::cost::{BlockCost, row_offset_bytes};
 use crate::machine::Machine;
 use crate::pace::Model;
+
+pub use self::limits::{Limit, Resource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bottleneck {
@@ -170,7 +173,9 @@ impl Spread<'_> {
         let parts = [
             (
                 Bottleneck::StartLatency,
-                self.machine.block_start,
+                (cost.latency - cost.chain_latency - cost.memory_latency)
+                    .round()
+                    .min(self.machine.longest_start()),
                 "to start",
             ),
             (
@@ -264,6 +269,11 @@ impl Bottleneck {
     /// Only names it, where [`Analysis::sentence`] also gives the reason.
     pub fn sentence(self) -> Sentence {
         sentence::naming(self).text(".")
+    }
+
+    /// As a sentence has it.
+    pub fn name(self) -> &'static str {
+        sentence::name(self)
     }
 
     pub fn label(self) -> &'static str {

@@ -52,7 +52,7 @@ pub(super) fn naming(bottleneck: Bottleneck) -> Sentence {
     Sentence::new("The bottleneck is ").strong(name(bottleneck))
 }
 
-fn name(bottleneck: Bottleneck) -> &'static str {
+pub(super) fn name(bottleneck: Bottleneck) -> &'static str {
     match bottleneck {
         Bottleneck::MemoryLatency => "memory latency",
         Bottleneck::ChainLatency => "instruction latency",

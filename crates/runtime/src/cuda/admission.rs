@@ -62,6 +62,10 @@ pub fn accept(process: &mut Process, kernel: Kernel, asked: Configuration) -> St
         threads: dim(asked.block),
         shared_bytes: (kernel.static_bytes)
             .saturating_add(u32::try_from(asked.dynamic_bytes).unwrap_or(u32::MAX)),
+        registers: Some(kernel.registers(
+            process,
+            dim(asked.block).count().min(u32::MAX.into()) as u32,
+        )),
         ..scenario::Kernel::timed(1, 1, 1.0)
     };
     match room_for(process, kernel, asked, &shape) {

@@ -122,6 +122,13 @@ fn begin(
         dynamic_shared_bytes: asked.dynamic_bytes as u32,
         arguments,
         start_ps: accepted.start,
+        registers: accepted.shape.registers.unwrap_or(1),
+        are_registers_estimated: kernel.are_registers_estimated,
+        watched: (process
+            .cuda
+            .watch
+            .filter(|it| it.launch == process.cuda.log.count))
+        .map(|it| it.block),
     };
     let launch = machine::Launch::new(&mut process.machine, setup);
     process.cuda.job = Some(Job::Kernel(Box::new(Running { accepted, launch })));
@@ -168,6 +175,10 @@ impl Running {
     }
 
     fn finish(&self, process: &mut Process, result: LaunchResult) -> Answer<()> {
+        if result.replay.is_some() {
+            process.cuda.replay = result.replay;
+            return Err(End::Stop("The replay is complete.".into()));
+        }
         let accepted = &self.accepted;
         let end = accepted.start.saturating_add(result.duration_ps);
         (process.cuda.timeline).add_kernel(accepted.stream, end, accepted.share);

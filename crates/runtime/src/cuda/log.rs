@@ -3,7 +3,7 @@
 use blockwave_base::text::count;
 use blockwave_base::times::Times;
 use blockwave_base::{PS_PER_US, Ps};
-use blockwave_machine::{Counters, LaunchEnd, LaunchResult};
+use blockwave_machine::{LaunchEnd, LaunchResult, Profile, Route};
 use blockwave_scenario::{self as scenario, BlockTimes, FlagWait, Scenario};
 
 use super::admission::Accepted;
@@ -42,24 +42,44 @@ pub fn add(process: &mut Process, accepted: &Accepted, result: &LaunchResult) {
         start_ps: accepted.start,
         end_ps: accepted.start.saturating_add(result.duration_ps),
         sampled: result.is_sampled,
-        counters: named(&result.counters),
-        active_lanes: result.counters.active_lanes,
+        counters: named(&result.profile),
+        active_lanes: result.profile.active_lanes(),
+        registers: result.profile.registers,
+        profile: (log.count <= DRAWN_LAUNCHES).then(|| result.profile.clone().into()),
         scenario: is_drawn.then(|| alone(&process.cuda.device, accepted, result)),
     });
 }
 
-fn named(counters: &Counters) -> Vec<(&'static str, u64)> {
-    vec![
-        ("global_load_requests", counters.global_load_requests),
-        ("global_load_sectors", counters.global_load_sectors),
-        ("global_store_requests", counters.global_store_requests),
-        ("global_store_sectors", counters.global_store_sectors),
-        ("shared_load_requests", counters.shared_load_requests),
-        ("shared_load_wavefronts", counters.shared_load_wavefronts),
-        ("shared_store_requests", counters.shared_store_requests),
-        ("shared_store_wavefronts", counters.shared_store_wavefronts),
-        ("warp_instructions", counters.warp_instructions),
-    ]
+fn named(profile: &Profile) -> Vec<(&'static str, u64)> {
+    let routes = [
+        (
+            Route::GlobalLoad,
+            "global_load_requests",
+            "global_load_sectors",
+        ),
+        (
+            Route::GlobalStore,
+            "global_store_requests",
+            "global_store_sectors",
+        ),
+        (
+            Route::SharedLoad,
+            "shared_load_requests",
+            "shared_load_wavefronts",
+        ),
+        (
+            Route::SharedStore,
+            "shared_store_requests",
+            "shared_store_wavefronts",
+        ),
+    ];
+    let counts = routes.into_iter().flat_map(|(route, requests, cost)| {
+        let traffic = profile.traffic(route);
+        [(requests, traffic.requests), (cost, traffic.cost)]
+    });
+    (counts.chain([("warp_instructions", profile.instructions())]))
+        .map(|(name, count)| (name, count.round() as u64))
+        .collect()
 }
 
 fn alone(device: &Device, accepted: &Accepted, result: &LaunchResult) -> Scenario {

@@ -16,9 +16,9 @@ mod waiting;
 mod xorwow;
 
 use blockwave_base::ScenarioError;
-use blockwave_gpu::GpuSpec;
 use blockwave_machine::Space;
 use blockwave_program::NativeCall;
+use blockwave_replay::Replay;
 
 pub use waiting::{close, print_what_is_overdue};
 
@@ -27,12 +27,15 @@ use self::errors::api;
 use crate::native::{Answer, Native};
 use crate::process::Process;
 use crate::timeline::Timeline;
+use crate::{Setup, Watch};
 
 /// What the runtime keeps between calls.
 pub struct Context {
     pub device: device::Device,
     pub allocations: allocations::Allocations,
     pub log: log::Log,
+    pub replay: Option<Replay>,
+    watch: Option<Watch>,
     timeline: Timeline,
     events: streams::Events,
     errors: errors::Errors,
@@ -51,15 +54,17 @@ enum Job {
 }
 
 impl Context {
-    pub fn new(spec: GpuSpec, mps_percent: Option<f64>) -> Result<Self, ScenarioError> {
+    pub fn new(setup: &Setup) -> Result<Self, ScenarioError> {
         Ok(Self {
-            device: device::Device::new(spec, mps_percent)?,
+            device: device::Device::new(setup.gpu.clone(), setup.mps_percent)?,
             allocations: Default::default(),
             log: Default::default(),
             timeline: Default::default(),
             events: Default::default(),
             errors: Default::default(),
-            settings: Default::default(),
+            settings: kernels::Settings::new(setup.registers.clone()),
+            watch: setup.watch,
+            replay: None,
             in_kernels: Default::default(),
             unprinted: Default::default(),
             configurations: Vec::new(),

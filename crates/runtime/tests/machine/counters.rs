@@ -4,7 +4,7 @@ use blockwave_runtime::{Launch, Setup};
 
 use crate::{h100, run};
 
-fn counter(launch: &Launch, name: &str) -> u64 {
+pub fn counter(launch: &Launch, name: &str) -> u64 {
     let found = launch.counters.iter().find(|counter| counter.0 == name);
     found.expect("a counter of that name").1
 }

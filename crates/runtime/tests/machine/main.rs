@@ -1,5 +1,6 @@
 //! Small CUDA programs that try the machine: its checks, its counters, its placement and its limits.
 
+mod compiled;
 mod counters;
 mod placement;
 mod programs;

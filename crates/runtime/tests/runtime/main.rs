@@ -4,7 +4,9 @@ mod endings;
 mod launches;
 mod mistakes;
 mod recorded;
+mod replays;
 mod surroundings;
+mod times;
 
 use std::rc::Rc;
 

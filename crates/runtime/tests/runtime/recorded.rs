@@ -49,6 +49,11 @@ fn intrinsics_and_groups() {
 }
 
 #[test]
+fn products_are_fused_through_variables() {
+    prints_the_same("fused");
+}
+
+#[test]
 fn cublas() {
     prints_the_same("cublas");
 }

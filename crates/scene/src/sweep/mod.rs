@@ -2,7 +2,7 @@
 
 mod axes;
 mod legend;
-mod scale;
+pub(crate) mod scale;
 
 use blockwave_sim::sweep::{self, Knob, Metric, Sweep};
 use blockwave_sim::text;

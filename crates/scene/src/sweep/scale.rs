@@ -3,7 +3,7 @@
 use crate::axis::nice_step;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scale {
+pub(crate) struct Scale {
     low: f64,
     high: f64,
     /// The ratio between neighbouring ticks, on a logarithmic scale.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use blockwave_compiler::{CompileError, Options, SourceFile, compile, starter_main};
 use blockwave_formats::project::Project;
+use blockwave_program::Program;
 use blockwave_runtime::{Execution, File, Report, Setup, architecture};
 use blockwave_sim::gpu::Gpu;
 
@@ -26,6 +27,8 @@ pub struct Executed {
     /// What was compiled: the order's project, with a `main` added if it had none.
     pub project: Rc<Project>,
     pub result: Result<Report, Refusal>,
+    /// What it takes to run it again in just the same way.
+    pub(super) started: Option<(Rc<Program>, Setup)>,
 }
 
 /// Why a program never started.
@@ -39,6 +42,7 @@ pub enum Refusal {
 pub struct Executing {
     order: Shared<RunOrder>,
     project: Rc<Project>,
+    started: Option<(Rc<Program>, Setup)>,
     stage: Stage,
 }
 
@@ -69,6 +73,7 @@ impl Executing {
         Self {
             project: order.project.clone(),
             order,
+            started: None,
             stage: Stage::Compiling,
         }
     }
@@ -113,8 +118,9 @@ impl Executing {
             Rc::make_mut(&mut self.project).source = main.text.clone();
             compiled = compile(&main, &options);
         }
-        let program = compiled.map_err(Refusal::Source)?;
-        Execution::new(Rc::new(program), self.setup()?).map_err(unusable)
+        let started = (Rc::new(compiled.map_err(Refusal::Source)?), self.setup()?);
+        let (program, setup) = self.started.insert(started).clone();
+        Execution::new(program, setup).map_err(unusable)
     }
 
     fn setup(&self) -> Result<Setup, Refusal> {
@@ -130,6 +136,8 @@ impl Executing {
             stdin: project.stdin.clone().into_bytes(),
             files: files.collect(),
             budget: (!self.order.runs_all).then_some(Setup::PAGE_BUDGET),
+            registers: project.registers.clone(),
+            watch: None,
         })
     }
 
@@ -138,6 +146,7 @@ impl Executing {
             order: self.order.clone(),
             project: self.project.clone(),
             result,
+            started: self.started.take(),
         }));
     }
 }

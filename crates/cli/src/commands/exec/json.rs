@@ -1,5 +1,6 @@
 //! The report for scripts.
 
+use blockwave_insight::Insight;
 use blockwave_runtime::{Finding, Launch, Line, Report};
 use blockwave_sim::scenario::Dim;
 use blockwave_sim::{PS_PER_US, Ps};
@@ -49,6 +50,17 @@ struct Kernel<'a> {
     end_us: f64,
     sampled: bool,
     counters: Map<String, Value>,
+    bottleneck: Option<&'static str>,
+    gb_per_s: Option<f64>,
+    gflop_per_s: Option<f64>,
+    advice: Vec<Advice>,
+}
+
+#[derive(Serialize)]
+struct Advice {
+    line: Option<u32>,
+    message: String,
+    mended_us: f64,
 }
 
 #[derive(Serialize)]
@@ -102,6 +114,15 @@ fn kernel(launch: &Launch) -> Kernel<'_> {
     let axes = |dim: Dim| [dim.x, dim.y, dim.z];
     let counts = (launch.counters.iter()).map(|&(name, count)| (name.to_owned(), count.into()));
     let lanes = ("active_lanes".to_owned(), launch.active_lanes.into());
+    let registers = ("registers".to_owned(), launch.registers.into());
+    let insight = Insight::of(launch);
+    let advice = insight.iter().flat_map(|insight| {
+        insight.advice.iter().map(|advice| Advice {
+            line: advice.site.map(|it| it.line).or(place(&launch.line).line),
+            message: advice.in_words(insight.time_ps),
+            mended_us: microseconds(advice.time_ps),
+        })
+    });
     Kernel {
         name: &launch.name,
         place: place(&launch.line),
@@ -114,7 +135,11 @@ fn kernel(launch: &Launch) -> Kernel<'_> {
         start_us: microseconds(launch.start_ps),
         end_us: microseconds(launch.end_ps),
         sampled: launch.sampled,
-        counters: counts.chain([lanes]).collect(),
+        counters: counts.chain([lanes, registers]).collect(),
+        bottleneck: insight.as_ref().map(|it| it.bottleneck),
+        gb_per_s: insight.as_ref().map(|it| it.rates.moved),
+        gflop_per_s: insight.as_ref().map(|it| it.rates.operations),
+        advice: advice.collect(),
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use blockwave_formats::{limits, typed};
+use blockwave_formats::{limits, project, typed};
 use blockwave_runtime::{Execution, File, Report, Setup, architecture};
 use blockwave_sim::gpu::Gpu;
 
@@ -31,6 +31,9 @@ pub(crate) struct Args {
     /// Execute every block, however long that takes
     #[arg(long)]
     all: bool,
+    /// A kernel's registers for each thread, in place of the estimate
+    #[arg(long, value_name = "KERNEL=COUNT", value_parser = registers)]
+    registers: Vec<(String, u32)>,
     /// The program's standard input, or - to pass on this tool's
     #[arg(long, value_name = "FILE")]
     stdin: Option<PathBuf>,
@@ -53,6 +56,12 @@ pub(crate) struct Args {
 
 fn percentage(text: &str) -> Result<f64, blockwave_formats::FormatError> {
     typed::number(text.trim_end_matches('%'))
+}
+
+fn registers(text: &str) -> Result<(String, u32), String> {
+    let (kernel, count) = text.rsplit_once('=').ok_or("Write it like matmul=40.")?;
+    let count = project::registers(count, kernel).map_err(|error| error.to_string())?;
+    Ok((kernel.trim().to_owned(), count))
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
@@ -96,6 +105,8 @@ fn setup(args: &Args) -> Result<Setup, Failure> {
         stdin: (args.stdin.as_deref().map(data).transpose()?).unwrap_or_default(),
         files: files.collect::<Result<_, _>>()?,
         budget: (!args.all).then_some(Setup::TOOL_BUDGET),
+        registers: args.registers.iter().cloned().collect(),
+        watch: None,
     })
 }
 

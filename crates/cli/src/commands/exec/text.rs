@@ -1,5 +1,6 @@
 //! The report for people.
 
+use blockwave_insight::Insight;
 use blockwave_runtime::{Finding, Launch, Line, Outcome, Report};
 use blockwave_sim::gpu::Gpu;
 use blockwave_sim::text::{count, duration, plural};
@@ -107,10 +108,26 @@ fn row(group: &[Launch]) -> String {
         _ => format!("{} times, {mean} each", count(launches)),
     };
     let sampled = if first.sampled { " (sampled)" } else { "" };
+    let reasons = Insight::of(first)
+        .map(|it| reasons(&it))
+        .unwrap_or_default();
     format!(
-        "  {}<<<{}, {}>>>  {time}{sampled}",
+        "  {}<<<{}, {}>>>  {time}{sampled}{reasons}",
         first.name, first.blocks, first.threads
     )
+}
+
+/// The bottleneck, and the advice that gains most.
+fn reasons(insight: &Insight) -> String {
+    let advice = insight.advice.first().map(|advice| {
+        let line = advice.site.map(|site| format!("Line {}: ", site.line));
+        format!(
+            "\n    {}{}",
+            line.unwrap_or_default(),
+            advice.in_words(insight.time_ps)
+        )
+    });
+    format!("\n    {}{}", insight.sentence, advice.unwrap_or_default())
 }
 
 fn finding(finding: &Finding) -> String {

@@ -2,42 +2,32 @@
 
 use blockwave_sim::text::Sentence;
 use blockwave_sim::{BlockId, explain};
-use blockwave_state::work::Executed;
-use blockwave_state::{Action, Prepared, Run, Shared};
+use blockwave_state::{Action, Prepared, Run};
 use yew::prelude::*;
 
+use crate::code::zoom::{Aim, Zoom};
 use crate::route::use_route;
-use crate::run::{Selection, Stage, use_clock, use_simulation};
+use crate::run::{Selection, Stage, use_clock};
 use crate::ui::{Icon, sentence, stores};
 
 #[derive(Properties, PartialEq)]
-pub struct LaunchViewProps {
-    pub executed: Shared<Executed>,
-    /// The launch's position in the report.
-    pub index: usize,
+pub struct BlocksProps {
+    pub zoom: Zoom,
+    pub run: Run,
+    pub scenario: Prepared,
 }
 
 #[component]
-pub fn LaunchView(props: &LaunchViewProps) -> Html {
+pub fn Blocks(
+    BlocksProps {
+        zoom,
+        run,
+        scenario,
+    }: &BlocksProps,
+) -> Html {
     let route = use_route();
-    let scenario = use_memo(
-        (props.executed.clone(), props.index),
-        |(executed, index)| {
-            let launch = executed.result.as_ref().ok()?.launches.get(*index)?;
-            launch.scenario.clone().map(Prepared::from)
-        },
-    );
-    let outcome = use_simulation((*scenario).clone());
-    let clock = use_clock(outcome.current().into_iter().cloned().collect(), true);
+    let clock = use_clock(vec![run.clone()], true);
     let picked = use_state_eq(Selection::default);
-    let (Some(run), Some(scenario)) = (outcome.current(), &*scenario) else {
-        let words = match (&outcome.error, outcome.progress) {
-            (Some(error), _) => format!("This launch can't be drawn. {}", **error),
-            (None, Some(_)) => "Placing the blocks…".to_owned(),
-            (None, None) => "Blockwave has kept no picture of this launch.".to_owned(),
-        };
-        return html!(<div class="card no-launches"><p>{words}</p></div>);
-    };
     let (selection, on_select) = (picked.within(run), stores(&picked));
     let on_block = on_select.reform(move |id| selection.with_block(id));
     let open = route.does(Action::OpenRuns {
@@ -54,12 +44,13 @@ pub fn LaunchView(props: &LaunchViewProps) -> Html {
             <div class="contents">
                 <Stage {runs} {clock} {selection} on_select={on_select.clone()} is_plain=true />
             </div>
-            <div class="contents">{story(run, selection, &on_select, &on_block)}</div>
+            <div class="contents">{story(zoom, run, selection, &on_select, &on_block)}</div>
         </>
     }
 }
 
 fn story(
+    zoom: &Zoom,
     run: &Run,
     selection: Selection,
     on_select: &Callback<Selection>,
@@ -76,6 +67,7 @@ fn story(
                 <h2>{format!("Block {}", id.index)}</h2>
                 {Icon::Close.button("Deselect", deselect)}
                 {paragraphs(explain::block_story(run, id))}
+                <p><button type="button" onclick={zoom.opens(id.index, Aim::Start)}>{format!("Look inside block {}", id.index)}</button></p>
             </section>
         } else if run.deadlock().is_some() {
             <section class="card headed">

@@ -1,0 +1,178 @@
+//! Two launches side by side, and why one is faster.
+
+use blockwave_base::text::{Sentence, count, decimal, duration};
+use blockwave_model::{Bottleneck, Resource, Unit};
+use blockwave_runtime::{Launch, Profile, Route};
+
+use crate::lines::units;
+use crate::verdict::{START_UP, name};
+use crate::{Insight, amount, figure};
+
+/// The model can't tell closer times apart.
+const ABOUT_EQUAL: f64 = 1.1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    pub sentence: Sentence,
+    /// A name, and what each launch has.
+    pub rows: Vec<[String; 3]>,
+}
+
+struct Side<'a> {
+    name: &'a str,
+    profile: &'a Profile,
+    insight: Insight,
+}
+
+impl Comparison {
+    /// Each launch with what the sentence calls it.
+    pub fn of(launches: [(&str, &Launch); 2]) -> Option<Self> {
+        let [one, other] = launches.map(|(name, launch)| {
+            Some(Side {
+                name,
+                profile: launch.profile.as_deref()?,
+                insight: Insight::of(launch)?,
+            })
+        });
+        let (one, other) = (one?, other?);
+        let rows = figures(&one).into_iter().zip(figures(&other));
+        let rows = rows.filter(|(own, others)| own.1 != NONE || others.1 != NONE);
+        Some(Self {
+            rows: rows
+                .map(|((name, own), (_, others))| [name.to_owned(), own, others])
+                .collect(),
+            sentence: match one.insight.time_ps <= other.insight.time_ps {
+                true => cause(&one, &other),
+                false => cause(&other, &one),
+            },
+        })
+    }
+}
+
+const NONE: &str = "none";
+
+fn figures(
+    Side {
+        profile, insight, ..
+    }: &Side,
+) -> Vec<(&'static str, String)> {
+    let requests = |route| match profile.traffic(route) {
+        it if it.requests == 0.0 => NONE.to_owned(),
+        it => format!(
+            "{} × {}",
+            amount(it.requests),
+            units(it.cost / it.requests, route)
+        ),
+    };
+    let crowd = &profile.crowd;
+    vec![
+        ("Time", duration(insight.time_ps)),
+        ("Bottleneck", insight.bottleneck.to_owned()),
+        (
+            "Blocks × threads",
+            format!("{} × {}", count(crowd.blocks), count(crowd.threads)),
+        ),
+        ("Global loads", requests(Route::GlobalLoad)),
+        ("Global stores", requests(Route::GlobalStore)),
+        ("Global atomics", requests(Route::GlobalAtomic)),
+        ("Shared loads", requests(Route::SharedLoad)),
+        ("Shared stores", requests(Route::SharedStore)),
+        ("Shared atomics", requests(Route::SharedAtomic)),
+        ("Instructions of warps", amount(profile.instructions())),
+        ("Active lanes", decimal(profile.active_lanes(), 1)),
+        ("GB/s", figure(insight.rates.moved)),
+        ("GFLOP/s", figure(insight.rates.operations)),
+    ]
+}
+
+fn cause(faster: &Side, slower: &Side) -> Sentence {
+    let ratio = slower.insight.time_ps as f64 / faster.insight.time_ps.max(1) as f64;
+    if ratio < ABOUT_EQUAL {
+        let sentence = Sentence::new("The two take ")
+            .strong("about the same time")
+            .text(".");
+        return match slower.insight.bottleneck {
+            START_UP => sentence
+                .text(" Both have so little work that starting the launch takes most of it."),
+            _ => sentence,
+        };
+    }
+    // The limit that has shrunk most is the cause, even where another is as long.
+    let time_in = |side: &Side, resource: Resource| {
+        let is_same = |other: Resource| kind(other) == kind(resource);
+        (side.insight.limits.iter().find(|it| is_same(it.resource))).map_or(0, |it| it.time_ps)
+    };
+    let limits = slower.insight.limits.iter();
+    let shrunk = limits.max_by_key(|it| it.time_ps.saturating_sub(time_in(faster, it.resource)));
+    let mut sentence = (Sentence::default().code(faster.name).text(" is "))
+        .strong(format!("{} times as fast", figure(ratio)))
+        .text(" as ")
+        .code(slower.name)
+        .text(".");
+    if let Some(limit) = shrunk {
+        let [before, after] = [slower, faster].map(|side| measure(side.profile, limit.resource));
+        sentence = (sentence
+            .text(" The main cause is ")
+            .strong(name(limit.resource)))
+        .text(format!(
+            ". The slower one {} {}, and the faster one {}.",
+            before.0, before.1, after.1
+        ));
+    }
+    match slower.insight.advice.first() {
+        Some(advice) => {
+            let place = advice
+                .site
+                .map_or(String::new(), |site| format!(", on line {}", site.line));
+            let fault = advice.fault.replace('`', "");
+            sentence.text(format!(" In the slower one{place}: {fault}"))
+        }
+        None => sentence,
+    }
+}
+
+/// Some limits go by several names.
+fn kind(resource: Resource) -> Resource {
+    match resource {
+        Resource::Instructions(_) => Resource::Instructions(Unit::Any),
+        Resource::Common(Bottleneck::ChainLatency | Bottleneck::StartLatency) => {
+            Resource::Common(Bottleneck::MemoryLatency)
+        }
+        other => other,
+    }
+}
+
+/// What a launch asks of a resource: a verb, and an amount.
+fn measure(profile: &Profile, resource: Resource) -> (&'static str, String) {
+    let (crowd, work) = (&profile.crowd, profile.work * profile.crowd.blocks as f64);
+    let of = |verb, value: f64, noun: &str| (verb, format!("{} {noun}", amount(value)));
+    match resource {
+        Resource::Instructions(Unit::Any) => of("issues", work.issued, "instructions"),
+        Resource::Instructions(Unit::Integer) => of("issues", work.integer, "of them"),
+        Resource::Instructions(Unit::Double) => {
+            of("issues", work.double, "instructions on doubles")
+        }
+        Resource::Instructions(Unit::Special) => of("issues", work.special, "of them"),
+        Resource::Passes => of("makes", work.passes, "passes"),
+        Resource::Atomics => of("waits for them for", work.atomic_cycles, "cycles"),
+        Resource::Common(Bottleneck::Link | Bottleneck::L2Cache) => {
+            of("moves", work.link_sectors, "sectors")
+        }
+        Resource::Common(Bottleneck::MainMemory) => of("moves", work.dram_bytes, "bytes"),
+        Resource::Common(Bottleneck::Turnover | Bottleneck::Dispatch) => {
+            of("starts", crowd.blocks as f64, "blocks")
+        }
+        Resource::Common(_) => {
+            let at_once = crowd.blocks.min(crowd.capacity()) as f64 * f64::from(crowd.threads);
+            let threads = if at_once == 1.0 { "thread" } else { "threads" };
+            let cycles = amount(profile.work.chain_cycles);
+            (
+                "runs",
+                format!(
+                    "{} {threads} at a time for {cycles} cycles each",
+                    amount(at_once)
+                ),
+            )
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Writes down a replay: each step of one block, and each cell that the whole launch uses.
+
+mod accesses;
+mod steps;
+
+use std::collections::{BTreeMap, HashMap};
+
+use blockwave_program::{Kernel, Scalar, Site, pointer};
+use blockwave_replay::{Memory as Kind, Replay, Source, Value, Warp};
+
+use super::Shape;
+use super::rows::LANES;
+use crate::findings;
+use crate::memory::{Memory, Object};
+
+/// The steps that are kept of a block. Its warps share them equally.
+const MOST_STEPS: usize = 65_536;
+
+#[derive(Debug)]
+pub(crate) struct Watcher {
+    replay: Replay,
+    /// For each object that is pictured, its position in the replay's arrays.
+    arrays: BTreeMap<u32, usize>,
+    /// The kernel's names for the objects that it is given.
+    names: BTreeMap<u32, String>,
+    /// Its whole-number arguments.
+    sizes: Vec<u64>,
+    pages: usize,
+    warps: Vec<WarpNotes>,
+    /// For each function, the position of its first variable in the replay's.
+    first_variables: BTreeMap<u32, usize>,
+    /// The last instruction of the step that is under way.
+    open: Option<Position>,
+    /// By thread and pointer, where the values in the threads' own arrays came from.
+    locals: HashMap<(u32, u64), Source>,
+    known_mistakes: Vec<(findings::Kind, Site)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Position {
+    pc: u32,
+    base: usize,
+    function: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+struct WarpNotes {
+    /// For each row of registers.
+    sources: Vec<[Source; LANES]>,
+    /// By variable, as it was last seen.
+    values: BTreeMap<usize, Value>,
+}
+
+impl Watcher {
+    pub fn new(block: u64, shape: &Shape, kernel: &Kernel, arguments: &[u64]) -> Self {
+        let warps = shape.threads().div_ceil(LANES as u32) as usize;
+        let given = || kernel.parameters.iter().zip(arguments.iter().copied());
+        let pointers = given().filter(|it| it.0.element_bytes.is_some() && !it.0.name.is_empty());
+        let is_whole = |scalar: Option<Scalar>| scalar.is_some_and(|it| !it.is_float());
+        let sizes = given().filter(|it| it.0.element_bytes.is_none() && is_whole(it.0.scalar));
+        Self {
+            replay: Replay {
+                grid: shape.grid,
+                threads: shape.block,
+                block,
+                warps: vec![Warp::default(); warps],
+                ..Replay::default()
+            },
+            arrays: BTreeMap::new(),
+            names: (pointers
+                .rev()
+                .map(|it| (pointer::object(it.1), it.0.name.clone())))
+            .collect(),
+            sizes: sizes.map(|it| it.1).collect(),
+            pages: 0,
+            warps: vec![WarpNotes::default(); warps],
+            first_variables: BTreeMap::new(),
+            open: None,
+            locals: HashMap::new(),
+            known_mistakes: Vec::new(),
+        }
+    }
+
+    pub fn block(&self) -> u64 {
+        self.replay.block
+    }
+
+    pub fn has_seen_block(&self) -> bool {
+        !self.replay.steps.is_empty()
+    }
+
+    /// When the launch has ended.
+    pub fn finish(mut self, memory: &Memory) -> Replay {
+        for array in self
+            .replay
+            .arrays
+            .iter_mut()
+            .filter(|it| it.memory != Kind::Shared)
+        {
+            let (object, scalar) = (&memory.objects[array.object as usize], array.scalar);
+            array
+                .cells
+                .finish(scalar, |cell| value_of(object, scalar, cell));
+        }
+        self.replay.finish(&self.sizes);
+        self.replay
+    }
+}
+
+fn value_of(object: &Object, scalar: Scalar, cell: u64) -> Option<u64> {
+    let bytes = u64::from(scalar.bytes());
+    (object.holds((cell * bytes) as i64, bytes)).then(|| object.load(cell * bytes, scalar))?
+}
+
+impl WarpNotes {
+    fn sources(&mut self, row: usize) -> &mut [Source; LANES] {
+        self.sources
+            .resize(self.sources.len().max(row + 1), Default::default());
+        &mut self.sources[row]
+    }
+}
