@@ -12,6 +12,7 @@ OLDEST_NODE=20
 RUFF_VERSION=0.17.8
 CLANG_FORMAT_VERSION=23.1.5
 CPPLINT_VERSION=2.0.2
+MYPY_VERSION=2.5.0
 
 need_page_tools() {
   need_rust
@@ -64,8 +65,9 @@ need_node_modules() {
 
 need_linters() {
   has shellcheck || from_conda shellcheck shellcheck || install_system shellcheck ShellCheck
-  from_pypi "linters-$RUFF_VERSION-$CLANG_FORMAT_VERSION-$CPPLINT_VERSION" \
-    "ruff==$RUFF_VERSION" "clang-format==$CLANG_FORMAT_VERSION" "cpplint==$CPPLINT_VERSION"
+  from_pypi "linters-$RUFF_VERSION-$CLANG_FORMAT_VERSION-$CPPLINT_VERSION-$MYPY_VERSION" \
+    "ruff==$RUFF_VERSION" "clang-format==$CLANG_FORMAT_VERSION" "cpplint==$CPPLINT_VERSION" \
+    "mypy==$MYPY_VERSION"
 }
 
 need_chromium() {

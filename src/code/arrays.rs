@@ -82,6 +82,9 @@ pub fn Arrays(props: &ArraysProps) -> Html {
         inputs,
         looks: use_state_eq(BTreeMap::new),
     };
+    // Each block has its own shared memory, so a launch has none to show.
+    let is_shown =
+        |&array: &usize| step.is_some() || props.replay.arrays[array].memory != Memory::Shared;
     let mode = |name: &str, is_values: bool| html!(<button type="button" aria-pressed={(*shows_values == is_values).to_string()} onclick={sets(&shows_values, is_values)}>{name}</button>);
     html! {
         <section class="card arrays" aria-label="Data">
@@ -89,7 +92,7 @@ pub fn Arrays(props: &ArraysProps) -> Html {
                 <div class="tabs" role="group" aria-label="Colours">{mode("Who used it", false)}{mode("Values", true)}</div>
                 {board.legend()}
             </header>
-            <div class="array-list">{for (0..props.replay.arrays.len()).map(|array| board.figure(array))}</div>
+            <div class="array-list">{for (0..props.replay.arrays.len()).filter(is_shown).map(|array| board.figure(array))}</div>
             <p class="cell-story" aria-live="polite">{board.story(&props.zoom, step)}</p>
         </section>
     }
@@ -131,8 +134,9 @@ impl Board {
             },
             Time::Playing(..) => html! {
                 <>
-                    {key(Ink::Warn, "Its block is running")}
-                    <li>{for (0..3).map(|hue| swatch_of(Ink::series(hue, Tone::Middle)))}{"One colour for each block that has ended"}</li>
+                    for (tone, name) in [(Tone::Pale, "Blocks that are running"), (Tone::Middle, "Blocks that have ended")] {
+                        <li>{for (0..3).map(|hue| swatch_of(Ink::series(hue, tone)))}{name}</li>
+                    }
                 </>
             },
         };
@@ -205,15 +209,15 @@ impl Board {
         };
         let (name, size) = (&array.name, words::size(array, width));
         html! {
-            <figure class={classes!((array.memory == Memory::Shared).then_some("shared"))}>
+            <figure>
                 <figcaption><code>{name}</code>{" "}{&size}</figcaption>
                 {self.canvas(number, window, format!("{size}. {} The arrow keys pick a cell.", part(array, window, width)))}
                 <div class="array-tools">
                     <Field label="Width" value={look.width.map(|it| it.to_string()).unwrap_or_default()} placeholder={window.columns.to_string()} set={set_width} />
                     {Icon::Minus.button(format!("Zoom out of {name}"), zooms_to(zoom.saturating_sub(1)))}
                     {Icon::Plus.button(format!("Zoom into {name}"), zooms_to(zoom + 1))}
+                    <span class="hint">{part(array, window, width)}</span>
                 </div>
-                <p class="hint">{part(array, window, width)}</p>
             </figure>
         }
     }
@@ -329,9 +333,9 @@ fn part(array: &Array, window: Window, width: Option<u64>) -> String {
     };
     match width {
         None if shown[0] * shown[1] >= array.length => {
-            format!("All of it, in rows of {}.", count(columns))
+            format!("Folded into rows of {}.", count(columns))
         }
-        _ if shown[0] * shown[1] >= array.length => "All of it.".to_owned(),
+        _ if shown[0] * shown[1] >= array.length => String::new(),
         _ => format!("Rows {}, columns {}.", stretch(1), stretch(0)),
     }
 }

@@ -10,7 +10,7 @@ use crate::values::{AtomId, LoopSet, Operation, Source, SumId, Term, Values, run
 /// A loop with a known number of rounds disappears if it has at most so many, and so many
 /// instructions in all.
 const MOST_UNROLLED_ROUNDS: u32 = 128;
-const MOST_UNROLLED_INSTRUCTIONS: usize = 2_000;
+const MOST_UNROLLED_INSTRUCTIONS: usize = 6_000;
 /// Another counted loop becomes 4 copies of its body. A very short one with a constant step becomes 16.
 const COPIES: [(usize, u32); 2] = [(10, 16), (60, 4)];
 

@@ -5,12 +5,16 @@ use blockwave_base::text::{count, decimal, duration, plural};
 use blockwave_model::{BlockWork, Crowd};
 use blockwave_runtime::{LineProfile, Profile, Route, Site};
 
-use crate::lines::{route_words, units};
+use crate::lines::{is_wasteful, route_words, units};
 
 /// A smaller gain is within the model's error.
 const LEAST_GAIN: f64 = 0.08;
 const MOST_SHOWN: usize = 4;
-const WASTEFUL: f64 = 1.3;
+/// A tile pays where a block loads each value at least so many times.
+const MUCH_REUSE: f64 = 8.0;
+/// More threads are advised for a launch that has under this part of those that the GPU can hold.
+const FEW_THREADS: u64 = 8;
+const SECTOR_BYTES: f64 = 32.0;
 const FEW_LANES: f64 = 0.75;
 const WARP: f64 = 32.0;
 const GOOD_BLOCK: u32 = 256;
@@ -51,9 +55,11 @@ struct Trial {
 pub(crate) fn all(profile: &Profile, time_ps: Ps) -> Vec<Advice> {
     let of_lines = profile.lines.iter().flat_map(|line| {
         let of_routes = Route::ALL.map(|route| requests(profile, line, route));
-        let trials = of_routes
-            .into_iter()
-            .chain([division(profile, line), idle_lanes(profile, line)]);
+        let trials = of_routes.into_iter().chain([
+            reuse(profile, line),
+            division(profile, line),
+            idle_lanes(profile, line),
+        ]);
         trials.flatten().map(|trial| (Some(line.site), trial))
     });
     let of_launch = [too_few_threads(profile), small_blocks(profile)]
@@ -102,7 +108,6 @@ fn without(profile: &Profile, saved: BlockWork, fault: String, remedy: &'static 
 fn requests(profile: &Profile, line: &LineProfile, route: Route) -> Option<Trial> {
     /// What L2 spends on a sector of a store whose lanes are side by side.
     const WRITTEN_SECTOR: f64 = 2.25;
-    const SECTOR_BYTES: f64 = 32.0;
     let traffic = line.traffic[route as usize];
     let (work, requests) = (traffic.work, traffic.requests);
     if route == Route::GlobalAtomic && requests > 0.0 {
@@ -118,7 +123,7 @@ fn requests(profile: &Profile, line: &LineProfile, route: Route) -> Option<Trial
             remedy,
         ));
     }
-    (route != Route::SharedAtomic && traffic.cost > WASTEFUL * traffic.best).then_some(())?;
+    (route != Route::SharedAtomic && is_wasteful(route, traffic)).then_some(())?;
     let fewest_passes = if route.is_global() {
         traffic.best / 4.0
     } else {
@@ -157,6 +162,27 @@ fn requests(profile: &Profile, line: &LineProfile, route: Route) -> Option<Trial
         }
     };
     Some(without(profile, saved, fault, remedy))
+}
+
+/// From a tile, each load would take one pass and the trips to L2 would be about half as long in all.
+fn reuse(profile: &Profile, line: &LineProfile) -> Option<Trial> {
+    let traffic = line.traffic[Route::GlobalLoad as usize];
+    let fetched = traffic.work.link_sectors * SECTOR_BYTES;
+    let is_plain =
+        fetched > 0.0 && profile.crowd.warps() > 1 && !is_wasteful(Route::GlobalLoad, traffic);
+    (is_plain && traffic.bytes >= MUCH_REUSE * fetched).then(|| {
+        let fault = format!(
+            "The threads of a block load each value from global memory about {} times.",
+            decimal(traffic.bytes / fetched, 0)
+        );
+        let remedy = "Let the block load a tile into shared memory once, and read it from there.";
+        let saved = BlockWork {
+            passes: traffic.work.passes,
+            chain_cycles: traffic.work.chain_cycles / 2.0,
+            ..BlockWork::default()
+        };
+        without(profile, saved, fault, remedy)
+    })
 }
 
 fn division(profile: &Profile, line: &LineProfile) -> Option<Trial> {
@@ -198,11 +224,11 @@ fn regrouped(profile: &Profile, factor: f64) -> (BlockWork, Crowd) {
     let work = BlockWork {
         link_sectors: each
             .link_sectors
-            .min(each.dram_bytes / WARP)
+            .min(each.dram_bytes / SECTOR_BYTES)
             .max(each.link_sectors * filled),
         l2_sectors: each
             .l2_sectors
-            .min(each.dram_bytes / WARP)
+            .min(each.dram_bytes / SECTOR_BYTES)
             .max(each.l2_sectors * filled),
         dram_bytes: each.dram_bytes,
         footprint_bytes: work.footprint_bytes,
@@ -223,7 +249,7 @@ fn too_few_threads(profile: &Profile) -> Option<Trial> {
         u64::from(profile.model.room_for(GOOD_BLOCK) * GOOD_BLOCK) * u64::from(crowd.sm_count);
     let most_runs = profile.lines.iter().map(|it| it.runs).fold(0.0, f64::max);
     let rounds = most_runs / crowd.blocks as f64 / f64::from(crowd.warps());
-    (threads < held / 2 && rounds >= LONG_LOOP).then(|| {
+    (threads < held / FEW_THREADS && rounds >= LONG_LOOP).then(|| {
         let (work, crowd) = regrouped(profile, rounds.min(held as f64 / threads as f64));
         Trial {
             fault: format!("The launch has {}, and the GPU can hold {}.", plural(threads, "thread"), count(held)),

@@ -2,12 +2,12 @@
 
 use blockwave_base::text::{decimal, percent};
 use blockwave_model::{BlockWork, Bottleneck, Limit, Resource, Unit};
-use blockwave_runtime::{LineProfile, Profile, Route, Site};
+use blockwave_runtime::{LineProfile, Profile, Route, Site, Traffic};
 
 use crate::amount;
 
-/// A line is pointed out if its requests need this many times what they could.
-const WASTEFUL: f64 = 1.5;
+/// Requests are pointed out if they need this many times what they could.
+const WASTEFUL: f64 = 1.3;
 /// The shortest note leaves out lanes that are nearly all active, and a small share of the time.
 const NEARLY_ALL_LANES: f64 = 0.9;
 const SMALL_SHARE: f64 = 0.05;
@@ -57,6 +57,12 @@ fn demand(resource: Resource, work: &BlockWork) -> f64 {
         Resource::Common(Bottleneck::Turnover | Bottleneck::Dispatch) => 0.0,
         Resource::Common(_) => work.chain_cycles,
     }
+}
+
+/// In global memory they must also lose a sector each. Reading a few single values is no mistake.
+pub(crate) fn is_wasteful(route: Route, traffic: Traffic) -> bool {
+    traffic.cost > WASTEFUL * traffic.best
+        && (!route.is_global() || traffic.cost - traffic.best >= traffic.requests)
 }
 
 pub(crate) fn route_words(route: Route) -> (&'static str, &'static str) {
@@ -137,7 +143,7 @@ fn note(line: &LineProfile, share: f64, most_lanes: f64) -> LineNote {
             })
             .collect(),
         share,
-        is_wasteful: worst.is_some_and(|it| it.1.cost > WASTEFUL * it.1.best),
+        is_wasteful: worst.is_some_and(|(route, it)| is_wasteful(route, it)),
         brief: brief.into_iter().flatten().collect::<Vec<_>>().join(" · "),
     }
 }

@@ -4,15 +4,14 @@ use blockwave_base::text::{Sentence, count, duration, plural};
 use blockwave_model::{Bottleneck, Limit, Resource, Unit};
 use blockwave_runtime::{Profile, Route};
 
-/// Requests that need this many times what they could are named as the reason.
-const WASTEFUL: f64 = 1.3;
+use crate::lines::is_wasteful;
 
 pub(crate) const START_UP: &str = "Starting the launch";
 
-/// How many times the fewest possible sectors or passes the loads and stores need.
-fn waste(profile: &Profile, routes: [Route; 2]) -> f64 {
-    let [loads, stores] = routes.map(|route| profile.traffic(route));
-    (loads.cost + stores.cost) / (loads.best + stores.best).max(1.0)
+fn is_either_wasteful(profile: &Profile, routes: [Route; 2]) -> bool {
+    routes
+        .into_iter()
+        .any(|route| is_wasteful(route, profile.traffic(route)))
 }
 
 pub(crate) fn of(profile: &Profile, longest: &Limit) -> (&'static str, Sentence) {
@@ -51,8 +50,8 @@ fn reason(profile: &Profile, resource: Resource) -> String {
         .div_ceil(crowd.sm_count.into())
         .min(crowd.room.into());
     let warps = plural(resident * u64::from(crowd.warps()), "warp");
-    let is_scattered = waste(profile, [Route::GlobalLoad, Route::GlobalStore]) > WASTEFUL;
-    let has_conflicts = waste(profile, [Route::SharedLoad, Route::SharedStore]) > WASTEFUL;
+    let is_scattered = is_either_wasteful(profile, [Route::GlobalLoad, Route::GlobalStore]);
+    let has_conflicts = is_either_wasteful(profile, [Route::SharedLoad, Route::SharedStore]);
     match resource {
         Resource::Common(Bottleneck::MemoryLatency) => {
             return format!("With {warps}, an SM runs out of work while it waits for loads.");

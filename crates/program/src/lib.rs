@@ -66,6 +66,8 @@ pub struct Function {
     pub frame: Vec<u32>,
     /// On the device, the user's variables that lie in registers, in the order of their declarations.
     pub shown: Vec<Shown>,
+    /// On the device, where the last part of each `for` starts, such as `i++`.
+    pub loop_steps: Vec<u32>,
 }
 
 /// A scalar variable, or one scalar of a small structure or array.

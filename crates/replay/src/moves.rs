@@ -66,10 +66,20 @@ impl Replay {
             ends_at_barrier,
             ..
         } = self.steps[last];
+        let barriers = |steps: &[usize]| {
+            steps
+                .iter()
+                .filter(|&&it| self.steps[it].ends_at_barrier)
+                .count()
+        };
+        let (current, place) = self.place_of(step);
+        let passed = barriers(&current[..place]);
         match done == own.steps.len() {
             _ if last == step => Standing::At(site),
             true if own.is_cut => Standing::Unknown,
-            _ if ends_at_barrier => Standing::WaitsAt(site),
+            _ if ends_at_barrier && barriers(&own.steps[..done]) > passed => {
+                Standing::WaitsAt(site)
+            }
             true => Standing::Ended,
             false => Standing::At(site),
         }

@@ -79,7 +79,7 @@ impl Mark {
     pub fn ink(self) -> Ink {
         match self {
             Self::Unused => Ink::Spent,
-            Self::ByEarlierBlock => Ink::Line,
+            Self::ByEarlierBlock => Ink::Series(5, Tone::Pale),
             Self::ReadByBlock => Ink::Series(0, Tone::Soft),
             Self::WrittenByBlock => Ink::Series(3, Tone::Soft),
             Self::ReadNow => Ink::Series(0, Tone::Strong),
@@ -332,14 +332,15 @@ impl View<'_> {
         let When::Launch(progress) = self.when else {
             return mark.ink();
         };
-        let writer = array.cells.writer(cell).map(|it| (it.block, Tone::Middle));
-        match writer.or(array.cells.reader(cell).map(|block| (block, Tone::Soft))) {
-            Some((block, tone)) => match progress(block) {
-                Progress::Waiting => Mark::Unused.ink(),
-                Progress::Running => Ink::Warn,
-                Progress::Done => Ink::series(self.hue(block), tone),
-            },
-            None => Mark::Unused.ink(),
+        let user = array
+            .cells
+            .writer(cell)
+            .map(|it| it.block)
+            .or(array.cells.reader(cell));
+        match user.map(|block| (block, progress(block))) {
+            Some((block, Progress::Running)) => Ink::series(self.hue(block), Tone::Pale),
+            Some((block, Progress::Done)) => Ink::series(self.hue(block), Tone::Middle),
+            _ => Mark::Unused.ink(),
         }
     }
 

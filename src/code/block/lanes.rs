@@ -48,7 +48,10 @@ pub fn Lanes(props: &LanesProps) -> Html {
                     <div class="contents">{picture(replay, access, &pointed)}</div>
                     <p class="access-story">{sentence(&words::access(replay, access), None)}</p>
                 } else {
-                    <p class="hint">{"This step uses no memory. When a line reads or writes an array, you see here where each lane goes."}</p>
+                    <p class="hint">
+                        {"This step uses no memory. When a line reads or writes an array, you see here where each lane goes."}<br />
+                        {"Here the warps run one after another, up to each barrier. A real GPU may mix them in any order."}
+                    </p>
                 }
             </div>
         </section>

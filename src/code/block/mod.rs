@@ -181,9 +181,9 @@ fn warps(replay: &Replay, step: &UseStateHandle<usize>) -> Html {
     let warp = |warp: usize| {
         let standing = replay.standing(warp, **step);
         let (class, brief) = match standing {
-            Standing::NotStarted => ("", "start".to_owned()),
+            Standing::NotStarted => ("", "at start".to_owned()),
             Standing::At(site) => ("", format!("line {}", site.line)),
-            Standing::WaitsAt(site) => ("waits", format!("waits {}", site.line)),
+            Standing::WaitsAt(_) => ("waits", "at barrier".to_owned()),
             Standing::Ended => ("ended", "done".to_owned()),
             Standing::Unknown => ("ended", "later".to_owned()),
         };

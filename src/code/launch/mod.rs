@@ -129,6 +129,9 @@ fn Data(DataProps { zoom, run }: &DataProps) -> Html {
             <div class="contents" key={zoom.launch}>
                 <Arrays zoom={zoom.clone()} {replay} time={Time::Playing(run.clone(), clock.clone())} />
                 <Transport {clock} />
+                if zoom.current().profile.as_ref().is_some_and(|it| it.crowd.waves() == 1 && it.crowd.blocks > 1) {
+                    <p class="hint">{"All these blocks run at the same time. With a lower SM count, you see the output fill in wave by wave."}</p>
+                }
                 if zoom.current().sampled { <p class="hint">{"Only a sample of the blocks ran, so only their cells are coloured."}</p> }
             </div>
         },

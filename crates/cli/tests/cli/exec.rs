@@ -79,3 +79,17 @@ fn a_kernel_without_a_main_gets_one() {
 fn a_bad_percentage_is_refused() {
     blockwave("exec - --mps 0", "int main() {}").is_refused_with("above 0");
 }
+
+#[test]
+fn a_launch_has_its_bottleneck_its_advice_and_the_registers_that_were_given() {
+    let command = format!("exec {EXAMPLES}/transpose.cu --gpu h100-sxm --registers naive=72");
+    let run = blockwave(&format!("{command} --json -- 1024"), "").json(0);
+    let kernel = &run["kernels"][0];
+    let summary = json!([
+        kernel["bottleneck"],
+        kernel["advice"][0]["line"],
+        kernel["counters"]["registers"]
+    ]);
+    assert_eq!(summary, json!(["L2 bandwidth", 10, 72]));
+    blockwave(&format!("{command}0"), "").is_refused_with("from 1 to 255 registers");
+}

@@ -178,14 +178,15 @@ struct cudaFuncAttributes {
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA, maxDynamicSharedSizeBytes, preferredShmemCarveout;
 };
 __CALL cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value);
-__CALL __describe_kernel(const void *kernel, size_t *static_bytes, int *dynamic_bytes, int *threads);
+__CALL __describe_kernel(const void *kernel, size_t *static_bytes, int *dynamic_bytes, int *threads, int *registers);
 __host__ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *all, const void *kernel) {
-  __note("A kernel's registers and local memory aren't known here, so cudaFuncGetAttributes gives 0 for them.");
+  __note("cudaFuncGetAttributes gives an estimate of a kernel's registers, and 0 for its local memory.");
   memset(all, 0, sizeof(cudaFuncAttributes));
   all->ptxVersion = all->binaryVersion =
       10 * __attribute_of_device(cudaDevAttrComputeCapabilityMajor) + __attribute_of_device(cudaDevAttrComputeCapabilityMinor);
   all->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
-  return __describe_kernel(kernel, &all->sharedSizeBytes, &all->maxDynamicSharedSizeBytes, &all->maxThreadsPerBlock);
+  return __describe_kernel(kernel, &all->sharedSizeBytes, &all->maxDynamicSharedSizeBytes, &all->maxThreadsPerBlock,
+                           &all->numRegs);
 }
 
 constexpr unsigned cudaOccupancyDefault = 0;

@@ -40,6 +40,7 @@ pub(super) struct Builder {
     shown: Vec<Shown>,
     /// The positions in `shown` of those whose scope has not ended.
     in_scope: Vec<usize>,
+    pub loop_steps: Vec<usize>,
 }
 
 impl Builder {
@@ -212,6 +213,7 @@ impl Builder {
         }
         moved_to.push(self.code.len());
         (self.labels.iter_mut()).for_each(|label| label.0 = moved_to[label.0]);
+        (self.loop_steps.iter_mut()).for_each(|position| *position = moved_to[*position]);
         for Shown { scope, .. } in &mut self.shown {
             *scope = moved_to[scope.start as usize] as u32..moved_to[scope.end as usize] as u32;
         }
@@ -262,6 +264,7 @@ impl Builder {
         function.registers = own + slots + self.constants.len() as Register;
         function.constants = self.constants;
         function.shown = self.shown;
+        function.loop_steps = self.loop_steps.iter().map(|&it| body + it as u32).collect();
         for shown in &mut function.shown {
             renumber(&mut shown.register);
             shown.scope = body + shown.scope.start..body + shown.scope.end;

@@ -201,6 +201,8 @@ impl Lowering<'_, '_> {
         self.current().continues.pop();
         self.place_label(next);
         if let Some(step) = step {
+            let position = self.out.position();
+            (self.out.loop_steps).extend(self.job.is_device.then_some(position));
             self.scoped(|this| this.effect(step))?;
         }
         // Lanes must go round together, so a warp has only one way back.

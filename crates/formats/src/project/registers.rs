@@ -7,9 +7,10 @@ const MOST: u64 = 255;
 
 /// Reads a number, or what `ptxas` printed about `kernel`.
 pub fn registers(text: &str, kernel: &str) -> Result<u32, FormatError> {
-    let count = match text.to_lowercase().contains("reg") {
+    let number = text.trim().trim_end_matches("registers");
+    let count = match number.to_lowercase().contains("reg") {
         true => pasted(text, kernel)?.into(),
-        false => typed::whole(text)?,
+        false => typed::whole(number)?,
     };
     match count {
         1..=MOST => Ok(count as u32),

@@ -5,6 +5,7 @@ mod documents;
 mod examples;
 mod exports;
 mod fuzz;
+mod knobs;
 mod links;
 mod pastes;
 mod projects;

@@ -4,6 +4,9 @@ use crate::machine::Machine;
 
 /// This share of the whole budget is kept for the host, and for samples of later launches.
 const RESERVE: f64 = 0.2;
+/// However large the budget is, no launch is executed whole if it would end after so many units.
+/// So a run whose time goes on kernels takes under ten seconds.
+const LAST_WHOLE_UNITS: f64 = 2.8e9;
 /// The share that the first sampled launch takes before its cost is projected, and again for its sample.
 const SAMPLE: f64 = 0.01;
 /// A launch is executed whole if that takes no more than so many samples would.
@@ -27,7 +30,7 @@ impl Allowance {
         let whole = match machine.is_sampled() {
             _ if machine.budget.is_unlimited() => f64::INFINITY,
             true => 0.0,
-            false => left - all * RESERVE,
+            false => (left - all * RESERVE).min(LAST_WHOLE_UNITS - spent_before as f64),
         };
         Self {
             spent_before,

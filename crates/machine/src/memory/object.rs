@@ -121,7 +121,11 @@ impl Object {
     }
 
     fn slow_load(&self, offset: u64, scalar: Scalar) -> Option<u64> {
-        let bytes = scalar.bytes();
+        let (bytes, (page, at)) = (scalar.bytes(), split(offset));
+        if self.touched(page).is_none() && at as u64 + u64::from(bytes) <= PAGE_BYTES {
+            let fill = self.fill_of(page)?;
+            return Some(scalar.extend(u64::from_le_bytes([fill; size_of::<u64>()])));
+        }
         if self.is_blank(offset..offset + u64::from(bytes)) {
             return None;
         }

@@ -117,10 +117,11 @@ pub fn set_attribute(process: &mut Process, call: &Call) -> Status {
 }
 
 pub fn describe(process: &mut Process, call: &Call) -> Status {
-    let [function, static_bytes, dynamic_bytes, threads] = call.get();
+    let [function, static_bytes, dynamic_bytes, threads, registers] = call.get();
     let kernel = Kernel::at(process, function)?;
     process.store_64(static_bytes, kernel.static_bytes.into())?;
     process.store_32(dynamic_bytes, kernel.most_dynamic_bytes)?;
+    process.store_32(registers, kernel.registers)?;
     Ok(process.store_32(threads, kernel.most_threads)?)
 }
 

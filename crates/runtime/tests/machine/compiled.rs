@@ -38,7 +38,10 @@ fn a_value_that_stays_in_a_register_is_loaded_once() {
     let requests = |body| global_requests(&launch(body));
     assert_eq!(requests("b[t] = a[t] * a[t] + a[t];"), [1, 1]);
     assert_eq!(requests("b[t] = 1; s[t] = b[t] + 1;"), [0, 1]);
-    assert_eq!(requests("float x = 0; for (int k = 0; k < n; k++) x += a[t]; b[t] = x;"), [1, 1]);
+    assert_eq!(
+        requests("float x = 0; for (int k = 0; k < n; k++) x += a[t]; b[t] = x;"),
+        [1, 1]
+    );
     assert_eq!(requests("for (int k = 0; k < n; k++) b[t] += k;"), [1, 1]);
 }
 
@@ -46,12 +49,24 @@ fn a_value_that_stays_in_a_register_is_loaded_once() {
 fn a_store_that_may_be_to_the_same_place_makes_a_load_happen_again() {
     let twice = "b[t] = a[t]; b[t + 32] = a[t];";
     assert_eq!(global_requests(&launch(twice)), [2, 2]);
-    assert_eq!(global_requests(&launch_with("__restrict__", twice, h100())), [1, 2]);
+    assert_eq!(
+        global_requests(&launch_with("__restrict__", twice, h100())),
+        [1, 2]
+    );
     let sum = "for (int k = 0; k < n; k++) b[t] += a[32 * k + t];";
     assert_eq!(global_requests(&launch(sum))[1], 40);
-    assert_eq!(global_requests(&launch_with("__restrict__", sum, h100())), [41, 1]);
-    assert_eq!(global_requests(&launch("float x = a[t]; __syncthreads(); b[t] = x + a[t];")), [2, 1]);
-    assert_eq!(global_requests(&launch("volatile float *v = a; b[t] = v[t] + v[t];")), [2, 1]);
+    assert_eq!(
+        global_requests(&launch_with("__restrict__", sum, h100())),
+        [41, 1]
+    );
+    assert_eq!(
+        global_requests(&launch("float x = a[t]; __syncthreads(); b[t] = x + a[t];")),
+        [2, 1]
+    );
+    assert_eq!(
+        global_requests(&launch("volatile float *v = a; b[t] = v[t] + v[t];")),
+        [2, 1]
+    );
 }
 
 #[test]
@@ -83,9 +98,23 @@ fn an_array_with_constant_indices_takes_registers_and_the_user_can_say_how_many(
     assert_eq!(launch("b[t] = a[t];").registers, 16);
     assert!((64..100).contains(&launch(with_array).registers));
     let registers = [("kernel".to_owned(), 200)].into();
-    let given = launch_with("", "b[t] = a[t];", Setup { registers, ..h100() });
+    let given = launch_with(
+        "",
+        "b[t] = a[t];",
+        Setup {
+            registers,
+            ..h100()
+        },
+    );
     let profile = given.profile.expect("a profile");
-    assert_eq!((profile.registers, profile.are_registers_estimated, profile.crowd.room), (200, false, 8));
+    assert_eq!(
+        (
+            profile.registers,
+            profile.are_registers_estimated,
+            profile.crowd.room
+        ),
+        (200, false, 8)
+    );
 }
 
 #[test]

@@ -19,7 +19,8 @@ fn recorded(gpu: &str, program: &str, arguments: &str) -> Vec<Row> {
     let names: Vec<String> = lines.next().expect("a heading").collect();
     let rows = lines.map(|line| names.iter().cloned().zip(line).collect::<Row>());
     let path = format!("assets/programs/{program}");
-    rows.filter(|row| row["program"] == path && row["arguments"] == arguments).collect()
+    rows.filter(|row| row["program"] == path && row["arguments"] == arguments)
+        .collect()
 }
 
 fn launches(gpu: &str, program: &str, arguments: &str) -> Vec<Launch> {
@@ -37,13 +38,34 @@ fn insight(launch: &Launch) -> Insight {
 
 #[test]
 fn the_examples_counters_are_exactly_the_h100_s() {
-    for name in ["vector_add", "stride_copy", "layout", "transpose", "matmul", "reduce", "stencil", "histogram"] {
+    for name in [
+        "vector_add",
+        "stride_copy",
+        "layout",
+        "transpose",
+        "matmul",
+        "reduce",
+        "stencil",
+        "histogram",
+    ] {
         let program = format!("{name}.cu");
-        let (launches, rows) = (run(&example(&program)).launches, recorded("h100-sxm", &program, ""));
+        let (launches, rows) = (
+            run(&example(&program)).launches,
+            recorded("h100-sxm", &program, ""),
+        );
         assert_eq!(launches.len(), rows.len(), "{name}");
         for (launch, row) in launches.iter().zip(rows) {
-            for (counter, count) in launch.counters.iter().filter(|it| it.0 != "warp_instructions") {
-                assert_eq!(count.to_string(), row[*counter], "{counter} of {}", launch.name);
+            for (counter, count) in launch
+                .counters
+                .iter()
+                .filter(|it| it.0 != "warp_instructions")
+            {
+                assert_eq!(
+                    count.to_string(),
+                    row[*counter],
+                    "{counter} of {}",
+                    launch.name
+                );
             }
         }
     }
@@ -54,15 +76,23 @@ fn the_classic_kernels_come_in_the_real_order_and_near_the_real_times() {
     for (gpu, program, arguments) in [
         ("h100-sxm", "transpose.cu", "2048"),
         ("h100-sxm", "matmul.cu", "512"),
-        ("h200", "reduce.cu", "1000000 256"),
+        ("h100-sxm", "reduce.cu", "1000000 256"),
+        ("h100-sxm", "grid_stride.cu", ""),
         ("h200", "grid_stride.cu", ""),
     ] {
-        let real = recorded(gpu, program, arguments).into_iter().map(|row| row["us"].parse::<f64>().expect("a time"));
-        let ours = launches(gpu, program, arguments).into_iter().map(|it| (it.end_ps - it.start_ps) as f64 / 1e6);
+        let real = recorded(gpu, program, arguments)
+            .into_iter()
+            .map(|row| row["us"].parse::<f64>().expect("a time"));
+        let ours = launches(gpu, program, arguments)
+            .into_iter()
+            .map(|it| (it.end_ps - it.start_ps) as f64 / 1e6);
         let times: Vec<(f64, f64)> = real.zip(ours).collect();
         assert!(times.len() >= 3, "{program}");
         for &(real, ours) in &times {
-            assert!(real < 20.0 || (ours / real - 1.0).abs() < 0.4, "{program}: {times:?}");
+            assert!(
+                real < 20.0 || (ours / real - 1.0).abs() < 0.4,
+                "{program}: {times:?}"
+            );
             let is_in_order = |other: &(f64, f64)| other.0 < 1.4 * real || other.1 > ours;
             assert!(times.iter().all(is_in_order), "{program}: {times:?}");
         }
@@ -73,44 +103,109 @@ fn the_classic_kernels_come_in_the_real_order_and_near_the_real_times() {
 fn each_transpose_names_its_bottleneck_and_the_line_to_mend() {
     let launches = launches("h100-sxm", "transpose.cu", "1024");
     let [naive, tiled, padded] = [0, 1, 2].map(|it| insight(&launches[it]));
-    assert_eq!([naive.bottleneck, tiled.bottleneck], ["L2 bandwidth", "L1 and shared memory"]);
-    let first = |insight: &Insight| (insight.advice[0].site.map(|it| it.line), insight.advice[0].fault.clone());
-    assert_eq!(first(&naive), (Some(10), "Each store of a warp needs 32 sectors, where 4 would do.".to_owned()));
-    assert_eq!(first(&tiled), (Some(21), "Each shared load of a warp needs 32 passes, where 1 would do.".to_owned()));
+    assert_eq!(
+        [naive.bottleneck, tiled.bottleneck],
+        ["L2 bandwidth", "L1 and shared memory"]
+    );
+    let first = |insight: &Insight| {
+        (
+            insight.advice[0].site.map(|it| it.line),
+            insight.advice[0].fault.clone(),
+        )
+    };
+    assert_eq!(
+        first(&naive),
+        (
+            Some(10),
+            "Each store of a warp needs 32 sectors, where 4 would do.".to_owned()
+        )
+    );
+    assert_eq!(
+        first(&tiled),
+        (
+            Some(21),
+            "Each shared load of a warp needs 32 passes, where 1 would do.".to_owned()
+        )
+    );
     assert_eq!(padded.advice, []);
     // The padded kernel is the tiled one, mended.
     assert!((tiled.advice[0].time_ps as f64 / padded.time_ps as f64 - 1.0).abs() < 0.1);
-    let conflicts = tiled.lines.iter().find(|it| it.site.line == 21).expect("the line");
-    assert_eq!((conflicts.runs, conflicts.active_lanes, conflicts.is_wasteful), (32768.0, 32.0, true));
-    assert_eq!(conflicts.requests, ["store 4 sectors", "shared load 32 passes"]);
+    let conflicts = tiled
+        .lines
+        .iter()
+        .find(|it| it.site.line == 21)
+        .expect("the line");
+    assert_eq!(
+        (
+            conflicts.runs,
+            conflicts.active_lanes,
+            conflicts.is_wasteful
+        ),
+        (32768.0, 32.0, true)
+    );
+    assert_eq!(
+        conflicts.requests,
+        ["store 4 sectors", "shared load 32 passes"]
+    );
     assert!(conflicts.share > 0.8);
     assert!((tiled.lines.iter().map(|it| it.share).sum::<f64>() - 1.0).abs() < 0.01);
-    let comparison = Comparison::of([("tiled", &launches[1]), ("padded", &launches[2])]).expect("profiles");
+    let comparison =
+        Comparison::of([("tiled", &launches[1]), ("padded", &launches[2])]).expect("profiles");
     let cause = comparison.sentence.to_string();
-    assert!(cause.starts_with("padded is ") && cause.contains("cause is L1 and shared memory"), "{cause}");
+    assert!(
+        cause.starts_with("padded is ") && cause.contains("cause is L1 and shared memory"),
+        "{cause}"
+    );
 }
 
 #[test]
-fn advice_finds_divisions_few_threads_atomics_and_idle_lanes() {
+fn advice_finds_divisions_reuse_few_threads_atomics_and_idle_lanes() {
     for (program, arguments, fault) in [
         ("reduce.cu", "2000000 256", "A GPU has no instruction for"),
+        (
+            "matmul.cu",
+            "256",
+            "The threads of a block load each value from global memory about 16",
+        ),
         ("grid_stride.cu", "", "The launch has 1 thread,"),
-        ("histogram.cu", "500000 2", "Many threads update the same few places"),
-        ("divergence.cu", "262144 200", "On average, only 16 of a warp's lanes"),
-        ("vector_add.cu", "1000000 32", "Blocks of 32 threads are too small"),
+        (
+            "histogram.cu",
+            "500000 2",
+            "Many threads update the same few places",
+        ),
+        (
+            "divergence.cu",
+            "262144 200",
+            "On average, only 16 of a warp's lanes",
+        ),
+        (
+            "vector_add.cu",
+            "1000000 32",
+            "Blocks of 32 threads are too small",
+        ),
     ] {
         let advice = insight(&launches("h100-sxm", program, arguments)[0]).advice;
-        assert!(advice.first().is_some_and(|it| it.fault.starts_with(fault)), "{program}: {advice:?}");
+        assert!(
+            advice.first().is_some_and(|it| it.fault.starts_with(fault)),
+            "{program}: {advice:?}"
+        );
     }
 }
 
 #[test]
 fn rates_are_the_kernel_s_bytes_and_operations_over_its_time() {
     let insight = insight(&launches("h100-sxm", "vector_add.cu", "262144")[0]);
-    let per_element = |rate: f64| (rate * insight.time_ps as f64 / 1e3 / 262_144.0 * 100.0).round() / 100.0;
+    let per_element =
+        |rate: f64| (rate * insight.time_ps as f64 / 1e3 / 262_144.0 * 100.0).round() / 100.0;
     let rates = insight.rates;
-    assert_eq!([rates.moved, rates.asked, rates.operations].map(per_element), [12.0, 12.0, 1.0]);
-    assert_eq!([rates.peak_moved, rates.peak_operations].map(f64::round), [3350.0, 66908.0]);
+    assert_eq!(
+        [rates.moved, rates.asked, rates.operations].map(per_element),
+        [12.0, 12.0, 1.0]
+    );
+    assert_eq!(
+        [rates.peak_moved, rates.peak_operations].map(f64::round),
+        [3350.0, 66908.0]
+    );
 }
 
 #[test]
@@ -124,7 +219,14 @@ fn a_nearly_empty_last_wave_is_quicker_than_a_full_one() {
              }}
              int main() {{ float *out; cudaMalloc(&out, 4 << 20); busy<<<{blocks}, 256>>>(out); }}"
         );
-        let launch = &run_with(&source, Setup { budget: Some(BUDGET), ..h100() }).launches[0];
+        let launch = &run_with(
+            &source,
+            Setup {
+                budget: Some(BUDGET),
+                ..h100()
+            },
+        )
+        .launches[0];
         (launch.end_ps - launch.start_ps) as f64
     };
     let [one_wave, a_little_more, two_waves] = [1056, 1100, 2112].map(time);

@@ -2,6 +2,7 @@
 
 mod chip;
 mod export;
+mod inside;
 mod labels;
 mod reel;
 mod tiling;

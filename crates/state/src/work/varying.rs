@@ -80,10 +80,13 @@ fn remark(result: &Result<Report, Refusal>) -> Option<String> {
             first.message
         )),
         (None, Some(ending)) if report.outcome != Outcome::Finished => Some(ending.message.clone()),
-        _ => report
-            .launches
-            .is_empty()
-            .then(|| "No kernel was launched.".to_owned()),
+        _ => report.launches.is_empty().then(|| {
+            report
+                .notes
+                .first()
+                .cloned()
+                .unwrap_or("No kernel was launched.".to_owned())
+        }),
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use blockwave_formats::project::{Project, examples};
-use blockwave_runtime::{Outcome, Report};
+use blockwave_formats::project::{Knob, Project, examples};
+use blockwave_runtime::{Outcome, Report, Watch};
 use blockwave_state::place::Tab;
-use blockwave_state::work::{Executed, Executing, Refusal, RunOrder, Work};
+use blockwave_state::work::{Executed, Executing, Refusal, Replaying, RunOrder, Varying, Work};
 use blockwave_state::{Action, Place, Shared};
 
 use crate::browser::Browser;
@@ -115,4 +115,46 @@ fn each_kind_of_playground_kernel_becomes_a_correct_program_with_its_launch() {
         assert_eq!(Some(launch.blocks), kernel.grid(), "{fragment}");
         assert_eq!(launch.threads, kernel.threads, "{fragment}");
     }
+}
+
+#[test]
+fn a_sweep_gives_each_launch_s_time_and_says_which_values_fail() {
+    let project = examples::find("vector_add").unwrap().project();
+    let project = project.with(&Knob::Argument(1), 300_000).unwrap();
+    let run = |threads| (threads, project.with(&Knob::Argument(2), threads).unwrap());
+    let mut work = Varying::new([32, 256, 2048].map(run).into());
+    while !work.is_done() {
+        work.step();
+    }
+    let [small, good, refused] = &work.points[..] else {
+        panic!("{:?}", work.points);
+    };
+    assert_eq!(work.names(), ["add"]);
+    assert!(small.times[0].1 > good.times[0].1 && good.remark.is_none());
+    assert!(refused.times.is_empty() && refused.remark.is_some());
+}
+
+#[test]
+fn a_replay_runs_the_program_that_was_run() {
+    let executed = execute(examples::FIRST.project());
+    let mut work = Replaying::new(
+        &executed,
+        Watch {
+            launch: 0,
+            block: 1,
+        },
+    )
+    .unwrap();
+    while !work.is_done() {
+        work.step();
+    }
+    let (replay, launch) = (work.replay().unwrap(), &report(&executed).launches[0]);
+    let trace = blockwave_sim::simulate(launch.scenario.as_ref().unwrap()).unwrap();
+    let drawn = trace
+        .block(blockwave_sim::BlockId {
+            kernel: 0,
+            index: 1,
+        })
+        .unwrap();
+    assert_eq!((replay.block, replay.sm), (1, drawn.sm));
 }

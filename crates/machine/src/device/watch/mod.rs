@@ -41,6 +41,8 @@ struct Position {
     pc: u32,
     base: usize,
     function: u32,
+    /// The step began with the last part of a `for`, and may go on with the next round.
+    awaits_round: bool,
 }
 
 #[derive(Clone, Debug, Default)]

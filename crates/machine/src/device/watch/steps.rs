@@ -21,11 +21,16 @@ impl Core<'_, '_> {
                 Instruction::Jump { .. } | Instruction::Frame { .. }
             ) || path.pc + 1 == core.program.functions[path.function as usize].end;
             let site = core.site();
-            let goes_on =
-                (watcher.open.zip(watcher.replay.steps.last())).is_some_and(|(open, step)| {
-                    (step.site, step.active) == (site, path.mask)
-                        && (open.pc < path.pc || open.function != path.function)
-                });
+            // A round of a loop on one line ends before its counter changes, so it shows the value that it used.
+            let loop_steps = &core.program.functions[path.function as usize].loop_steps;
+            let mut awaits_round = loop_steps.contains(&path.pc);
+            let under_way = (watcher.open.zip(watcher.replay.steps.last()))
+                .filter(|(_, step)| (step.site, step.active) == (site, path.mask) && !awaits_round);
+            let goes_on = under_way.is_some_and(|(open, _)| {
+                let is_onward = open.pc < path.pc || open.function != path.function;
+                awaits_round = open.awaits_round && is_onward;
+                is_onward || open.awaits_round
+            });
             if !goes_on && !is_filler {
                 core.close_step(watcher);
                 let replay = &mut watcher.replay;
@@ -47,7 +52,12 @@ impl Core<'_, '_> {
             if let Some(step) = watcher.replay.steps.last_mut().filter(|_| !is_filler) {
                 step.ends_at_barrier = matches!(instruction, Instruction::Barrier { .. });
                 let (pc, base, function) = (path.pc, path.base, path.function);
-                watcher.open = Some(Position { pc, base, function });
+                watcher.open = Some(Position {
+                    pc,
+                    base,
+                    function,
+                    awaits_round,
+                });
             }
             core.follow(watcher, instruction);
         });
