@@ -174,7 +174,7 @@ test("a deadlock says who waits for whom", async (t) => {
 
 test("a large launch is sampled, says so, and can be run whole and stopped", async (t) => {
   const page = await open(t, { fragment: "tab=code&example=matmul" });
-  await page.getByRole("textbox", { name: "Arguments" }).pressSequentially("2048\n");
+  await retype(page.getByRole("textbox", { name: "Arguments" }), "2048\n");
   await expectText(page.locator(".output"), /values can't be trusted/);
   await button(page, "Run all blocks").click();
   await page.getByRole("progressbar").waitFor();
@@ -235,7 +235,7 @@ test("an example, a link or a file never loses the student's program", async (t)
     await expectText(program(page), /^int main\(\) \{ printf\("mine/);
   }
   await pick(page, "Examples", "Two scans");
-  await page.goBack();
+  await page.evaluate(() => history.back());
   await expectText(program(page), /mine/);
 
   await pick(page, "Examples", "Two scans");
@@ -295,7 +295,7 @@ test("the playground's kernel, or a file dropped on it, opens in the Code tab", 
   await expectText(output(page), /a\[0\] = 2/);
   await expectText(page.locator(".launch-list"), /kernel<<<10, 64>>>/);
   await expectValue(page, "SM count", "4");
-  await page.goBack();
+  await page.evaluate(() => history.back());
   await drop(page.getByRole("status"), { "mine.cu": MINE });
   await expectText(program(page), /mine/);
 });
@@ -308,6 +308,6 @@ test("on a phone, Run, the program and its output are in view together", async (
   const { y, height } = await output(page).boundingBox();
   assert.ok(y + height <= viewport.height, `the output ends at ${y + height}`);
   await choose(page, "GPU model", "Classroom GPU");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+  assert.equal(await page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth), 0);
   await expectAccessible(page);
 });

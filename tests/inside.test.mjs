@@ -51,8 +51,8 @@ test("a launch names its bottleneck, its costly line and its point on the roofli
   await expectText(page.locator(".why"), /Line 12: The threads of a block load each value/);
   await chooseLaunch(page, 1);
   await expectText(page.locator(".why .lead"), /bottleneck is L1 and shared memory/);
-  const note = await page.locator(".cm-line.warns").getAttribute("data-note");
-  assert.match(note, /^8.5 sectors · \d+%$/);
+  const note = await page.locator(".cm-line.warns").first().getAttribute("data-note");
+  assert.match(note, /^16 sectors · \d+%$/);
   await page.getByRole("img", { name: "Roofline" }).waitFor();
   await expectAccessible(page);
 
@@ -86,6 +86,13 @@ test("a warp steps forwards and back, to a barrier and to a breakpoint", async (
   await expectText(page.locator(".variables"), /4992/);
   await retype(field(page, "Block"), "40");
   await expectText(page.getByRole("alert"), /from 0 to 39/);
+  await retype(field(page, "Block"), "39");
+  await page.locator(".cm-content").press("x");
+  await expectText(page.locator(".launches"), /You have changed the program/);
+  await page.evaluate(() => history.back());
+  await page.locator(".launch-list").waitFor();
+  await button(page, "Look inside a block").click();
+  await expectText(page.locator(".launches"), /You have changed the program/);
   await button(page, "Program").click();
   await eventually(async () => assert.equal(await stepped.count(), 0));
 });
@@ -144,7 +151,11 @@ test("an edit is compared with the run before it, and a #define is swept", async
 test("on a phone, no view of a launch or a block scrolls sideways", async (t) => {
   const page = await ran(t, "matmul", { args: "40", viewport: { width: 390, height: 844 } });
   const expectFit = async (name) =>
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, name);
+    assert.equal(
+      await page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth),
+      0,
+      name,
+    );
   for (const name of ["Why this time", "Data", "Compare", "Sweep"]) {
     await button(page, name).click();
     await page.locator(".why, .arrays").waitFor();

@@ -163,7 +163,7 @@ impl Board {
             let last = accesses
                 .take(LOOK_BACK)
                 .find(|access| access.array == number);
-            last.map(|access| array.cell_at(access.start))
+            last.map(|access| array.layout.cell_at(access.start))
                 .or(array.own.keys().next().copied())
         };
         /// How many accesses are searched.
@@ -210,14 +210,14 @@ impl Board {
         let (name, size) = (&array.name, words::size(array, width));
         html! {
             <figure>
-                <figcaption><code>{name}</code>{" "}{&size}</figcaption>
+                <figcaption title={size.clone()}><code>{name}</code>{" "}{array.alias.as_ref().map(|alias| format!("({alias}) "))}{&size}</figcaption>
                 {self.canvas(number, window, format!("{size}. {} The arrow keys pick a cell.", part(array, window, width)))}
                 <div class="array-tools">
                     <Field label="Width" value={look.width.map(|it| it.to_string()).unwrap_or_default()} placeholder={window.columns.to_string()} set={set_width} />
                     {Icon::Minus.button(format!("Zoom out of {name}"), zooms_to(zoom.saturating_sub(1)))}
                     {Icon::Plus.button(format!("Zoom into {name}"), zooms_to(zoom + 1))}
-                    <span class="hint">{part(array, window, width)}</span>
                 </div>
+                <span class="hint">{part(array, window, width)}</span>
             </figure>
         }
     }

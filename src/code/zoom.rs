@@ -5,9 +5,11 @@ use std::ops::Deref;
 
 use blockwave_runtime::{Launch, Outcome, Party, Report, Site};
 use blockwave_sim::scenario::Dim;
-use blockwave_state::Shared;
 use blockwave_state::work::Executed;
+use blockwave_state::{Action, Shared};
 use yew::prelude::*;
+
+use crate::route::{Route, use_route};
 
 thread_local! {
     static HELD: RefCell<Held> = RefCell::default();
@@ -51,12 +53,13 @@ pub struct Zoom {
     pub executed: Shared<Executed>,
     /// A position in the report's launches.
     pub launch: usize,
+    route: Route,
     redraw: Callback<()>,
 }
 
 #[hook]
 pub fn use_zoom(opening: u32, executed: Option<Shared<Executed>>) -> Option<Zoom> {
-    let redraw = use_force_update();
+    let (route, redraw) = (use_route(), use_force_update());
     let redraw = use_callback((), move |(), ()| redraw.force_update());
     let held = HELD.with_borrow_mut(|held| {
         if held.opening != opening {
@@ -68,7 +71,10 @@ pub fn use_zoom(opening: u32, executed: Option<Shared<Executed>>) -> Option<Zoom
         if held.executed != executed {
             (held.executed, held.block) = (executed, None);
         }
-        held.clone()
+        Held {
+            block: held.block.filter(|_| route.place.is_in_block),
+            ..held.clone()
+        }
     });
     let executed = held.executed.clone()?;
     let report = executed.result.as_ref().ok()?;
@@ -82,6 +88,7 @@ pub fn use_zoom(opening: u32, executed: Option<Shared<Executed>>) -> Option<Zoom
         launch: held.chosen.filter(|&it| it <= last).unwrap_or(first),
         held,
         executed,
+        route,
         redraw,
     })
 }
@@ -106,22 +113,25 @@ impl Zoom {
         )
     }
 
-    fn change(&self, change: impl FnOnce(&mut Held)) {
+    fn change(&self, is_in_block: bool, change: impl FnOnce(&mut Held)) {
         HELD.with_borrow_mut(change);
+        self.route.act(Action::ShowBlock(is_in_block));
         self.redraw.emit(());
     }
 
     pub fn choose(&self, launch: usize) {
-        self.change(|held| (held.chosen, held.block) = (Some(launch), None));
+        self.change(false, |held| {
+            (held.chosen, held.block) = (Some(launch), None)
+        });
     }
 
     pub fn open(&self, block: u64, aim: Aim) {
-        self.change(|held| held.block = Some((block, aim)));
+        self.change(true, |held| held.block = Some((block, aim)));
     }
 
     pub fn open_party(&self, party: &Party, aim: Aim) {
         let watch = party.watch;
-        self.change(|held| {
+        self.change(true, |held| {
             (held.chosen, held.block) = (Some(watch.launch), Some((watch.block, aim)))
         });
     }
@@ -129,7 +139,7 @@ impl Zoom {
     /// Goes up to the launch, and shows this view of it.
     pub fn shows<E: 'static>(&self, face: Face) -> Callback<E> {
         let zoom = self.clone();
-        Callback::from(move |_| zoom.change(|held| (held.face, held.block) = (face, None)))
+        Callback::from(move |_| zoom.change(false, |held| held.face = face))
     }
 
     pub fn opens<E: 'static>(&self, block: u64, aim: Aim) -> Callback<E> {

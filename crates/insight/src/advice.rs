@@ -5,7 +5,7 @@ use blockwave_base::text::{count, decimal, duration, plural};
 use blockwave_model::{BlockWork, Crowd};
 use blockwave_runtime::{LineProfile, Profile, Route, Site};
 
-use crate::lines::{is_wasteful, route_words, units};
+use crate::lines::{route_words, units};
 
 /// A smaller gain is within the model's error.
 const LEAST_GAIN: f64 = 0.08;
@@ -108,22 +108,12 @@ fn without(profile: &Profile, saved: BlockWork, fault: String, remedy: &'static 
 fn requests(profile: &Profile, line: &LineProfile, route: Route) -> Option<Trial> {
     /// What L2 spends on a sector of a store whose lanes are side by side.
     const WRITTEN_SECTOR: f64 = 2.25;
-    let traffic = line.traffic[route as usize];
-    let (work, requests) = (traffic.work, traffic.requests);
-    if route == Route::GlobalAtomic && requests > 0.0 {
-        let fault =
-            "Many threads update the same few places with atomics, so they must take turns.";
-        let remedy =
-            "Let each block combine its values in shared memory first, and update each place once.";
-        let each_block = (profile.crowd.blocks as f64 / requests).min(1.0);
-        return Some(without(
-            profile,
-            work * (1.0 - each_block),
-            fault.to_owned(),
-            remedy,
-        ));
+    if route == Route::GlobalAtomic {
+        return atomics(profile, line);
     }
-    (route != Route::SharedAtomic && is_wasteful(route, traffic)).then_some(())?;
+    let traffic = line.wasteful[route as usize];
+    let (work, requests) = (traffic.work, traffic.requests);
+    (route != Route::SharedAtomic && requests > 0.0).then_some(())?;
     let fewest_passes = if route.is_global() {
         traffic.best / 4.0
     } else {
@@ -147,9 +137,17 @@ fn requests(profile: &Profile, line: &LineProfile, route: Route) -> Option<Trial
         chain_cycles: passes.min(work.chain_cycles),
         ..work - needed
     };
-    let fault = format!(
-        "Each {} of a warp needs {}, where {} would do.",
+    let (noun, is_alone) = (
         route_words(route).0,
+        requests >= line.traffic[route as usize].requests,
+    );
+    let fault = format!(
+        "{} needs {}, where {} would do.",
+        if is_alone {
+            format!("Each {noun} of a warp")
+        } else {
+            format!("One {noun} on this line")
+        },
         units(traffic.cost / requests, route),
         decimal(traffic.best / requests, 1)
     );
@@ -164,12 +162,43 @@ fn requests(profile: &Profile, line: &LineProfile, route: Route) -> Option<Trial
     Some(without(profile, saved, fault, remedy))
 }
 
+fn atomics(profile: &Profile, line: &LineProfile) -> Option<Trial> {
+    let (traffic, crowd) = (line.traffic[Route::GlobalAtomic as usize], &profile.crowd);
+    let (blocks, requests) = (crowd.blocks as f64, traffic.requests);
+    let uses_shared = [Route::SharedStore, Route::SharedAtomic]
+        .iter()
+        .any(|&it| profile.traffic(it).requests > 0.0);
+    let is_combined =
+        requests <= blocks || uses_shared && requests <= blocks * f64::from(crowd.warps());
+    let (fault, remedy, kept) = match is_combined {
+        true => (
+            "Every block updates the same few places with atomics, so the blocks must take turns.",
+            "Launch fewer blocks, and let each thread loop over several elements.",
+            crowd.capacity() as f64 / blocks,
+        ),
+        false => (
+            "Many threads update the same few places with atomics, so they must take turns.",
+            "Let each block combine its values in shared memory first, and update each place once.",
+            blocks / requests,
+        ),
+    };
+    (requests > 0.0 && kept < 1.0).then(|| {
+        without(
+            profile,
+            traffic.work * (1.0 - kept),
+            fault.to_owned(),
+            remedy,
+        )
+    })
+}
+
 /// From a tile, each load would take one pass and the trips to L2 would be about half as long in all.
 fn reuse(profile: &Profile, line: &LineProfile) -> Option<Trial> {
     let traffic = line.traffic[Route::GlobalLoad as usize];
     let fetched = traffic.work.link_sectors * SECTOR_BYTES;
-    let is_plain =
-        fetched > 0.0 && profile.crowd.warps() > 1 && !is_wasteful(Route::GlobalLoad, traffic);
+    let is_plain = fetched > 0.0
+        && profile.crowd.warps() > 1
+        && line.wasteful[Route::GlobalLoad as usize].requests == 0.0;
     (is_plain && traffic.bytes >= MUCH_REUSE * fetched).then(|| {
         let fault = format!(
             "The threads of a block load each value from global memory about {} times.",
@@ -197,10 +226,10 @@ fn division(profile: &Profile, line: &LineProfile) -> Option<Trial> {
 
 fn idle_lanes(profile: &Profile, line: &LineProfile) -> Option<Trial> {
     let most = f64::from(profile.crowd.threads) / f64::from(profile.crowd.warps());
-    let share = line.active_lanes() / most;
+    let share = line.lanes / line.steps.max(1.0) / most;
     (line.runs > 0.0 && share < FEW_LANES).then(|| {
         let fault = format!(
-            "On average, only {} of a warp's lanes are active here. The line takes as long as with all of them.",
+            "On average, only {} of a warp's lanes are active here. The line still takes the same time as with all of them.",
             decimal(line.active_lanes(), 0)
         );
         let remedy = "Arrange the work so that the threads of a warp take the same path.";

@@ -4,12 +4,13 @@ use blockwave_base::text::{Sentence, count, decimal, duration};
 use blockwave_model::{Bottleneck, Resource, Unit};
 use blockwave_runtime::{Launch, Profile, Route};
 
-use crate::lines::units;
-use crate::verdict::{START_UP, name};
+use crate::lines::for_each_request;
+use crate::verdict::name;
 use crate::{Insight, amount, figure};
 
 /// The model can't tell closer times apart.
 const ABOUT_EQUAL: f64 = 1.1;
+const MANY_TIMES: f64 = 2.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
@@ -58,11 +59,7 @@ fn figures(
 ) -> Vec<(&'static str, String)> {
     let requests = |route| match profile.traffic(route) {
         it if it.requests == 0.0 => NONE.to_owned(),
-        it => format!(
-            "{} × {}",
-            amount(it.requests),
-            units(it.cost / it.requests, route)
-        ),
+        it => format!("{} × {}", amount(it.requests), for_each_request(it, route)),
     };
     let crowd = &profile.crowd;
     vec![
@@ -78,6 +75,13 @@ fn figures(
         ("Shared loads", requests(Route::SharedLoad)),
         ("Shared stores", requests(Route::SharedStore)),
         ("Shared atomics", requests(Route::SharedAtomic)),
+        (
+            "Barriers in each block",
+            match profile.work.barriers {
+                0.0 => NONE.to_owned(),
+                barriers => decimal(barriers, 1),
+            },
+        ),
         ("Instructions of warps", amount(profile.instructions())),
         ("Active lanes", decimal(profile.active_lanes(), 1)),
         ("GB/s", figure(insight.rates.moved)),
@@ -91,9 +95,9 @@ fn cause(faster: &Side, slower: &Side) -> Sentence {
         let sentence = Sentence::new("The two take ")
             .strong("about the same time")
             .text(".");
-        return match slower.insight.bottleneck {
-            START_UP => sentence
-                .text(" Both have so little work that starting the launch takes most of it."),
+        return match slower.insight.limits[0].resource {
+            Resource::Launch => sentence
+                .text(" Both are so quick that starting the launch is the largest part of it."),
             _ => sentence,
         };
     }
@@ -118,6 +122,11 @@ fn cause(faster: &Side, slower: &Side) -> Sentence {
             ". The slower one {} {}, and the faster one {}.",
             before.0, before.1, after.1
         ));
+    }
+    let [before, after] = [slower, faster].map(|side| side.profile.work.barriers);
+    if before >= MANY_TIMES * after.max(1.0) {
+        let [before, after] = [before, after].map(amount);
+        sentence = sentence.text(format!(" A block of the slower one comes to {before} barriers, and one of the faster to {after}."));
     }
     match slower.insight.advice.first() {
         Some(advice) => {
@@ -162,7 +171,7 @@ fn measure(profile: &Profile, resource: Resource) -> (&'static str, String) {
         Resource::Common(Bottleneck::Turnover | Bottleneck::Dispatch) => {
             of("starts", crowd.blocks as f64, "blocks")
         }
-        Resource::Common(_) => {
+        Resource::Common(_) | Resource::Launch => {
             let at_once = crowd.blocks.min(crowd.capacity()) as f64 * f64::from(crowd.threads);
             let threads = if at_once == 1.0 { "thread" } else { "threads" };
             let cycles = amount(profile.work.chain_cycles);

@@ -24,7 +24,7 @@ pub struct Insight {
     pub sentence: Sentence,
     /// Longest first, and how they make the launch's time.
     pub limits: Vec<Limit>,
-    pub rule: String,
+    pub rule: &'static str,
     pub rates: Rates,
     pub lines: Vec<LineNote>,
     /// The greatest gain first.
@@ -41,7 +41,7 @@ impl Insight {
             time_ps,
             bottleneck,
             sentence,
-            rule: verdict::rule(profile),
+            rule: verdict::RULE,
             rates: Rates::of(profile, time_ps),
             lines: lines::notes(profile, &limits),
             advice: advice::all(profile, time_ps),

@@ -6,11 +6,10 @@ use blockwave_runtime::{LineProfile, Profile, Route, Site, Traffic};
 
 use crate::amount;
 
-/// Requests are pointed out if they need this many times what they could.
-const WASTEFUL: f64 = 1.3;
 /// The shortest note leaves out lanes that are nearly all active, and a small share of the time.
 const NEARLY_ALL_LANES: f64 = 0.9;
 const SMALL_SHARE: f64 = 0.05;
+const NO_CONFLICT: &str = "no conflict";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LineNote {
@@ -54,15 +53,9 @@ fn demand(resource: Resource, work: &BlockWork) -> f64 {
         Resource::Common(Bottleneck::Link) => work.link_sectors,
         Resource::Common(Bottleneck::L2Cache) => work.l2_sectors,
         Resource::Common(Bottleneck::MainMemory) => work.dram_bytes,
-        Resource::Common(Bottleneck::Turnover | Bottleneck::Dispatch) => 0.0,
+        Resource::Common(Bottleneck::Turnover | Bottleneck::Dispatch) | Resource::Launch => 0.0,
         Resource::Common(_) => work.chain_cycles,
     }
-}
-
-/// In global memory they must also lose a sector each. Reading a few single values is no mistake.
-pub(crate) fn is_wasteful(route: Route, traffic: Traffic) -> bool {
-    traffic.cost > WASTEFUL * traffic.best
-        && (!route.is_global() || traffic.cost - traffic.best >= traffic.requests)
 }
 
 pub(crate) fn route_words(route: Route) -> (&'static str, &'static str) {
@@ -85,6 +78,19 @@ pub(crate) fn units(each: f64, route: Route) -> String {
         false => "es",
     };
     format!("{number} {noun}{ending}")
+}
+
+/// The same for the mean request. A wide one needs several passes at best.
+pub(crate) fn for_each_request(traffic: Traffic, route: Route) -> String {
+    let each = units(traffic.cost / traffic.requests, route);
+    match is_wide(traffic, route) {
+        true => format!("{each} ({NO_CONFLICT})"),
+        false => each,
+    }
+}
+
+fn is_wide(traffic: Traffic, route: Route) -> bool {
+    !route.is_global() && traffic.best > traffic.requests && !traffic.is_wasteful(route)
 }
 
 /// A line has its share of each limit, and the limits weigh as they do in the model's time.
@@ -114,15 +120,28 @@ pub(crate) fn notes(profile: &Profile, limits: &[Limit]) -> Vec<LineNote> {
 }
 
 fn note(line: &LineProfile, share: f64, most_lanes: f64) -> LineNote {
-    let used = Route::ALL
-        .into_iter()
-        .map(|route| (route, line.traffic[route as usize]));
-    let used = used.filter(|it| it.1.requests > 0.0);
-    let worst =
-        (used.clone()).max_by(|a, b| (a.1.cost / a.1.best).total_cmp(&(b.1.cost / b.1.best)));
+    let used = Route::ALL.into_iter().flat_map(|route| {
+        let (all, wasteful) = (line.traffic[route as usize], line.wasteful[route as usize]);
+        let parts = [wasteful, all + wasteful * -1.0].into_iter();
+        // What rounding leaves of the rest is no request.
+        parts
+            .filter(move |it| it.requests > all.requests * 1e-9)
+            .map(move |it| (route, it))
+    });
+    let waste = |&(route, it): &(Route, Traffic)| {
+        if it.is_wasteful(route) {
+            it.cost / it.best
+        } else {
+            0.0
+        }
+    };
+    let worst = used.clone().min_by(|a, b| waste(b).total_cmp(&waste(a)));
     let lanes = line.active_lanes();
     let brief = [
-        worst.map(|(route, it)| units(it.cost / it.requests, route)),
+        worst.map(|(route, it)| match is_wide(it, route) {
+            true => NO_CONFLICT.to_owned(),
+            false => for_each_request(it, route),
+        }),
         (lanes < NEARLY_ALL_LANES * most_lanes).then(|| match decimal(lanes, 0) {
             one if one == "1" => "1 lane".to_owned(),
             several => format!("{several} lanes"),
@@ -134,16 +153,10 @@ fn note(line: &LineProfile, share: f64, most_lanes: f64) -> LineNote {
         runs: line.runs,
         active_lanes: lanes,
         requests: used
-            .map(|(route, it)| {
-                format!(
-                    "{} {}",
-                    route_words(route).0,
-                    units(it.cost / it.requests, route)
-                )
-            })
+            .map(|(route, it)| format!("{} {}", route_words(route).0, for_each_request(it, route)))
             .collect(),
         share,
-        is_wasteful: worst.is_some_and(|(route, it)| is_wasteful(route, it)),
+        is_wasteful: worst.is_some_and(|(route, it)| it.is_wasteful(route)),
         brief: brief.into_iter().flatten().collect::<Vec<_>>().join(" · "),
     }
 }

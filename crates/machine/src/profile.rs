@@ -26,6 +26,8 @@ pub struct LineProfile {
     /// The machine's own instructions, and their active lanes added up.
     pub steps: f64,
     pub lanes: f64,
+    /// The same two for what follows a test on the same line, as in `if (t == 0) sum = 0;`.
+    pub body: [f64; 2],
     /// On floats, and on doubles.
     pub flops: [f64; 2],
     /// What its instructions cost, without what their addresses add. Its times are added up over
@@ -35,6 +37,8 @@ pub struct LineProfile {
     pub division: f64,
     /// By [`Route`].
     pub traffic: [Traffic; Route::ALL.len()],
+    /// The part of that which comes from wasteful accesses. One line often has a good one and a bad one.
+    pub wasteful: [Traffic; Route::ALL.len()],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,8 +102,12 @@ impl Profile {
 }
 
 impl LineProfile {
+    /// The mean for each instruction, without the line's test if there is more to it than that.
     pub fn active_lanes(&self) -> f64 {
-        self.lanes / self.steps.max(1.0)
+        match self.body {
+            [0.0, _] => self.lanes / self.steps.max(1.0),
+            [steps, lanes] => lanes / steps,
+        }
     }
 
     /// With what its traffic adds.
@@ -115,9 +123,21 @@ impl LineProfile {
         self.flops = [0, 1].map(|kind| self.flops[kind] + other.flops[kind] * weight);
         self.work = self.work + other.work * weight;
         self.division += other.division * weight;
-        for (own, other) in self.traffic.iter_mut().zip(other.traffic) {
+        self.body = [0, 1].map(|it| self.body[it] + other.body[it] * weight);
+        let own = self.traffic.iter_mut().chain(&mut self.wasteful);
+        for (own, &other) in own.zip(other.traffic.iter().chain(&other.wasteful)) {
             *own = *own + other * weight;
         }
+    }
+}
+
+impl Traffic {
+    /// Reading a few single values is no mistake, so in global memory several sectors must be lost.
+    pub fn is_wasteful(&self, route: Route) -> bool {
+        const TIMES_THE_BEST: f64 = 1.3;
+        const LOST_SECTORS: f64 = 2.0;
+        self.cost > TIMES_THE_BEST * self.best
+            && (!route.is_global() || self.cost - self.best >= LOST_SECTORS * self.requests)
     }
 }
 

@@ -76,7 +76,8 @@ pub struct Shown {
     pub name: String,
     pub register: Register,
     pub scalar: Scalar,
-    pub is_pointer: bool,
+    /// For a pointer, the size of what it points to.
+    pub pointee_bytes: Option<u64>,
     /// The positions in the code at which the register holds it.
     pub scope: Range<u32>,
 }
@@ -113,6 +114,19 @@ pub struct Parameter {
     /// For a pointer, the alignment of what it points to, and whether it is `__restrict__`.
     pub alignment: u32,
     pub is_restricted: bool,
+    /// For a pointer to a structure.
+    pub fields: Vec<Field>,
+}
+
+/// One of the numbers and pointers that a structure is made of. They are listed in order, and not at
+/// all for a union or a large structure.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Such as `.position[1]`.
+    pub path: String,
+    pub offset: u64,
+    pub scalar: Scalar,
+    pub is_pointer: bool,
 }
 
 /// A variable that lies in memory. Most scalars and small structures lie in registers instead.
@@ -125,6 +139,8 @@ pub struct Variable {
     pub element_bytes: u32,
     /// For an array of arrays, the size of its innermost rows.
     pub row_bytes: Option<u64>,
+    /// Of its elements, if they are structures.
+    pub fields: Vec<Field>,
     pub site: u32,
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use blockwave_program::Scalar;
 use blockwave_program::arithmetic::{double, single};
 
-use crate::Access;
 use crate::cells::Cells;
 use crate::sources::Source;
+use crate::{Access, Layout, lanes_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
@@ -16,14 +16,15 @@ pub enum Memory {
     Shared,
 }
 
-/// Its cells have the type of its first access, so a structure shows as several.
 #[derive(Debug)]
 pub struct Array {
     pub name: String,
+    /// The host's name for it, if that is another.
+    pub alias: Option<String>,
     /// The number in its pointers.
     pub object: u32,
     pub memory: Memory,
-    pub scalar: Scalar,
+    pub layout: Layout,
     pub length: u64,
     /// The cells in a row, if it is known or seen to be a matrix.
     pub width: Option<u64>,
@@ -50,13 +51,18 @@ pub struct Write {
 }
 
 impl Array {
-    pub fn cell_at(&self, offset: u64) -> u64 {
-        offset / u64::from(self.scalar.bytes())
+    /// The cells that an access to it uses.
+    pub fn cells_of(&self, access: &Access) -> impl Iterator<Item = u64> {
+        lanes_of(access.lanes)
+            .flat_map(|lane| self.layout.cells_in(access.offset(lane), access.bytes))
     }
 
-    /// The cells that an access to it uses.
-    pub fn cells_of(&self, access: &Access) -> Vec<u64> {
-        access.pieces(self.scalar.bytes().into())
+    pub fn before(&self, cell: u64) -> Option<u64> {
+        self.cells.before(cell, self.layout.widest())
+    }
+
+    pub fn after(&self, cell: u64) -> Option<u64> {
+        self.cells.after(cell, self.layout.widest())
     }
 
     /// The watched block's last write up to and with a step.
@@ -69,30 +75,28 @@ impl Array {
     pub fn value_by(&self, cell: u64, block: u64, step: usize) -> Option<u64> {
         match (self.write_by(cell, step), self.cells.writer(cell)) {
             (Some(write), _) => write.value,
-            (None, Some(writer)) if writer.block < block => self.cells.after(cell, self.scalar),
-            _ => self.cells.before(cell, self.scalar),
+            (None, Some(writer)) if writer.block < block => self.after(cell),
+            _ => self.before(cell),
         }
     }
 
-    pub fn number(&self, bits: u64) -> f64 {
-        match self.scalar {
+    pub fn number(&self, cell: u64, bits: u64) -> Option<f64> {
+        Some(match self.layout.number_at(cell)? {
             Scalar::F32 => single(bits).into(),
             Scalar::F64 => double(bits),
             scalar if scalar.is_signed() => bits as i64 as f64,
             _ => bits as f64,
-        }
+        })
     }
 
     pub(crate) fn find_range(&mut self) {
-        let (cells, scalar) = (&self.cells, self.scalar);
-        let kept = (cells.sample())
-            .flat_map(|cell| [cells.before(cell, scalar), cells.after(cell, scalar)]);
-        let written = self
-            .own
-            .values()
-            .flat_map(|it| &it.writes)
-            .map(|it| it.value);
-        let numbers = kept.chain(written).flatten().map(|bits| self.number(bits));
+        let kept = (self.cells.sample())
+            .flat_map(|cell| [(cell, self.before(cell)), (cell, self.after(cell))]);
+        let written = (self.own.iter())
+            .flat_map(|(&cell, it)| it.writes.iter().map(move |it| (cell, it.value)));
+        let numbers = kept
+            .chain(written)
+            .filter_map(|(cell, bits)| self.number(cell, bits?));
         let widen = |[low, high]: [f64; 2], number: f64| [low.min(number), high.max(number)];
         self.range = (numbers.filter(|it| it.is_finite())).fold([f64::MAX, f64::MIN], widen);
     }

@@ -5,6 +5,7 @@
 
 mod arrays;
 mod cells;
+mod layout;
 mod moves;
 mod sources;
 mod widths;
@@ -16,6 +17,7 @@ use blockwave_program::{Scalar, Site};
 
 pub use arrays::{Array, Memory, Touches, Write};
 pub use cells::{Cells, PAGE_CELLS, Writer};
+pub use layout::Layout;
 pub use moves::Standing;
 pub use sources::{Source, Sources};
 
@@ -64,13 +66,24 @@ pub struct Step {
     /// Of the variables in scope, after the step.
     pub values: Vec<Value>,
     pub accesses: Vec<Access>,
+    pub refusal: Option<Refusal>,
+}
+
+/// An access that is a mistake, and was not made.
+#[derive(Clone, Copy, Debug)]
+pub struct Refusal {
+    pub lanes: u32,
+    /// Of the first of them.
+    pub lane: usize,
+    pub pointer: u64,
+    pub is_write: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub scalar: Scalar,
-    pub is_pointer: bool,
+    pub pointee_bytes: Option<u64>,
 }
 
 #[derive(Clone, Debug)]

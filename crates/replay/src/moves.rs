@@ -93,7 +93,9 @@ impl Replay {
             .position(|it| it.object == pointer::object(place))?;
         Some((
             array,
-            self.arrays[array].cell_at(pointer::offset(place) as u64),
+            self.arrays[array]
+                .layout
+                .cell_at(pointer::offset(place) as u64),
         ))
     }
 

@@ -13,7 +13,9 @@ impl Replay {
         let is_flat = self.grid[1] == 1 && self.threads[1] == 1;
         for array in &mut self.arrays {
             array.find_range();
-            array.width = array.width.or_else(|| width(array, sizes, is_flat));
+            if !array.layout.is_structure() {
+                array.width = array.width.or_else(|| width(array, sizes, is_flat));
+            }
         }
     }
 }

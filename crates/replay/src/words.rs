@@ -38,24 +38,47 @@ pub fn number(scalar: Scalar, bits: u64) -> String {
 }
 
 pub fn value(replay: &Replay, variable: &Variable, bits: u64) -> String {
-    let array = replay
-        .arrays
-        .iter()
-        .find(|it| it.object == pointer::object(bits));
-    match array {
-        _ if !variable.is_pointer => number(variable.scalar, bits),
-        Some(array) => match pointer::offset(bits) / i64::from(array.scalar.bytes()) {
-            0 => array.name.clone(),
-            cell => format!("{}{cell:+}", array.name),
-        },
+    let Some(pointee_bytes) = variable.pointee_bytes else {
+        return number(variable.scalar, bits);
+    };
+    match pointee(replay, bits, pointee_bytes) {
+        Some((array, _))
+            if pointer::offset(bits) == 0 && pointee_bytes >= array.layout.element_bytes =>
+        {
+            array.name.clone()
+        }
+        Some((_, place)) => format!("&{place}"),
         None if bits == 0 => "null".to_owned(),
         None => "pointer".to_owned(),
     }
 }
 
+/// The array that a pointer belongs to, and the element or the field of `bytes` that it points to.
+fn pointee(replay: &Replay, place: u64, bytes: u64) -> Option<(&Array, String)> {
+    let array = replay
+        .arrays
+        .iter()
+        .find(|it| it.object == pointer::object(place))?;
+    let (layout, offset) = (&array.layout, pointer::offset(place));
+    let each = layout.element_bytes as i64;
+    let path = match bytes < layout.element_bytes {
+        true => layout
+            .field(layout.cell_at(offset.rem_euclid(each) as u64))
+            .path
+            .as_str(),
+        false => "",
+    };
+    Some((
+        array,
+        format!("{}[{}]{path}", array.name, offset.div_euclid(each)),
+    ))
+}
+
 /// Such as `32 × 32 floats`.
 pub fn size(array: &Array, width: Option<u64>) -> String {
-    let kind = match array.scalar {
+    let layout = &array.layout;
+    let kind = match layout.widest() {
+        _ if layout.is_mixed => "mixed cell",
         Scalar::I8 | Scalar::U8 => "byte",
         Scalar::I16 | Scalar::U16 => "short",
         Scalar::I32 | Scalar::U32 => "int",
@@ -64,6 +87,11 @@ pub fn size(array: &Array, width: Option<u64>) -> String {
         Scalar::F64 => "double",
     };
     let cells = match width.filter(|&width| array.length.is_multiple_of(width)) {
+        _ if layout.is_structure() => format!(
+            "{} of {}",
+            plural(array.length / layout.cells_in_element(), "structure"),
+            plural(layout.cells_in_element(), "field")
+        ),
         Some(width) => format!("{} × {} {kind}s", count(array.length / width), count(width)),
         None => plural(array.length, kind),
     };
@@ -94,10 +122,24 @@ pub fn step(replay: &Replay, position: usize) -> Sentence {
         masked => Sentence::new("Only ")
             .strong(format!("{active} of the {alive} lanes"))
             .text(format!(
-                " {} done line {line}. A branch has masked the other {masked}, and the step takes as long without them.",
+                " {} done line {line}. A branch has masked the other {masked}, but the step still takes the same time.",
                 if active == 1 { "has" } else { "have" }
             )),
     };
+    if let Some(refusal) = step.refusal {
+        let (lanes, verb) = (
+            plural(refusal.lanes.count_ones(), "lane"),
+            if refusal.is_write { "write" } else { "read" },
+        );
+        sentence = (sentence.text(" ").strong(lanes))
+            .text(format!(" tried to {verb} where it is not allowed."));
+        if let Some((array, place)) = pointee(replay, refusal.pointer, 0) {
+            sentence = (sentence
+                .text(format!(" Lane {} asked for ", refusal.lane))
+                .code(place))
+            .text(format!(", and the array has {}.", size(array, None)));
+        }
+    }
     if step.ends_at_barrier {
         sentence = sentence.text(" The warp now waits here for the block's other warps.");
     }
@@ -169,7 +211,7 @@ fn sectors(opening: Sentence, access: &Access) -> Sentence {
 fn banks(opening: Sentence, access: &Access) -> Sentence {
     let cost = plural(access.cost, "pass");
     if !access.is_wasteful() {
-        let reason = ". No bank is asked for more words than it must be, so this takes ";
+        let reason = ". There is no bank conflict, so this takes ";
         return opening.text(reason).strong(cost).text(".");
     }
     let words = access.pieces(BANK_BYTES);
@@ -186,7 +228,7 @@ fn banks(opening: Sentence, access: &Access) -> Sentence {
 }
 
 fn element(array: &Array, cell: u64) -> String {
-    format!("{}[{cell}]", array.name)
+    format!("{}{}", array.name, array.layout.path(cell))
 }
 
 /// What a cell holds and who wrote it: after a step of the watched block, or else after the launch.
@@ -199,7 +241,7 @@ pub fn cell(
     let array = &replay.arrays[number];
     let bits = match step {
         Some(step) => array.value_by(cell, replay.block, step),
-        None => array.cells.after(cell, array.scalar),
+        None => array.after(cell),
     };
     let mut sentence = Sentence::default().code(element(array, cell));
     if let Some(width) = width {
@@ -210,10 +252,15 @@ pub fn cell(
         ));
     }
     sentence = match bits {
-        Some(bits) => sentence
-            .text(" is ")
-            .strong(number_in_full(array.scalar, bits))
-            .text("."),
+        _ if array.layout.is_mixed => sentence
+            .text(" lies in an array that is used with several types, so its value is not shown."),
+        Some(bits) => match array.layout.number_at(cell) {
+            Some(scalar) => sentence
+                .text(" is ")
+                .strong(number_in_full(scalar, bits))
+                .text("."),
+            None => sentence.text(" is a pointer."),
+        },
         None if array.memory == Memory::Shared || array.cells.holds(cell) => {
             sentence.text(" has no value yet.")
         }

@@ -222,12 +222,13 @@ pub fn draw(view: &View, size: Size) -> Scene {
         if marks[bin] == Mark::WrittenNow || view.shows_values && marks[bin] >= Mark::ReadNow {
             scene.outline(rect, 0.0, Ink::Text, 1.0);
         }
-        if let Some(bits) = view
+        if let Some((bits, scalar)) = view
             .value(cell)
+            .zip(array.layout.number_at(cell))
             .filter(|_| grid.each == [1, 1] && grid.side >= LARGEST_SIDE / 2.0)
         {
             let is_dark = matches!(inks[bin], Some(Ink::Warn | Ink::Series(_, Tone::Strong)));
-            let label = Label::unplaced(words::number(array.scalar, bits)).size(9.0);
+            let label = Label::unplaced(words::number(scalar, bits)).size(9.0);
             scene.label_inside(
                 rect,
                 label.ink(if is_dark { Ink::Panel } else { Ink::Text }),
@@ -296,10 +297,7 @@ impl View<'_> {
                 } else {
                     Mark::WrittenNow
                 };
-                array
-                    .cells_of(access)
-                    .into_iter()
-                    .for_each(|cell| _ = mark(cell, now));
+                array.cells_of(access).for_each(|cell| _ = mark(cell, now));
             }
         }
         for &(_, cell) in self.inputs.range((self.array, 0)..(self.array + 1, 0)) {
@@ -313,9 +311,9 @@ impl View<'_> {
         match (self.when, array.cells.writer(cell)) {
             (When::Step(step), _) => array.value_by(cell, self.replay.block, step),
             (When::Launch(progress), Some(writer)) if progress(writer.block) == Progress::Done => {
-                array.cells.after(cell, array.scalar)
+                array.after(cell)
             }
-            _ => array.cells.before(cell, array.scalar),
+            _ => array.before(cell),
         }
     }
 
@@ -323,11 +321,11 @@ impl View<'_> {
         let array = self.array();
         if self.shows_values {
             let ([low, high], top) = (array.range, RAMP.len() - 1);
-            let level =
-                |bits| ((array.number(bits) - low) / (high - low) * RAMP.len() as f64) as usize;
+            let level = |number: f64| ((number - low) / (high - low) * RAMP.len() as f64) as usize;
             return self
                 .value(cell)
-                .map_or(Mark::Unused.ink(), |bits| RAMP[level(bits).min(top)]);
+                .and_then(|bits| array.number(cell, bits))
+                .map_or(Mark::Unused.ink(), |number| RAMP[level(number).min(top)]);
         }
         let When::Launch(progress) = self.when else {
             return mark.ink();

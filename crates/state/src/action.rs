@@ -62,6 +62,8 @@ pub enum Action {
 
     /// Writes the program on show into the address, with no new step of history.
     NoteProject(Option<Rc<Project>>),
+    /// Goes into a block of a launch, or back up.
+    ShowBlock(bool),
 
     /// Holds a teacher's whole file, packed.
     OpenOwnLesson(String),

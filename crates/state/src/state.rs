@@ -18,6 +18,9 @@ pub struct State {
     scratch: Scratch,
     /// The pack or problem to come back to after a visit to another tab.
     last_exercises: Exercises,
+    /// What the addresses held that the user left by going into a block or out of it. Edits have
+    /// outdated them, and must not be undone on the way back.
+    left_behind: Vec<Tab>,
 }
 
 impl State {
@@ -64,6 +67,9 @@ impl State {
             Action::PlotMetric(metric) => bench.plotted_metric = metric,
             action => {
                 let (place, step) = destination(&self.place, action)?;
+                if step == Step::New && place.tab != self.place.tab {
+                    self.left_behind.clear();
+                }
                 return self.go(place, step);
             }
         }
@@ -84,8 +90,15 @@ impl State {
         if returns_to_exercises {
             place.tab = Tab::Exercises(self.last_exercises.clone());
         }
+        let crosses =
+            place.is_in_block != self.place.is_in_block && self.left_behind.contains(&place.tab);
+        if crosses {
+            place.tab = self.place.tab.clone();
+        } else {
+            self.left_behind.clear();
+        }
         self.settle(place);
-        returns_to_exercises.then_some(Step::Replace)
+        (returns_to_exercises || crosses).then_some(Step::Replace)
     }
 
     fn edit(&mut self, from: Prepared, to: Prepared) -> Option<Step> {
@@ -140,6 +153,13 @@ impl State {
 
     fn settle(&mut self, place: Place) {
         self.scratch.follow(&self.place, &place);
+        let is_same_tab = place.tab == self.place.tab;
+        if is_same_tab
+            && place.is_in_block != self.place.is_in_block
+            && !self.left_behind.contains(&place.tab)
+        {
+            self.left_behind.push(place.tab.clone());
+        }
         if let Some(Tab::Exercises(exercises)) = place.shown_tab() {
             self.last_exercises = Exercises {
                 watched: None,
@@ -187,6 +207,7 @@ fn destination(from: &Place, action: Action) -> Option<(Place, Step)> {
             to.pinned = from.pinned.is_none().then(shown);
         }
         (Action::NoteProject(shown), Tab::Code { project }) => *project = shown,
+        (Action::ShowBlock(is_shown), Tab::Code { .. }) => to.is_in_block = is_shown,
         (Action::OpenOwnLesson(packed), Tab::Lessons(lessons)) => {
             lessons.lesson = Some(LessonSource::Own(packed));
             lessons.step = None;

@@ -15,13 +15,26 @@ pub struct LanesProps {
     pub replay: Shared<Replay>,
     pub step: usize,
     pub first_lane: Option<usize>,
+    /// The array whose access is shown, if the first step has one.
+    pub first_array: Option<usize>,
+    /// The line's text, for screens on which the editor is out of sight.
+    pub source: String,
 }
 
 #[component]
 pub fn Lanes(props: &LanesProps) -> Html {
     let (pointed, chosen) = (
         use_state_eq(|| props.first_lane),
-        use_state_eq(|| None::<(usize, usize)>),
+        use_state_eq(|| {
+            let mut accesses = props.replay.steps[props.step]
+                .accesses
+                .iter()
+                .take(MOST_ACCESSES);
+            Some((
+                props.step,
+                accesses.position(|it| Some(it.array) == props.first_array)?,
+            ))
+        }),
     );
     let (replay, step) = (&props.replay, &props.replay.steps[props.step]);
     let accesses = &step.accesses[..step.accesses.len().min(MOST_ACCESSES)];
@@ -40,6 +53,7 @@ pub fn Lanes(props: &LanesProps) -> Html {
     };
     html! {
         <section class="card lanes" aria-label="The warp's lanes">
+            <code class="source-line">{&props.source}</code>
             <p class="step-story" aria-live="polite"><strong>{format!("Warp {}. ", step.warp)}</strong>{sentence(&words::step(replay, props.step), None)}</p>
             {variables(replay, props.step, *pointed)}
             <div class="request">
@@ -119,19 +133,21 @@ fn variables(replay: &Replay, position: usize, pointed: Option<usize>) -> Html {
         let variable = &replay.variables[value.variable];
         let shown = text(value, lanes_of(value.lanes).next()?);
         // A kernel's pointer to the start of an array says nothing.
-        let is_dull = variable.is_pointer && (shown == variable.name || shown == "pointer");
+        let is_dull = variable.pointee_bytes.is_some() && (shown == variable.name || shown == "pointer");
         (!is_dull).then(|| html!(<>{" "}<code class={classes!(is_new(value).then_some("new"))}>{format!("{} = {shown}", variable.name)}</code></>))
     });
     let shared: Vec<Html> = shared.collect();
     html! {
-        <div class="variables" tabindex="0" role="group" aria-label="Variables of each lane">
-            <table>
-                <thead>{row(step, pointed, "Lane", false, |lane| Some(lane.to_string()))}</thead>
-                <tbody>
-                    {for (0..3).filter(|&axis| axis == 0 || replay.threads[axis] > 1).map(index)}
-                    {for own.iter().map(variable)}
-                </tbody>
-            </table>
+        <div class="variables">
+            <div tabindex="0" role="group" aria-label="Variables of each lane">
+                <table>
+                    <thead>{row(step, pointed, "Lane", false, |lane| Some(lane.to_string()))}</thead>
+                    <tbody>
+                        {for (0..3).filter(|&axis| axis == 0 || replay.threads[axis] > 1).map(index)}
+                        {for own.iter().map(variable)}
+                    </tbody>
+                </table>
+            </div>
             if !shared.is_empty() { <p>{"In all lanes:"}{for shared}</p> }
         </div>
     }
@@ -148,6 +164,9 @@ fn row(
         let is_masked = step.active >> lane & 1 == 0;
         let class = classes!(
             is_masked.then_some("masked"),
+            step.refusal
+                .filter(|it| it.lanes >> lane & 1 == 1)
+                .map(|_| "refused"),
             (Some(lane) == pointed).then_some("pointed")
         );
         html!(<td {class} title={is_masked.then_some("Masked")}>{text(lane)}</td>)

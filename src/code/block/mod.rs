@@ -127,7 +127,10 @@ fn Stepper(
     let (first_step, first_selected, first_lane) = *use_memo((), |()| opening(zoom, replay, *aim));
     let step = use_state_eq(|| first_step);
     let (file, line) = zoom.line(replay.steps[*step].site);
-    use_effect_with((file.to_owned(), line), {
+    let (ran, now) = (zoom.executed.project.text(file), draft.project.text(file));
+    let source = ran.and_then(|text| text.lines().nth((line as usize).checked_sub(1)?));
+    let is_edited = ran != now;
+    use_effect_with((file.to_owned(), if is_edited { 0 } else { line }), {
         let draft = draft.clone();
         move |(file, line)| {
             if draft.shown_file != *file && draft.project.text(file).is_some() {
@@ -141,9 +144,12 @@ fn Stepper(
     html! {
         <>
             <div class="contents">{for mistake(zoom, *aim).map(|(finding, _)| parties(zoom, replay, finding, *aim))}</div>
+            <div class="contents">
+                if is_edited { <p class="aside-note">{"You have changed the program. These steps and line numbers belong to the last run, until you press Run again."}</p> }
+            </div>
             {warps(replay, &step)}
             <Arrays zoom={zoom.clone()} replay={replay.clone()} time={Time::Step(*step)} {first_selected} />
-            <Lanes replay={replay.clone()} step={*step} {first_lane} />
+            <Lanes replay={replay.clone()} step={*step} {first_lane} first_array={first_selected.map(|it| it.0)} source={source.unwrap_or_default().trim().to_owned()} />
             <Transport zoom={zoom.clone()} replay={replay.clone()} step={*step} on_step={stores(&step)} />
         </>
     }

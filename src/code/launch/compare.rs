@@ -49,17 +49,20 @@ pub fn Compare(CompareProps { zoom, earlier }: &CompareProps) -> Html {
         .as_ref()
         .is_some_and(|it| it.project.name == zoom.executed.project.name);
     let wanted = (picked.as_ref()).filter(|it| (&it.0, it.1) == (&zoom.executed, zoom.launch));
-    // After an edit, the same launch before it. Otherwise the launch before this one.
+    // After an edit, the same launch before it. Otherwise the quickest launch before this one.
     let fitness = |it: &&Other| {
         let is_twin = is_same_program
             && it.is_earlier
             && (it.position, &it.launch.name) == (zoom.launch, &own.name);
-        let distance = (2 * it.position + 1).abs_diff(2 * zoom.launch);
+        let rank = match it.position < zoom.launch {
+            true => (0, it.launch.end_ps - it.launch.start_ps),
+            false => (it.position, 0),
+        };
         (
             wanted.is_none_or(|wanted| wanted.2 != it.id),
             !is_twin,
             it.is_earlier,
-            distance,
+            rank,
         )
     };
     let Some(other) = others.iter().min_by_key(fitness) else {

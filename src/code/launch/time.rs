@@ -46,9 +46,9 @@ fn limits(insight: &Insight) -> Html {
             <p class="lead">{sentence(&insight.sentence, None)}</p>
             {for insight.limits.iter().take(MOST_BARS).map(row)}
             <details>
-                <summary>{"The working"}</summary>
+                <summary>{"How this is worked out"}</summary>
                 <div class="fold">
-                    <p class="hint">{&insight.rule}</p>
+                    <p class="hint">{insight.rule}</p>
                     for limit in &insight.limits { <p class="hint"><strong>{limit.resource.label()}{". "}</strong>{&limit.working}</p> }
                 </div>
             </details>
@@ -128,7 +128,7 @@ fn lines(draft: &Draft, zoom: &Zoom, lines: &[LineNote]) -> Html {
                 <thead><tr>for heading in headings { <th scope="col">{heading}</th> }</tr></thead>
                 <tbody>{for lines.iter().map(row)}</tbody>
             </table>
-            <p class="hint">{"A request is one load or store of a warp. Global memory serves it in sectors of 32 bytes, and 32 floats side by side need 4. Shared memory serves it in passes, and 1 is best."}</p>
+            <p class="hint">{"A request is one load or store of a warp. Global memory serves it in sectors of 32 bytes, and 32 floats side by side need 4. Shared memory serves it in passes. One is best, but a compiler may join several loads into a wide one that needs more."}</p>
         </>
     }
 }

@@ -190,9 +190,17 @@ impl Builder {
         self.in_scope.len()
     }
 
+    /// An inlined function's parameters may need no instruction, and must not show on the line before the call.
+    pub fn start_later(&mut self, keep: usize) {
+        for &position in &self.in_scope[keep..] {
+            self.shown[position].scope.start += 1;
+        }
+    }
+
     pub fn end_scope(&mut self, keep: usize) {
         for position in self.in_scope.drain(keep..) {
-            self.shown[position].scope.end = self.code.len() as u32;
+            let (scope, end) = (&mut self.shown[position].scope, self.code.len() as u32);
+            *scope = scope.start.min(end)..end;
         }
     }
 

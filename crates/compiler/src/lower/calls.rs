@@ -224,6 +224,7 @@ impl Lowering<'_, '_> {
         let shown = self.out.shown_in_scope();
         self.current().exit = Some((exit, register));
         self.receive(arguments, false)?;
+        self.out.start_later(shown);
         let result = match body.statements.split_last() {
             // With one `return`, the result needs no register, and a reference stays a place.
             Some((Statement::Return(Some(value), _), before))

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use blockwave_base::text::bytes;
 use blockwave_program::{Instruction, Kernel, Parameter};
 
-use super::Linker;
+use super::{Linker, shown};
 use crate::error::{Result, fail};
 use crate::tree::FunctionId;
 
@@ -27,6 +27,9 @@ impl Linker<'_> {
                 .filter(|&pointee| types.bytes(pointee).is_some())
                 .map_or(1, |pointee| types.alignment(pointee) as u32),
             is_restricted: it.is_restricted,
+            fields: (types.pointee(it.ty)).map_or(Vec::new(), |pointee| {
+                shown::fields(reading, types.element(pointee))
+            }),
         });
         self.kernel_positions.push((function, declared.at));
         Kernel {

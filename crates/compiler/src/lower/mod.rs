@@ -315,6 +315,7 @@ impl<'a> Linker<'a> {
             name,
             storage,
             bytes,
+            fields: shown::fields(&self.fronts[front], types.element(ty)),
             row_bytes: rows.last().and_then(|row| types.bytes(row)),
             element_bytes: u32::try_from(element_bytes).unwrap_or(1).max(1),
             site: self.site(front, at),
@@ -342,6 +343,7 @@ impl<'a> Linker<'a> {
                 bytes: bytes.len() as u64,
                 element_bytes: 1,
                 row_bytes: None,
+                fields: Vec::new(),
                 site: 0,
             });
             self.program.variables.len() as u32 - 1

@@ -318,6 +318,9 @@ impl Core<'_, '_> {
             is_write: job.is_write(),
         };
         self.machine.report_access(wrong, &attempt);
+        if self.is_watched && self.machine.believes(wrong.kind(&attempt)) {
+            self.note_refusal(job, lane, pointer);
+        }
         if !matches!(job.action, Action::Store) {
             self.warp.storage.rows[job.row][lane] = 0;
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use blockwave_costing::{Costing, Price, Request, Step, flops};
 use blockwave_model::BlockWork;
-use blockwave_program::{Program, Site};
+use blockwave_program::{Instruction, Program, Site};
 
 use super::pattern::Patterns;
 use crate::machine::site_at;
@@ -121,7 +121,11 @@ impl Ledger {
         let mut lines = Lines::new();
         for &function in &self.entered {
             let (function, mut counts) = (&program.functions[function as usize], [0; 2]);
-            for pc in function.entry as usize..function.end as usize {
+            let code = function.entry as usize..function.end as usize;
+            patterns.share_waits(program, code.clone());
+            // The line of the last test, and what has been counted on that line since.
+            let mut tested: Option<(Site, [f64; 2])> = None;
+            for pc in code {
                 let entry = &mut self.entries[pc];
                 let [began, ended] = [&mut entry.began, &mut entry.ended].map(std::mem::take);
                 counts = [0, 1].map(|it| counts[it] + began[it]);
@@ -140,9 +144,23 @@ impl Ledger {
                     (line.runs, line.steps, line.lanes) =
                         (line.runs.max(runs), line.steps + runs, line.lanes + lanes);
                 }
+                tested.take_if(|it| it.0 != site);
+                match (program.code[pc], &mut tested) {
+                    (Instruction::Branch { target, .. }, _) if target as usize > pc => {
+                        // What came before it was only a part of the test.
+                        let part = tested.replace((site, [0.0; 2])).map_or([0.0; 2], |it| it.1);
+                        line.body = [0, 1].map(|it| line.body[it] - part[it]);
+                    }
+                    (Instruction::Jump { .. } | Instruction::Return { .. }, _) | (_, None) => {}
+                    (_, Some((_, since))) => {
+                        for counts in [since, &mut line.body] {
+                            *counts = [counts[0] + runs, counts[1] + lanes];
+                        }
+                    }
+                }
                 let flops = flops(program.code[pc]);
                 line.flops = [0, 1].map(|kind| line.flops[kind] + f64::from(flops[kind]) * lanes);
-                patterns.harvest(program, pc, &mut line.traffic);
+                patterns.harvest(program, pc, line);
             }
         }
         lines

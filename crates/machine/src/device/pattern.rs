@@ -3,6 +3,8 @@
 //! An instruction usually has the same pattern each time. So its bounds, its sectors and its bank
 //! conflicts are worked out once, and the next request is only compared with it.
 
+use std::ops::Range;
+
 use blockwave_costing::Request;
 use blockwave_program::{Instruction, Program, Register};
 use blockwave_replay::{BANK_BYTES, SECTOR_BYTES};
@@ -11,7 +13,7 @@ use super::forms::Slope;
 use super::ledger::Ledger;
 use super::rows::{ALL_LANES, LANES, Row, first_lane};
 use super::spread::{Cost, Sorted, Spread, passes};
-use crate::profile::{Route, Traffic};
+use crate::profile::{LineProfile, Route, Traffic};
 
 pub(super) const HALF: usize = LANES / 2;
 /// Lanes that are further apart are taken in several groups.
@@ -92,7 +94,7 @@ impl Patterns {
     }
 
     /// Moves what an instruction's requests have cost to its line's traffic.
-    pub(super) fn harvest(&mut self, program: &Program, pc: usize, line: &mut [Traffic]) {
+    pub(super) fn harvest(&mut self, program: &Program, pc: usize, line: &mut LineProfile) {
         let Some(Some(pattern)) = self.0.get_mut(pc) else {
             return;
         };
@@ -104,9 +106,37 @@ impl Patterns {
             _ => [Route::GlobalStore, Route::SharedStore],
         };
         for (route, traffic) in routes.into_iter().zip(std::mem::take(&mut pattern.traffic)) {
-            line[route as usize] = line[route as usize] + traffic;
+            line.traffic[route as usize] = line.traffic[route as usize] + traffic;
+            if traffic.is_wasteful(route) {
+                line.wasteful[route as usize] = line.wasteful[route as usize] + traffic;
+            }
         }
-        line[Route::Other as usize].work.passes += std::mem::take(&mut pattern.other_passes);
+        line.traffic[Route::Other as usize].work.passes +=
+            std::mem::take(&mut pattern.other_passes);
+    }
+
+    /// The first of the loads that are under way together has been given all their wait. They share it.
+    pub(super) fn share_waits(&mut self, program: &Program, code: Range<usize>) {
+        let all = self
+            .0
+            .iter_mut()
+            .zip(&program.code)
+            .take(code.end)
+            .skip(code.start);
+        let loads = all.filter(|it| matches!(it.1, Instruction::Load { .. }));
+        let mut loads: Vec<_> = loads.filter_map(|it| it.0.as_deref_mut()).collect();
+        let wait = |it: &Traffic| (it.work.chain_cycles - it.work.passes).max(0.0);
+        for group in loads.chunk_by_mut(|_, next| next.request.waits == 0.0) {
+            for memory in 0..2 {
+                let each = || group.iter().map(|it| &it.traffic[memory]);
+                let requests: f64 = each().map(|it| it.requests).sum();
+                let mean = each().map(wait).sum::<f64>() / requests.max(f64::MIN_POSITIVE);
+                let each = group.iter_mut().map(|it| &mut it.traffic[memory]);
+                for own in each.filter(|_| requests > 0.0) {
+                    own.work.chain_cycles += mean * own.requests - wait(own);
+                }
+            }
+        }
     }
 }
 

@@ -22,6 +22,7 @@ pub enum Resource {
     Instructions(Unit),
     Passes,
     Atomics,
+    Launch,
 }
 
 impl Resource {
@@ -34,6 +35,7 @@ impl Resource {
             Self::Instructions(Unit::Special) => "Special functions",
             Self::Passes => "L1 and shared memory",
             Self::Atomics => "Atomics",
+            Self::Launch => "Starting the launch",
         }
     }
 }
@@ -65,13 +67,17 @@ impl Model {
             bottleneck => (Resource::Common(bottleneck), term),
         });
         let all = renamed.chain([(Resource::Atomics, spread.atomics(work.atomic_cycles))]);
-        let mut limits: Vec<Limit> = (all.filter(|(_, term)| term.time_ps > 0))
-            .map(|(resource, term)| Limit {
-                resource,
-                time_ps: term.time_ps,
-                working: term.working,
-            })
-            .collect();
+        let all = all.map(|(resource, term)| Limit {
+            resource,
+            time_ps: term.time_ps,
+            working: term.working,
+        });
+        let start = Limit {
+            resource: Resource::Launch,
+            time_ps: self.launch_overhead_ps(),
+            working: "Even an empty kernel takes this long. It is added to the rest.".to_owned(),
+        };
+        let mut limits: Vec<Limit> = all.chain([start]).filter(|it| it.time_ps > 0).collect();
         limits.sort_by_key(|limit| std::cmp::Reverse(limit.time_ps));
         limits
     }

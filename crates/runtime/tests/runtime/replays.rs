@@ -82,20 +82,20 @@ fn a_warp_goes_line_by_line_with_its_masks_and_the_variables_in_scope() {
     );
     assert_eq!(
         variables(&replay, steps[1]),
-        "out=out/out i=80/81 own=out+80/out+81"
+        "out=out/out i=80/81 own=&out[80]/&out[81]"
     );
     assert_eq!(
         variables(&replay, steps[4]),
-        "out=out/out i=80/84 own=out+80/out+84 quarter=20/21"
+        "out=out/out i=80/84 own=&out[80]/&out[84] quarter=20/21"
     );
     assert!(variables(&replay, steps[6]).ends_with("x=81/82 both.x=81/82 both.y=-81/-82"));
     assert_eq!(
         variables(&replay, steps[8]),
-        "out=out/out i=81/82 own=out+81/out+82"
+        "out=out/out i=81/82 own=&out[81]/&out[82]"
     );
     assert_eq!(
         words::step(&replay, steps[3]).to_string(),
-        "Only 8 of the 32 lanes have done line 9. A branch has masked the other 24, and the step takes as long without them."
+        "Only 8 of the 32 lanes have done line 9. A branch has masked the other 24, but the step still takes the same time."
     );
     let other = replay.in_warp(steps[4], 1).expect("a step");
     assert_eq!(
@@ -257,7 +257,10 @@ fn a_mistake_in_a_loop_opens_in_the_round_that_makes_it() {
         party.thread,
         None,
     );
-    assert_eq!(variables(&replay, step.expect("a step")), "a=a k=10");
+    let step = step.expect("a step");
+    assert_eq!(variables(&replay, step), "a=a k=10");
+    let story = words::step(&replay, step).to_string();
+    assert!(story.contains("1 lane tried to write where it is not allowed. Lane 0 asked for a[10], and the array has 10 ints."), "{story}");
 }
 
 #[test]
@@ -282,4 +285,58 @@ fn a_round_of_a_loop_on_one_line_shows_the_counter_that_it_used() {
         .filter_map(|&it| Some(variables(&replay, it).rsplit_once(' ')?.1.to_owned()))
         .collect();
     assert_eq!(counters, ["j=0/0", "j=8/8", "j=16/16", "j=24/24"]);
+}
+
+#[test]
+fn an_array_of_structures_has_a_cell_for_each_field_with_its_own_type() {
+    let source = "struct Body { char kind; float x[2]; int id; double mass; };
+        __global__ void fill(Body *p, int *raw) {
+          __shared__ Body tile[2];
+          Body *own = p + threadIdx.x;
+          float *y = &own->x[1];
+          tile[threadIdx.x] = Body{'a', {0.5f, 1.5f}, -7, 2.25};
+          *own = tile[threadIdx.x];
+          raw[threadIdx.x] = 1;
+          ((float *)raw)[2 + threadIdx.x] = *y;
+        }
+        int main() { Body *bodies; int *raw; cudaMalloc(&bodies, 48); cudaMalloc(&raw, 16); fill<<<1, 2>>>(bodies, raw); }";
+    let replay = replay(source, 0, 0);
+    let last = replay.steps.len() - 1;
+    assert!(variables(&replay, last).ends_with("own=p/&p[1] y=&p[0].x[1]/&p[1].x[1]"));
+    let first_sentence = |name, cell, step| {
+        let story = words::cell(&replay, (array(&replay, name), cell), None, step).to_string();
+        story.split(". ").next().unwrap_or_default().to_owned()
+    };
+    let expected = [
+        ".kind is 97",
+        ".x[0] is 0.5",
+        ".x[1] is 1.5",
+        ".id is -7",
+        ".mass is 2.25",
+    ];
+    for (name, step) in [("p", None), ("p", Some(last)), ("tile", Some(last))] {
+        let stories = [5, 6, 7, 8, 9].map(|cell| first_sentence(name, cell, step));
+        assert_eq!(stories, expected.map(|it| format!("{name}[1]{it}")));
+    }
+    let bodies = &replay.arrays[array(&replay, "p")];
+    assert_eq!(words::size(bodies, None), "2 structures of 5 fields");
+    assert_eq!(bodies.alias.as_deref(), Some("bodies"));
+    assert!(first_sentence("raw", 2, None).ends_with("so its value is not shown"));
+}
+
+#[test]
+fn a_function_s_parameters_do_not_show_before_its_call() {
+    let source = "__device__ int twice(int v) {
+          return 2 * v;
+        }
+        __global__ void kernel(int *a) {
+          int i = threadIdx.x + 1;
+          a[0] = twice(i);
+        }
+        int main() { int *a; cudaMalloc(&a, 4); kernel<<<1, 1>>>(a); }";
+    let replay = replay(source, 0, 0);
+    assert_eq!(
+        [0, 1].map(|step| variables(&replay, step)),
+        ["a=a i=1", "a=a i=1 v=1"]
+    );
 }

@@ -233,3 +233,72 @@ fn a_nearly_empty_last_wave_is_quicker_than_a_full_one() {
     assert!((1.1..1.4).contains(&(a_little_more / one_wave)));
     assert!((1.8..2.0).contains(&(two_waves / one_wave)));
 }
+
+fn insight_of(kernel: &str, blocks: u32) -> Insight {
+    let source = format!(
+        "{kernel}
+        int main() {{ int *a, *b; cudaMallocManaged(&a, 8 << 20); cudaMallocManaged(&b, 8 << 20);
+          cudaMemset(a, 0, 8 << 20); cudaMemset(b, 0, 8 << 20); kernel<<<{blocks}, 256>>>(a, b); }}"
+    );
+    insight(&run(&source).launches[0])
+}
+
+#[test]
+fn a_line_s_note_tells_its_accesses_apart_and_leaves_out_its_test() {
+    let kernel = "__global__ void kernel(int *a, int *b) {
+          int i = blockIdx.x * 256 + threadIdx.x;
+          int x = a[i];
+          int y = b[i];
+          int z = a[8192 + i] + b[8192 + 32 * i];
+          if (i >= 0 && threadIdx.x % 32 < 2) a[i] = x + y + z;
+        }";
+    let insight = insight_of(kernel, 8);
+    let line = |number| {
+        insight
+            .lines
+            .iter()
+            .find(|it| it.site.line == number)
+            .expect("the line")
+    };
+    assert_eq!(line(5).requests, ["load 32 sectors", "load 4 sectors"]);
+    assert_eq!(line(6).active_lanes, 2.0);
+    assert!(
+        (line(3).share / line(4).share - 1.0).abs() < 0.3,
+        "{:?}",
+        insight.lines
+    );
+    assert_eq!(
+        [insight.bottleneck, insight.limits[0].resource.label()],
+        ["Starting the launch"; 2]
+    );
+}
+
+#[test]
+fn a_block_that_combines_its_atomics_is_not_told_to() {
+    let kernel = "__global__ void kernel(int *a, int *bins) {
+          __shared__ int mine[256];
+          mine[threadIdx.x] = 1;
+          __syncthreads();
+          atomicAdd(&mine[a[blockIdx.x * 256 + threadIdx.x]], 1);
+          __syncthreads();
+          atomicAdd(&bins[threadIdx.x], mine[threadIdx.x]);
+        }";
+    let advice = insight_of(kernel, 8192).advice;
+    assert!(
+        advice[0].remedy.starts_with("Launch fewer blocks"),
+        "{advice:?}"
+    );
+}
+
+#[test]
+fn wide_loads_from_a_tile_are_not_shown_as_conflicts() {
+    let lines = insight(&launches("h100-sxm", "matmul.cu", "64")[2]).lines;
+    let hottest = lines
+        .iter()
+        .max_by(|a, b| a.runs.total_cmp(&b.runs))
+        .expect("a line");
+    assert!(
+        hottest.brief.starts_with("no conflict") && !hottest.is_wasteful,
+        "{hottest:?}"
+    );
+}

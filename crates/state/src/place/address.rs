@@ -32,6 +32,7 @@ impl Place {
             tab: take_tab(&mut keys)?,
             frame: take_frame(&mut keys),
             wants_console: take_if(&mut keys, "panel", "mps"),
+            is_in_block: take_if(&mut keys, "inside", "block"),
             unread: keys,
         })
     }
@@ -47,6 +48,7 @@ impl Place {
         put_tab(&self.tab, &mut put);
         put_frame(&self.frame, &mut put);
         put("panel", self.wants_console.then_some("mps"));
+        put("inside", self.is_in_block.then_some("block"));
         let link = Link {
             scenario: self.scenario.as_deref().cloned(),
             pinned: self.pinned.as_deref().cloned(),

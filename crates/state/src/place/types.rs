@@ -18,6 +18,8 @@ pub struct Place {
     pub frame: Frame,
     /// The MPS console opens as soon as a playground shows.
     pub wants_console: bool,
+    /// The Code tab shows the block that was last opened, if there is one. So Back leaves the block, and not the page.
+    pub is_in_block: bool,
     /// The link's keys that mean nothing here. They stay until the user goes somewhere else.
     pub unread: BTreeMap<String, String>,
 }

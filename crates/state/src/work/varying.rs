@@ -73,7 +73,12 @@ fn remark(result: &Result<Report, Refusal>) -> Option<String> {
         }
         Err(Refusal::Setup(message)) => return Some(message.clone()),
     };
-    match (report.findings.first(), &report.ending) {
+    // Other mistakes follow from a launch that never ran.
+    let cause = report
+        .findings
+        .iter()
+        .min_by_key(|it| it.kind != "unchecked-launch");
+    match (cause, &report.ending) {
         (Some(first), _) => Some(format!(
             "It has {}. {}",
             plural(report.findings.len() as u64, "mistake"),

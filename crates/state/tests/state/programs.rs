@@ -47,6 +47,29 @@ fn typing_keeps_the_address_true_and_adds_no_history() {
 }
 
 #[test]
+fn back_leaves_a_block_and_keeps_the_edits_that_were_made_in_it() {
+    let project = |source: &str| Some(Rc::new(Project::new("a.cu", source)));
+    let shown = |browser: &Browser| {
+        let place = Place::read(browser.address()).expect("a readable link");
+        (place.is_in_block, project_at(browser.address()))
+    };
+    let mut browser = Browser::at("#tab=code");
+    browser.act(Action::NoteProject(project("old")));
+    browser.act(Action::ShowBlock(true));
+    browser.act(Action::NoteProject(project("new")));
+    browser.back();
+    assert_eq!(shown(&browser), (false, project("new")));
+
+    browser.act(Action::ShowBlock(true));
+    browser.act(Action::Visit(Tab::Code {
+        project: project("other"),
+    }));
+    assert_eq!(shown(&browser), (false, project("other")));
+    browser.back();
+    assert_eq!(shown(&browser), (true, project("new")));
+}
+
+#[test]
 fn a_link_may_name_an_example() {
     assert_eq!(project_at("tab=code&example=scan").unwrap().name, "scan.cu");
     let problem = Place::read("tab=code&example=none").unwrap_err();
@@ -157,4 +180,26 @@ fn a_replay_runs_the_program_that_was_run() {
         })
         .unwrap();
     assert_eq!((replay.block, replay.sm), (1, drawn.sm));
+}
+
+#[test]
+fn a_built_in_kernel_opens_as_a_program_whose_time_is_within_the_model_s_bound() {
+    // From assets/timings/h100-sxm.csv.
+    for (work, real_us) in [
+        (r#"{"kernel": "vector-add", "n": 16777216}"#, 77.8),
+        (r#"{"kernel": "matmul", "n": 500}"#, 58.4),
+        (
+            r#"{"kernel": "fma", "n": 1048576, "iterations": 4096}"#,
+            154.7,
+        ),
+    ] {
+        let json = format!(
+            r#"{{"version": 1, "gpu": {{"preset": "h100-sxm"}}, "kernels": [{{"threads": 256, "work": {work}}}]}}"#
+        );
+        let scenario = blockwave_formats::scenario_file::read(json.as_bytes()).unwrap();
+        let executed = execute(Project::of_kernel(&scenario, 0).unwrap());
+        let launch = &report(&executed).launches[0];
+        let ratio = (launch.end_ps - launch.start_ps) as f64 / 1e6 / real_us;
+        assert!((0.6..1.4).contains(&ratio), "{work}: {ratio}");
+    }
 }

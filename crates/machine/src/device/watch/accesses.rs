@@ -1,12 +1,14 @@
 //! Notes the cells that a watched launch reads and writes.
 
-use blockwave_program::{Instruction, pointer};
-use blockwave_replay::{self as replay, Array, Cells, Fate, Memory, Source, Write, Writer};
+use blockwave_program::{Instruction, Storage, pointer};
+use blockwave_replay::{
+    self as replay, Array, Cells, Fate, Layout, Memory, Refusal, Source, Write, Writer,
+};
 
 use super::{Watcher, value_of};
 use crate::device::access::{Action, Job, Target};
 use crate::device::pattern::Pattern;
-use crate::device::rows::{LANES, lanes};
+use crate::device::rows::lanes;
 use crate::device::{Core, Stop};
 use crate::memory::Space;
 
@@ -29,26 +31,43 @@ impl Core<'_, '_> {
             array.inspect(|&array| core.note_cells(watcher, array, target, pattern, job));
         });
         self.move_values(target, pattern, job)?;
-        let mut values = [None; LANES];
-        if self.is_watched && job.is_write() {
-            let view = self.view(target)?.0;
-            let offset = |lane| target.start + u64::from(pattern.offsets[lane]);
-            lanes(pattern.mask)
-                .for_each(|lane| values[lane] = view.load(lane, offset(lane), job.access.scalar));
-        }
         self.with_watcher(|core, watcher| match array {
             _ if !core.is_watched || watcher.open.is_none() => {}
             Some(array) => {
                 core.note_access(watcher, array, target, pattern, job);
-                core.note_own_cells(watcher, array, (target, pattern, job), &values);
+                core.note_own_cells(watcher, array, (target, pattern, job));
             }
             None => core.follow_local(watcher, target, pattern, job),
         });
         Ok(())
     }
 
+    #[cold]
+    pub(in crate::device) fn note_refusal(&mut self, job: &Job, lane: usize, pointer: u64) {
+        self.with_watcher(|_, watcher| {
+            if let Some(step) = watcher
+                .replay
+                .steps
+                .last_mut()
+                .filter(|_| watcher.open.is_some())
+            {
+                let first = Refusal {
+                    lanes: 0,
+                    lane,
+                    pointer,
+                    is_write: job.is_write(),
+                };
+                step.refusal.get_or_insert(first).lanes |= 1 << lane;
+            }
+        });
+    }
+
     fn array_of(&self, watcher: &mut Watcher, target: Target, job: &Job) -> Option<usize> {
         if let Some(&known) = watcher.arrays.get(&target.object) {
+            let layout = &mut watcher.replay.arrays[known].layout;
+            let (own, now) = (layout.widest(), job.access.scalar);
+            layout.is_mixed |= !layout.is_structure()
+                && (own.bytes(), own.is_float()) != (now.bytes(), now.is_float());
             return Some(known);
         }
         let (object, arrays) = (
@@ -64,19 +83,26 @@ impl Core<'_, '_> {
             Space::Shared => Memory::Shared,
             _ => Memory::Global,
         };
-        let name =
-            (watcher.names.get(&target.object).map(String::as_str)).or(object.name.as_deref());
+        let (name, layout) = watcher.given.remove(&target.object).unzip();
         let variable = self.program.variables.get(target.object as usize - 1);
-        let bytes = u64::from(job.bytes());
+        // Kernels share one variable for their dynamic shared memory, each with a type of its own.
+        let declared = (variable.filter(|it| it.storage != Storage::DynamicShared))
+            .and_then(|it| Layout::of_structure(&it.fields, it.element_bytes.into()));
+        let layout =
+            (layout.flatten().or(declared)).unwrap_or_else(|| Layout::plain(job.access.scalar));
+        let own_name = object.name.as_deref().map(str::to_owned);
         arrays.push(Array {
-            name: name.map_or_else(|| format!("array {}", arrays.len() + 1), str::to_owned),
+            alias: own_name
+                .clone()
+                .filter(|own| name.as_ref().is_some_and(|name| name != own)),
+            name: (name.or(own_name)).unwrap_or_else(|| format!("array {}", arrays.len() + 1)),
             object: target.object,
             memory,
-            scalar: job.access.scalar,
-            length: object.bytes / bytes,
+            length: layout.cell_at(object.bytes),
             width: variable
                 .and_then(|it| it.row_bytes)
-                .map(|row| (row / bytes).max(1)),
+                .map(|row| layout.cell_at(row).max(1)),
+            layout,
             range: [0.0; 2],
             cells: Cells::default(),
             own: Default::default(),
@@ -98,13 +124,12 @@ impl Core<'_, '_> {
         if array.memory == Memory::Shared {
             return;
         }
-        let (object, scalar) = (
+        let (object, layout) = (
             &self.machine.memory.objects[target.object as usize],
-            array.scalar,
+            &array.layout,
         );
         let (site, block, mut last) = (self.site(), self.block.index, None);
-        for lane in lanes(pattern.mask) {
-            let cell = array.cell_at(target.start + u64::from(pattern.offsets[lane]));
+        for (lane, cell) in cells(layout, (target, pattern, job)) {
             if last.replace(cell) == Some(cell) && !job.is_write() {
                 continue;
             }
@@ -116,7 +141,7 @@ impl Core<'_, '_> {
                 watcher.pages += 1;
                 array
                     .cells
-                    .keep(cell, scalar, |cell| value_of(object, scalar, cell));
+                    .keep(cell, layout.widest(), |cell| value_of(object, layout, cell));
             }
             let thread = self.warp.thread(lane) as u16;
             match job.is_write() {
@@ -173,11 +198,10 @@ impl Core<'_, '_> {
     }
 
     fn note_own_cells(
-        &self,
+        &mut self,
         watcher: &mut Watcher,
         number: usize,
         (target, pattern, job): (Target, &Pattern, &Job),
-        values: &[Option<u64>; LANES],
     ) {
         let replay::Replay {
             arrays,
@@ -187,8 +211,8 @@ impl Core<'_, '_> {
         } = &mut watcher.replay;
         let (array, step) = (&mut arrays[number], steps.len() - 1);
         let notes = &mut watcher.warps[self.warp.number as usize];
-        for lane in lanes(pattern.mask) {
-            let cell = array.cell_at(target.start + u64::from(pattern.offsets[lane]));
+        let (layout, view) = (&array.layout, self.view(target).ok());
+        for (lane, cell) in cells(layout, (target, pattern, job)) {
             let own = array.own.entry(cell).or_default();
             let earlier = own.writes.last().map_or(Source::default(), |it| it.source);
             let source = match job.action {
@@ -201,10 +225,13 @@ impl Core<'_, '_> {
                 Action::Store => notes.sources(job.row)[lane],
                 Action::Atomic(update) => sources.both(earlier, notes.sources(update.value)[lane]),
             };
-            let (value, lane) = (
-                values[lane].filter(|_| job.bytes() == array.scalar.bytes()),
-                lane as u8,
-            );
+            let (offset, scalar) = (layout.offset_of(cell), layout.field(cell).scalar);
+            let start = target.start + u64::from(pattern.offsets[lane]);
+            let is_whole = start <= offset
+                && offset + u64::from(scalar.bytes()) <= start + u64::from(job.bytes());
+            let value = (view.as_ref().filter(|_| is_whole))
+                .and_then(|view| view.0.load(lane, offset, scalar));
+            let lane = lane as u8;
             own.writes.push(Write {
                 step,
                 lane,
@@ -226,4 +253,15 @@ impl Core<'_, '_> {
             }
         }
     }
+}
+
+/// Each active lane, with each cell that it uses.
+fn cells(
+    layout: &Layout,
+    (target, pattern, job): (Target, &Pattern, &Job),
+) -> impl Iterator<Item = (usize, u64)> {
+    lanes(pattern.mask).flat_map(move |lane| {
+        let cells = layout.cells_in(target.start + u64::from(pattern.offsets[lane]), job.bytes());
+        cells.map(move |cell| (lane, cell))
+    })
 }

@@ -5,8 +5,8 @@ mod steps;
 
 use std::collections::{BTreeMap, HashMap};
 
-use blockwave_program::{Kernel, Scalar, Site, pointer};
-use blockwave_replay::{Memory as Kind, Replay, Source, Value, Warp};
+use blockwave_program::{Kernel, Parameter, Scalar, Site, pointer};
+use blockwave_replay::{Layout, Memory as Kind, Replay, Source, Value, Warp};
 
 use super::Shape;
 use super::rows::LANES;
@@ -21,8 +21,8 @@ pub(crate) struct Watcher {
     replay: Replay,
     /// For each object that is pictured, its position in the replay's arrays.
     arrays: BTreeMap<u32, usize>,
-    /// The kernel's names for the objects that it is given.
-    names: BTreeMap<u32, String>,
+    /// The kernel's names for the objects that it is given, and the layouts of those that hold structures.
+    given: BTreeMap<u32, (String, Option<Layout>)>,
     /// Its whole-number arguments.
     sizes: Vec<u64>,
     pages: usize,
@@ -69,10 +69,10 @@ impl Watcher {
                 ..Replay::default()
             },
             arrays: BTreeMap::new(),
-            names: (pointers
+            given: pointers
                 .rev()
-                .map(|it| (pointer::object(it.1), it.0.name.clone())))
-            .collect(),
+                .map(|(it, place)| (pointer::object(place), (it.name.clone(), layout(it, place))))
+                .collect(),
             sizes: sizes.map(|it| it.1).collect(),
             pages: 0,
             warps: vec![WarpNotes::default(); warps],
@@ -99,19 +99,24 @@ impl Watcher {
             .iter_mut()
             .filter(|it| it.memory != Kind::Shared)
         {
-            let (object, scalar) = (&memory.objects[array.object as usize], array.scalar);
-            array
-                .cells
-                .finish(scalar, |cell| value_of(object, scalar, cell));
+            let (object, layout) = (&memory.objects[array.object as usize], &array.layout);
+            (array.cells).finish(layout.widest(), |cell| value_of(object, layout, cell));
         }
         self.replay.finish(&self.sizes);
         self.replay
     }
 }
 
-fn value_of(object: &Object, scalar: Scalar, cell: u64) -> Option<u64> {
-    let bytes = u64::from(scalar.bytes());
-    (object.holds((cell * bytes) as i64, bytes)).then(|| object.load(cell * bytes, scalar))?
+/// Not for a pointer to structures that start in the middle of something else.
+fn layout(parameter: &Parameter, place: u64) -> Option<Layout> {
+    let bytes = u64::from(parameter.element_bytes?);
+    Layout::of_structure(&parameter.fields, bytes)
+        .filter(|_| (pointer::offset(place) as u64).is_multiple_of(bytes))
+}
+
+fn value_of(object: &Object, layout: &Layout, cell: u64) -> Option<u64> {
+    let (offset, scalar) = (layout.offset_of(cell), layout.field(cell).scalar);
+    (object.holds(offset as i64, scalar.bytes().into())).then(|| object.load(offset, scalar))?
 }
 
 impl WarpNotes {

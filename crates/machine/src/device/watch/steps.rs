@@ -92,7 +92,7 @@ impl Core<'_, '_> {
                 variables.extend(shown.iter().map(|it| Variable {
                     name: it.name.clone(),
                     scalar: it.scalar,
-                    is_pointer: it.is_pointer,
+                    pointee_bytes: it.pointee_bytes,
                 }));
                 variables.len() - shown.len()
             });
