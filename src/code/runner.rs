@@ -1,9 +1,11 @@
 //! Runs the draft when the user asks, and keeps what came of it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
+use blockwave_formats::project::examples;
 use blockwave_state::Shared;
 use blockwave_state::work::{Executed, Executing, Job, RunOrder};
+use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::draft::{self, Draft};
@@ -11,6 +13,7 @@ use super::{editor, marks};
 use crate::work::use_job;
 
 thread_local! {
+    static IS_WARM: Cell<bool> = const { Cell::new(false) };
     /// With the draft's `opening`. It outlives the tab, for the way back from the playground.
     static LAST: RefCell<Option<(u32, Shared<Executed>)>> = const { RefCell::new(None) };
     /// The last run with launches before the program, its input or its GPU changed.
@@ -29,6 +32,7 @@ pub struct Runner {
 
 #[hook]
 pub fn use_runner(draft: &Draft) -> Runner {
+    use_warm_up();
     let order = use_state(|| None::<(u32, Shared<RunOrder>)>);
     let job = use_job(of_draft(draft, (*order).clone()), |order, _| {
         order.clone().map(Executing::new)
@@ -58,6 +62,22 @@ pub fn use_runner(draft: &Draft) -> Runner {
         earlier: EARLIER.with_borrow(Option::clone),
         order,
     }
+}
+
+/// A browser compiles each function of the page when it is first called, which would make the user's
+/// first run several times as slow. So an example runs unseen, once the tab has been drawn.
+#[hook]
+fn use_warm_up() {
+    const DELAY_MS: u32 = 50;
+    let is_due = use_state_eq(|| false);
+    use_job(*is_due, |&is_due, _| {
+        let order = || RunOrder::new(examples::FIRST.project().into(), false);
+        (is_due && !IS_WARM.replace(true)).then(|| Executing::new(order()))
+    });
+    use_effect_with((), move |()| {
+        let timer = Timeout::new(DELAY_MS, move || is_due.set(true));
+        || drop(timer)
+    });
 }
 
 fn of_draft<T>(draft: &Draft, numbered: Option<(u32, T)>) -> Option<T> {

@@ -68,7 +68,15 @@ impl Reducible for Draft {
                 if let Some(device) = kernel.device {
                     setup.take_read_device(&pasted.reading, device);
                 }
-                setup.take_kernel(kernel);
+                // An earlier choice may have pushed out what the other tools say of it.
+                let paste = &pasted.reading.paste;
+                let others = paste.undisputed_positions().into_iter();
+                for at in others
+                    .filter(|&it| paste.kernels[it].may_be(kernel))
+                    .chain([at])
+                {
+                    setup.take_read_kernel(&pasted.reading, at);
+                }
             }
             Change::FillMissing(gpu, kernel) => setup.fill_missing(&gpu, &kernel, PLAYGROUND),
             Change::Restart(kernel) => {
@@ -143,9 +151,10 @@ fn take_news(setup: &mut Setup, reading: &Reading, before: Option<&Reading>) {
         let positions = 0..reading.paste.undisputed_devices().count();
         positions.for_each(|position| setup.take_read_device(reading, position));
     }
-    for kernel in reading.paste.undisputed_kernels() {
+    for position in reading.paste.undisputed_positions() {
+        let kernel = &reading.paste.kernels[position];
         if !before.is_some_and(|it| it.paste.undisputed_kernels().any(|old| old == kernel)) {
-            setup.take_kernel(kernel);
+            setup.take_read_kernel(reading, position);
         }
     }
 }

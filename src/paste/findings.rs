@@ -24,7 +24,7 @@ pub(super) struct FindingsProps {
 /// The paste's GPUs, or the kernels that one tool printed.
 struct Group {
     /// `None` for GPUs.
-    tool: Option<Tool>,
+    source: Option<&'static str>,
     /// Those that are listed, each with its position in the paste.
     labels: Vec<(usize, String)>,
     /// With those that are too many to list.
@@ -46,9 +46,9 @@ pub(super) fn Findings(props: &FindingsProps) -> Html {
         std::cell::RefCell::new(vec![String::new(); groups.len()])
     });
     let group = |(row, group): (usize, &Group)| {
-        let name = group.tool.map_or("GPU".to_owned(), |tool| {
-            format!("Kernel from {}", tool.label())
-        });
+        let name = group
+            .source
+            .map_or("GPU".to_owned(), |it| format!("Kernel from {it}"));
         if !group.needs_choice {
             return html!(for (_, label) in &group.labels { <p><strong>{&name}{": "}</strong>{label}</p> });
         }
@@ -70,7 +70,7 @@ pub(super) fn Findings(props: &FindingsProps) -> Html {
         let (pasted, on_change, picks) =
             (props.pasted.clone(), props.on_change.clone(), picks.clone());
         let pick = group
-            .tool
+            .source
             .map_or(Change::PickDevice as fn(_, _) -> _, |_| Change::PickKernel);
         let set = Callback::from(move |Entry { text, .. }| {
             let at = text.parse().map_err(|_| "Choose one.".to_owned())?;
@@ -105,22 +105,27 @@ fn groups(pasted: &Pasted, gpu: Option<Capability>, search: &str) -> Vec<Group> 
     let paste = &pasted.reading.paste;
     let labels = paste.devices.iter().map(|it| it.label());
     let devices = Group {
-        tool: None,
+        source: None,
         labels: labels.enumerate().collect(),
         matching: paste.devices.len(),
         needs_choice: paste.undisputed_devices().count() < paste.devices.len(),
     };
     let found = pasted.kernels_matching(search);
+    let undisputed: Vec<Tool> = paste.undisputed_kernels().map(|it| it.tool).collect();
     let kernels = Tool::ALL.map(|tool| {
+        let first = paste.kernels.iter().position(|it| it.tool == tool);
+        let needs_choice = first.is_some() && !undisputed.contains(&tool);
         let matching = found.iter().filter(|&&at| paste.kernels[at].tool == tool);
-        let listed = matching.clone().take(MOST_LISTED);
+        let listed = matching
+            .clone()
+            .take(if needs_choice { MOST_LISTED } else { 1 });
         Group {
-            tool: Some(tool),
+            source: Some(first.map_or(tool.label(), |at| pasted.reading.details[at].source)),
             labels: listed
-                .map(|&at| (at, paste.kernels[at].label(gpu)))
+                .map(|&at| (at, pasted.reading.label(at, gpu)))
                 .collect(),
             matching: matching.count(),
-            needs_choice: paste.kernels.iter().filter(|it| it.tool == tool).count() > 1,
+            needs_choice,
         }
     });
     std::iter::once(devices).chain(kernels).collect()

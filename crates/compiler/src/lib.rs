@@ -20,6 +20,7 @@ use blockwave_program::Program;
 
 pub use self::error::CompileError;
 use self::front::Front;
+pub use self::front::{Survey, WrittenLaunch, survey};
 use self::lower::Linker;
 pub use self::starter::starter_main;
 

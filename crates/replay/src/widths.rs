@@ -6,6 +6,8 @@ use crate::{Array, Replay};
 
 /// Runs of cells that start closer together are the fields of a structure, or a small stride.
 const NARROWEST: u64 = 8;
+/// Each field then keeps to its columns.
+const STRUCTURES_IN_A_ROW: u64 = 8;
 
 impl Replay {
     /// When the launch has ended. `sizes` are the kernel's whole-number arguments.
@@ -13,9 +15,10 @@ impl Replay {
         let is_flat = self.grid[1] == 1 && self.threads[1] == 1;
         for array in &mut self.arrays {
             array.find_range();
-            if !array.layout.is_structure() {
-                array.width = array.width.or_else(|| width(array, sizes, is_flat));
-            }
+            array.width = array.width.or_else(|| match array.layout.is_structure() {
+                true => Some(STRUCTURES_IN_A_ROW * array.layout.cells_in_element()),
+                false => width(array, sizes, is_flat),
+            });
         }
     }
 }

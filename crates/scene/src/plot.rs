@@ -100,7 +100,12 @@ pub fn draw(axes: &[Axis; 2], curves: &[Curve], size: Size) -> Scene {
     {
         let name = |lift: f64| {
             Label::new(&curve.name, last.x, last.y + lift)
-                .anchor(Anchor::Middle)
+                // A roof rises to its name's place, and would cross a name that stood on both sides of it.
+                .anchor(if curve.has_markers {
+                    Anchor::Middle
+                } else {
+                    Anchor::End
+                })
                 .ink(curve.ink)
         };
         let _ = [-13.0, 14.0, -27.0, 28.0]

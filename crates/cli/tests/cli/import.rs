@@ -61,3 +61,40 @@ fn a_pasted_gpu_keeps_its_bandwidth() {
     let options = "--registers 8 --static-shared-bytes 0 --block-us 1";
     blockwave(&format!("import - --scenario {options}"), text).says(&["bandwidth_gbs = 243.328"]);
 }
+
+#[test]
+fn hard_pastes_give_the_right_readings() {
+    let expected = include_str!("../../../formats/tests/fixtures/pastes/hard/expected.json");
+    let expected: serde_json::Map<_, _> = serde_json::from_str(expected).unwrap();
+    assert_eq!(expected.len(), 20);
+    for (file, wanted) in expected {
+        let read = blockwave(&format!("import {PASTES}/hard/{file} --json"), "").json(0);
+        for list in ["devices", "kernels"] {
+            let [read, wanted] = [&read, &wanted].map(|it| it[list].as_array().unwrap());
+            assert_eq!(read.len(), wanted.len(), "{file}: {read:?}");
+            for (read, wanted) in read.iter().zip(wanted) {
+                for (field, value) in wanted.as_object().unwrap() {
+                    assert_eq!(&read[field], value, "{field} in {file}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn several_chosen_launches_are_several_kernels_with_their_own_figures() {
+    let code = "reduce<<<400, 256>>>(a); clear<<<9, 32, 0, side>>>(a); reduce<<<2, 256>>>(a);";
+    let command = format!(
+        "import {PASTES}/ptxas.txt - --gpu t4 --block-us 10 --scenario --kernel 1 --kernel 4 --kernel 5 --kernel 6"
+    );
+    blockwave(&command, code).is_refused_with("--registers");
+    let scenario = blockwave(&format!("{command} --kernel 3"), code).stdout;
+    let kernels = blockwave_formats::scenario_file::read(scenario.as_bytes())
+        .unwrap()
+        .kernels;
+    let figures: Vec<_> = kernels
+        .iter()
+        .map(|it| (it.blocks.unwrap().count(), it.registers.unwrap(), it.stream))
+        .collect();
+    assert_eq!(figures, [(400, 37, 0), (9, 8, 1), (2, 37, 0)]);
+}

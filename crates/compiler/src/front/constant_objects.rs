@@ -33,7 +33,12 @@ impl Front {
 }
 
 impl Evaluator<'_> {
-    fn object(&mut self, value: &Expression, start: u64, parts: &mut Parts) -> Option<()> {
+    pub(super) fn object(
+        &mut self,
+        value: &Expression,
+        start: u64,
+        parts: &mut Parts,
+    ) -> Option<()> {
         match &value.form {
             _ if self.front.types.scalar(value.ty).is_some() => {
                 parts.push((start, value.ty, self.value(value)?))
@@ -41,6 +46,19 @@ impl Evaluator<'_> {
             Form::Aggregate { parts: inner, .. } => inner
                 .iter()
                 .try_for_each(|(offset, part)| self.object(part, start + offset, parts))?,
+            Form::Load(inner) | Form::Temporary(inner) | Form::Retyped(inner)
+                if inner.ty.is(value.ty) =>
+            {
+                self.deeper(|this| this.object(inner, start, parts))?
+            }
+            Form::Local(_) | Form::Global(_) if self.front.is_surveying => {
+                let whole = self.locate(value)?.0;
+                parts.extend(
+                    whole
+                        .iter()
+                        .map(|&(offset, ty, bits)| (start + offset, ty, bits)),
+                );
+            }
             // A constructor that only gives values to its members.
             Form::Call(call) if let Callee::Constructor(id, _) = call.callee => {
                 self.within_call(id, &call.arguments, |this, statements| {
@@ -63,7 +81,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn part(&mut self, place: &Expression) -> Option<u64> {
-        let (parts, offset) = self.locate(place).filter(|_| place.ty.is_const)?;
+        let (parts, offset) = self
+            .locate(place)
+            .filter(|_| place.ty.is_const || self.front.is_surveying)?;
         self.steps += parts.len() as u32 / 64;
         parts
             .iter()

@@ -2,6 +2,8 @@
 //!
 //! It knows numbers only. A reference is read as the value that it refers to, and never written through.
 
+use blockwave_program::maths::Maths;
+
 use super::Front;
 use crate::error::{Result, fail};
 use crate::tree::{Callee, Expression, Form, FunctionId, Statement};
@@ -9,12 +11,14 @@ use crate::tree::{Callee, Expression, Form, FunctionId, Statement};
 /// Of one constant. What takes longer is worked out when the program runs.
 const MOST_STEPS: u32 = 1_000_000;
 const DEEPEST: u32 = 800;
+/// A survey may have only an ordinary thread's stack.
+const DEEPEST_IN_SURVEY: u32 = 150;
 
 pub(super) struct Evaluator<'a> {
     pub front: &'a mut Front,
     /// `None` outside any call, where only the constants of the function being read have values.
     pub locals: Option<Vec<Option<u64>>>,
-    old: Option<u64>,
+    pub old: Option<u64>,
     pub steps: u32,
     depth: u32,
 }
@@ -35,12 +39,17 @@ impl Front {
         &mut self,
         work: impl FnOnce(&mut Evaluator) -> Option<T>,
     ) -> Option<T> {
+        let depth = if self.is_surveying {
+            DEEPEST - DEEPEST_IN_SURVEY
+        } else {
+            0
+        };
         let mut evaluator = Evaluator {
             front: self,
             locals: None,
             old: None,
             steps: 0,
-            depth: 0,
+            depth,
         };
         let value = work(&mut evaluator);
         self.steps += u64::from(evaluator.steps);
@@ -146,7 +155,15 @@ impl Evaluator<'_> {
 
     fn call(&mut self, id: FunctionId, arguments: &[Expression]) -> Option<u64> {
         // An object has no value here, but a method that ignores its own still works.
-        let function = Some(&self.front.functions[id]).filter(|it| it.marks.is_constexpr)?;
+        let function = Some(&self.front.functions[id])
+            .filter(|it| it.marks.is_constexpr || self.front.is_surveying)?;
+        if function.marks.is_native {
+            let maths = Maths::named(self.front.spelling(function.name))?;
+            return Some(maths.function()(
+                self.value(arguments.first()?)?,
+                self.value(arguments.last()?)?,
+            ));
+        }
         match self.within_call(
             id,
             &arguments[usize::from(function.object.is_some())..],

@@ -43,6 +43,7 @@ mod scopes;
 mod special_members;
 mod specifiers;
 mod statements;
+mod survey;
 mod template_arguments;
 mod templates;
 mod variables;
@@ -55,9 +56,10 @@ use self::constant_objects::{Holder, Parts};
 use self::cursor::Cursor;
 use self::functions::Origin;
 use self::scopes::{Scope, ScopeId, ScopeKind};
+pub use self::survey::{Survey, WrittenLaunch, survey};
 use self::templates::Template;
 use crate::error::{Failure, Result};
-use crate::preprocess::preprocess;
+use crate::preprocess::{Mode, preprocess};
 use crate::token::{Position, Sources, Symbol, Token, TokenKind};
 use crate::tree::{Function, FunctionId, Global, LabelId, Local, LocalId, Statement};
 use crate::types::{Type, Types};
@@ -94,6 +96,8 @@ pub(crate) struct Front {
     steps: u64,
     instances: usize,
     has_packs: bool,
+    /// Any function and any variable may then be worked out like a constant.
+    is_surveying: bool,
     /// Which parameters are packs, in the template whose arguments are being deduced.
     open_packs: Vec<usize>,
     limit_passed: Option<Box<Failure>>,
@@ -146,6 +150,7 @@ impl Front {
             steps: 0,
             instances: 0,
             has_packs: false,
+            is_surveying: false,
             open_packs: Vec::new(),
             limit_passed: None,
         };
@@ -160,7 +165,12 @@ impl Front {
         options: &Options,
         is_for_device: bool,
     ) -> Result<()> {
-        let preprocessed = preprocess(main, options, is_for_device, &mut self.sources)?;
+        let mode = if is_for_device {
+            Mode::Device
+        } else {
+            Mode::Host
+        };
+        let preprocessed = preprocess(main, options, mode, &mut self.sources)?;
         (self.tokens, self.asks_for_architecture) =
             (preprocessed.tokens, preprocessed.asks_for_architecture);
         while self.peek().kind != TokenKind::End {

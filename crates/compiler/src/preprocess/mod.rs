@@ -9,23 +9,38 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use self::macros::Macro;
-use crate::error::{Result, fail, past_limit, unsupported};
+use crate::error::{Cause, Result, fail, past_limit, unsupported};
 use crate::token::{File, Position, Sources, Symbol, Token, TokenKind};
 use crate::{Options, SourceFile, library, limits};
 
 const PREDEFINED: &str = include_str!("predefined.h");
+/// What sizes are commonly worked out with. All of `<string>` would take too long to read.
+const FRAGMENT_OPENING: &str = "#include <cmath>\n#include <cstdint>\n#include <cstdlib>\n\
+    namespace std { int stoi(...); long stol(...); size_t stoul(...); size_t stoull(...); }\n";
 const ARCHITECTURE: &str = "__CUDA_ARCH__";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Host,
+    Device,
+    /// For a survey: the text's own `#include`s and its mistakes are passed over.
+    Fragment,
+}
 
 pub(crate) struct Preprocessed {
     /// They end with a token of the kind `End`.
     pub tokens: Vec<Token>,
     /// Whether the device's code may differ from the host's.
     pub asks_for_architecture: bool,
+    /// Of a fragment's `#if`s and their kin that were passed over.
+    pub unread_lines: Vec<u32>,
 }
 
 struct Preprocessor<'a> {
     sources: &'a mut Sources,
     options: &'a Options<'a>,
+    mode: Mode,
+    unread_lines: Vec<u32>,
     /// `None` for a macro that was undefined.
     user_macros: HashMap<Symbol, Option<Rc<Macro>>>,
     library_macros: HashMap<Symbol, Option<Rc<Macro>>>,
@@ -49,13 +64,15 @@ struct Conditional {
 pub(crate) fn preprocess(
     main: &SourceFile,
     options: &Options,
-    is_for_device: bool,
+    mode: Mode,
     sources: &mut Sources,
 ) -> Result<Preprocessed> {
     let mut preprocessor = Preprocessor {
         architecture: sources.symbol(ARCHITECTURE),
         sources,
         options,
+        mode,
+        unread_lines: Vec::new(),
         user_macros: HashMap::new(),
         library_macros: HashMap::new(),
         expanding: Vec::new(),
@@ -67,10 +84,13 @@ pub(crate) fn preprocess(
     };
     let start = preprocessor.add_file(main.name.clone(), main.text.clone().into(), false);
     let mut opening = PREDEFINED.to_owned();
-    if is_for_device {
+    if mode == Mode::Device {
         opening += &format!("#define {ARCHITECTURE} {}\n", options.architecture);
     }
     opening += &format!("#include <{}>\n", library::PRELUDE);
+    if mode == Mode::Fragment {
+        opening += FRAGMENT_OPENING;
+    }
     let opening = preprocessor.add_file("predefined".to_owned(), opening.into(), true);
     preprocessor.read(opening, 0)?;
     preprocessor.read(start, 0)?;
@@ -126,6 +146,7 @@ impl Preprocessor<'_> {
         Preprocessed {
             tokens,
             asks_for_architecture: self.asks_for_architecture,
+            unread_lines: self.unread_lines,
         }
     }
 
@@ -147,8 +168,14 @@ impl Preprocessor<'_> {
             match line {
                 [hash] if hash.is("#") => {}
                 [hash, directive, rest @ ..] if hash.is("#") => {
-                    if !self.conditional(*directive, rest, &mut conditionals)? && is_active {
-                        self.directive(*directive, rest, &mut lines, depth)?;
+                    let read = self.conditional(*directive, rest, &mut conditionals);
+                    match self.forgiven(read)? {
+                        Some(false) if is_active => {
+                            let read = self.directive(*directive, rest, &mut lines, depth);
+                            self.forgiven(read)?;
+                        }
+                        Some(_) => {}
+                        None => self.unread_lines.push(hash.at.line),
                     }
                 }
                 _ if is_active => lines.extend_from_slice(line),
@@ -156,14 +183,29 @@ impl Preprocessor<'_> {
             }
         }
         match conditionals.last() {
-            Some(open) => fail(open.at, "This `#if` has no `#endif`."),
-            None => self.flush(&mut lines),
+            Some(open) if self.mode != Mode::Fragment => {
+                fail(open.at, "This `#if` has no `#endif`.")
+            }
+            _ => self.flush(&mut lines),
+        }
+    }
+
+    /// `None` for a mistake in a fragment.
+    fn forgiven<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(failure) if self.mode == Mode::Fragment && failure.cause != Cause::Limit => {
+                Ok(None)
+            }
+            result => result.map(Some),
         }
     }
 
     fn flush(&mut self, lines: &mut Vec<Token>) -> Result<()> {
-        let mut expanded = self.expand(&std::mem::take(lines), 0)?;
-        self.output.append(&mut expanded);
+        let lines = std::mem::take(lines);
+        let expanded = self.expand(&lines, 0);
+        self.expanding.clear();
+        self.output
+            .append(&mut self.forgiven(expanded)?.unwrap_or(lines));
         Ok(())
     }
 
@@ -218,6 +260,7 @@ impl Preprocessor<'_> {
         match (name.as_str(), rest.first()) {
             ("define", _) => self.define(directive, rest)?,
             ("undef", Some(name)) => self.set_macro(*name, None),
+            ("include", _) if self.mode == Mode::Fragment && !directive.at.is_library => {}
             ("include", _) => self.include(directive, rest, depth)?,
             ("pragma", _) => self.pragma(directive, rest)?,
             ("error", _) => {
@@ -275,12 +318,10 @@ impl Preprocessor<'_> {
         let start = self.add_file(name, text, is_library);
         self.read(start, depth + 1)
             .map_err(|failure| match failure.cause {
-                crate::error::Cause::Unsupported if failure.at.is_library => {
-                    Box::new(crate::error::Failure {
-                        at: directive.at,
-                        ..*failure
-                    })
-                }
+                Cause::Unsupported if failure.at.is_library => Box::new(crate::error::Failure {
+                    at: directive.at,
+                    ..*failure
+                }),
                 _ => failure.blamed_on(directive.at),
             })
     }

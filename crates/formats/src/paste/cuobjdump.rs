@@ -2,13 +2,13 @@
 
 use blockwave_sim::gpu::Capability;
 
-use super::{Paste, PastedKernel, Tool, text};
+use super::{Details, PastedKernel, Reading, Tool, text};
 
 const RESERVE_BYTES: u32 = 1024;
 /// From this major version on, a `SHARED` that isn't 0 includes the driver's reserve.
 const RESERVE_INCLUDED_FROM: u8 = 9;
 
-pub(super) fn read(output: &str, paste: &mut Paste) {
+pub(super) fn read(output: &str, reading: &mut Reading) {
     let words: Vec<&str> = output.split_whitespace().collect();
     let (mut arch, mut name) = (None, None);
     for start in 0..words.len() {
@@ -31,8 +31,8 @@ pub(super) fn read(output: &str, paste: &mut Paste) {
                     printed_shared_bytes: field("SHARED:"),
                     ..PastedKernel::new(Tool::Cuobjdump, name.take())
                 };
-                paste.notes.extend(note(&kernel).map(str::to_owned));
-                paste.kernels.push(kernel);
+                note(&kernel).inspect(|&note| reading.note(note));
+                reading.add_kernel(kernel, Details::of(Tool::Cuobjdump.label()));
             }
             _ => {}
         }
@@ -41,6 +41,15 @@ pub(super) fn read(output: &str, paste: &mut Paste) {
 
 /// How much of the printed shared memory is the driver's, on `gpu` if the text names no other.
 pub(super) fn included_reserve(kernel: &PastedKernel, gpu: Option<Capability>) -> u32 {
+    if kernel.tool == Tool::Cuobjdump {
+        reserve_after_linking(kernel, gpu)
+    } else {
+        0
+    }
+}
+
+/// nvlink's figure is the one that cuobjdump finds later.
+pub(super) fn reserve_after_linking(kernel: &PastedKernel, gpu: Option<Capability>) -> u32 {
     let major = match &kernel.arch {
         Some(arch) => {
             let digits = arch.trim_matches(|c: char| !c.is_ascii_digit());
@@ -59,8 +68,8 @@ fn is_arch(word: &str) -> bool {
     word.starts_with("sm_") && word.len() <= "sm_100a".len()
 }
 
-fn may_include_reserve(kernel: &PastedKernel) -> bool {
-    kernel.tool == Tool::Cuobjdump && kernel.printed_shared_bytes >= Some(RESERVE_BYTES)
+pub(super) fn may_include_reserve(kernel: &PastedKernel) -> bool {
+    kernel.printed_shared_bytes >= Some(RESERVE_BYTES)
 }
 
 fn note(kernel: &PastedKernel) -> Option<&'static str> {

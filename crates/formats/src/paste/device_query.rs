@@ -100,8 +100,7 @@ fn finish(device: &mut Device, printed: &mut Printed, reading: &mut Reading) {
     let speed = std::mem::take(printed).into_speed();
     let device = std::mem::replace(device, Device::new(Tool::DeviceQuery));
     if device.capability.is_some() || device.sm_count.is_some() {
-        reading.paste.devices.push(device);
-        reading.speeds.push(speed);
+        reading.add_device(device, speed, Tool::DeviceQuery.label());
     }
 }
 

@@ -135,7 +135,23 @@ impl PastedKernel {
 
     /// Demangled, without return type or parameters: `reduce<float, 256>`.
     pub fn display_name(&self) -> Option<String> {
-        self.name.as_deref().map(names::demangled)
+        let name = self.name.as_deref()?;
+        let bare = name
+            .ends_with(')')
+            .then(|| names::in_signature(name))
+            .flatten();
+        Some(names::demangled(bare.unwrap_or(name)))
+    }
+
+    /// Whether the two may be figures of one kernel.
+    pub fn may_be(&self, other: &Self) -> bool {
+        (self.display_name().zip(other.display_name()))
+            .is_none_or(|(one, other)| names::may_be_one(&one, &other))
+    }
+
+    /// Otherwise it is what a compiler says of a kernel.
+    pub(super) fn is_launch(&self) -> bool {
+        matches!(self.tool, Tool::LaunchCode | Tool::NsightCompute)
     }
 
     /// Its name with all that the text says of it.

@@ -23,6 +23,27 @@ pub(super) fn demangled(name: &str) -> String {
     }
 }
 
+/// Source leaves out namespaces and deduced arguments, and has macros for numbers.
+pub(super) fn may_be_one(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| name.split_once('<').unwrap_or((name, "")));
+    let [names, arguments] = [[one.0, other.0], [one.1, other.1]];
+    let [ours, theirs] = arguments.map(|all| {
+        // Nsight Compute writes `(int)256`.
+        let each = all
+            .trim_end_matches('>')
+            .split(',')
+            .map(|it| it.rsplit(')').next().unwrap_or(it).trim());
+        each.map(|it| {
+            Some(it)
+                .filter(|it| it.parse::<u64>().is_ok() || matches!(*it, "float" | "double" | "int"))
+        })
+    });
+    names[0].rsplit(':').next() == names[1].rsplit(':').next()
+        && ours
+            .zip(theirs)
+            .all(|(ours, theirs)| ours.zip(theirs).is_none_or(|it| it.0 == it.1))
+}
+
 /// `scan<int, 4>` from `void scan<int, 4>(int *, int)`.
 pub(super) fn in_signature(signature: &str) -> Option<&str> {
     let signature = signature.trim();

@@ -2,16 +2,13 @@
 
 use blockwave_sim::text::count;
 
-use super::{Paste, Speed, UNDERSTOOD, cuobjdump, device_query, launch, nsight, ptxas, text};
+use super::{
+    Reading, UNDERSTOOD, cuobjdump, device_query, launch, nsight, ptxas, python, text, torch,
+    traces, unread,
+};
 use crate::{FormatError, encoding, limits};
 
-/// All that a text says.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reading {
-    pub paste: Paste,
-    /// For each of the paste's devices.
-    pub speeds: Vec<Speed>,
-}
+const MOST_REASONS: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Reader {
@@ -22,28 +19,25 @@ pub struct Reader {
     passes_done: usize,
 }
 
-const PASSES: [fn(&mut Reader); 8] = [
+const PASSES: [fn(&mut Reader); 13] = [
     |it| it.source = text::with_plain_characters(&it.source),
+    |it| {
+        if traces::pytorch::read(&it.source, &mut it.reading) {
+            it.source.clear();
+        }
+    },
     |it| it.output = text::without_prefixes(&it.source),
     |it| device_query::read(&it.output, &mut it.reading),
-    |it| ptxas::read(&it.output, &mut it.reading.paste),
-    |it| cuobjdump::read(&it.output, &mut it.reading.paste),
-    |it| nsight::read(&it.output, &mut it.reading.paste),
-    |it| launch::read(&it.source, &mut it.reading.paste),
-    |it| it.reading.paste.drop_repeats(),
+    |it| torch::read(&it.output, &mut it.reading),
+    |it| ptxas::read(&it.output, &mut it.reading),
+    |it| cuobjdump::read(&it.output, &mut it.reading),
+    |it| nsight::read(&it.output, &mut it.reading),
+    |it| traces::tables::read(&it.output, &mut it.reading),
+    |it| launch::read(&it.source, &mut it.reading),
+    |it| python::read(&it.source, &mut it.reading),
+    |it| unread::name(&it.source, &mut it.reading),
+    |it| it.reading.drop_repeats(),
 ];
-
-impl Reading {
-    pub fn of(bytes: &[u8]) -> Result<Self, FormatError> {
-        Reader::new(bytes)?.finish()
-    }
-
-    /// Adds a later text to this one.
-    pub fn append(&mut self, later: Self) {
-        self.paste.append(later.paste);
-        self.speeds.extend(later.speeds);
-    }
-}
 
 impl Reader {
     pub fn new(bytes: &[u8]) -> Result<Self, FormatError> {
@@ -73,8 +67,8 @@ impl Reader {
 
     pub fn finish(mut self) -> Result<Reading, FormatError> {
         while self.step() {}
-        let Reading { paste, speeds } = &mut self.reading;
-        if paste.kernels.len() > limits::PASTED_KERNELS || paste.has_too_many_devices() {
+        let paste = &self.reading.paste;
+        if paste.has_too_many_kernels() || paste.has_too_many_devices() {
             return Err(FormatError::new(format!(
                 "This text has more than {} kernels or {} GPUs. Paste only the part that you need.",
                 count(limits::PASTED_KERNELS as u64),
@@ -82,12 +76,16 @@ impl Reader {
             )));
         }
         if paste.devices.is_empty() && paste.kernels.is_empty() && paste.loose_profile.is_none() {
+            let reasons: String = paste
+                .notes
+                .iter()
+                .take(MOST_REASONS)
+                .flat_map(|note| [note, " "])
+                .collect();
             return Err(FormatError::new(format!(
-                "No GPU or kernel was found in this text. Blockwave understands {UNDERSTOOD}."
+                "No GPU or kernel was found in this text. {reasons}Blockwave understands {UNDERSTOOD}."
             )));
         }
-        // Only deviceQuery gives speeds, and its devices come first.
-        speeds.resize(paste.devices.len(), Speed::default());
         Ok(self.reading)
     }
 }

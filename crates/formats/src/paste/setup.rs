@@ -36,6 +36,11 @@ pub struct Setup {
     device_name: Option<String>,
     speed: Speed,
     kernel_name: Option<String>,
+    stream: u32,
+    /// What each tool has said of the kernel, with the source that its values have.
+    taken: Vec<(PastedKernel, String)>,
+    /// Another kernel, whose figures the last one has pushed out.
+    dropped: Option<String>,
     /// The kernel that gave the registers. Its shared memory may depend on the GPU.
     compiled: Option<PastedKernel>,
 }
@@ -81,7 +86,7 @@ impl Setup {
     pub fn take_read_device(&mut self, reading: &Reading, position: usize) {
         let found = reading.paste.devices.get(position);
         if let Some((device, &speed)) = found.zip(reading.speeds.get(position)) {
-            self.take_device(device);
+            self.take_device_from(device, reading.device_sources[position]);
             if speed != Speed::default() {
                 self.speed = speed;
             }
@@ -90,10 +95,27 @@ impl Setup {
 
     /// Replaces a pasted GPU as a whole, so that two cards never mix.
     pub fn take_device(&mut self, device: &Device) {
-        let source = device.tool.label();
-        let is_same_card = device.name.is_none()
-            && (device.capability.as_ref())
-                .is_none_or(|cc| *cc == self.get(Field::Capability).text);
+        self.take_device_from(device, device.tool.label());
+    }
+
+    fn take_device_from(&mut self, device: &Device, source: &str) {
+        let sm_count = device
+            .sm_count
+            .or(device.inferred_sm_count)
+            .map(|it| it.to_string());
+        let agrees = |field, value: &Option<String>| {
+            let known = self
+                .fields
+                .get(&field)
+                .filter(|_| !self.typed.contains(&field) || field == Field::Capability);
+            value
+                .as_ref()
+                .zip(known)
+                .is_none_or(|(value, known)| *value == known.text)
+        };
+        let is_same_card = (device.name.is_none() || device.name == self.device_name)
+            && agrees(Field::Capability, &device.capability)
+            && agrees(Field::SmCount, &sm_count);
         if !is_same_card {
             self.forget_pasted(&[Field::Capability, Field::SmCount]);
             self.device_name.clone_from(&device.name);
@@ -117,13 +139,46 @@ impl Setup {
         self.device_name = gpu.preset.map(str::to_owned);
     }
 
-    /// Takes what this kernel's tool knows about, and keeps the rest.
+    /// Takes the kernel at this position among a reading's, with its stream.
+    pub fn take_read_kernel(&mut self, reading: &Reading, position: usize) {
+        if let Some((kernel, details)) = reading
+            .paste
+            .kernels
+            .get(position)
+            .zip(reading.details.get(position))
+        {
+            self.take_kernel_from(kernel, details.source);
+            self.stream = details.stream.unwrap_or(self.stream);
+        }
+    }
+
+    /// Takes what this kernel's tool knows about, and keeps what other tools have said of the same kernel.
     pub fn take_kernel(&mut self, kernel: &PastedKernel) {
+        self.take_kernel_from(kernel, kernel.tool.label());
+    }
+
+    /// Forgets the figures that this kernel's must not be mixed with.
+    fn make_room_for(&mut self, kernel: &PastedKernel) {
+        self.dropped = None;
+        let clashes =
+            |it: &mut (PastedKernel, String)| it.0.tool == kernel.tool || !it.0.may_be(kernel);
+        for (earlier, source) in self.taken.extract_if(.., clashes) {
+            self.fields.retain(|_, known| known.source != source);
+            self.compiled.take_if(|it| it.tool == earlier.tool);
+            if earlier.tool != kernel.tool {
+                self.dropped = earlier.display_name();
+            }
+        }
+    }
+
+    fn take_kernel_from(&mut self, kernel: &PastedKernel, tool: &str) {
+        self.make_room_for(kernel);
         self.kernel_name = kernel.display_name().or(self.kernel_name.take());
         let source = match kernel.display_name() {
-            Some(name) => format!("{}, {name}", kernel.tool.label()),
-            None => kernel.tool.label().to_owned(),
+            Some(name) => format!("{tool}, {}", shortened(&name)),
+            None => tool.to_owned(),
         };
+        self.taken.push((kernel.clone(), source.clone()));
         if kernel.tool == Tool::LaunchCode {
             self.forget_pasted(&[Field::Blocks, Field::Threads, Field::DynamicShared]);
         }
@@ -210,6 +265,12 @@ impl Setup {
 
     /// A doubt about how the pastes fit together.
     pub fn warning(&self) -> Option<String> {
+        if let Some((dropped, name)) = self.dropped.as_deref().zip(self.kernel_name.as_deref()) {
+            let [dropped, name] = [dropped, name].map(shortened);
+            return Some(format!(
+                "The figures of {dropped} were dropped, because {name} is another kernel."
+            ));
+        }
         let arch = self.compiled.as_ref()?.arch.as_ref()?;
         let gpu = self.capability().ok()?;
         (arch.parse() != Ok(gpu)).then(|| {
@@ -232,6 +293,7 @@ impl Setup {
         let dynamic_bytes = self.read(Field::DynamicShared, small)?;
         let kernel = Kernel {
             name: self.kernel_name.as_deref().map(shortened),
+            stream: self.stream,
             blocks: Some(self.read(Field::Blocks, typed::dim)?),
             threads: self.read(Field::Threads, typed::dim)?,
             registers: Some(self.read(Field::Registers, small)?).filter(|&count| count > 0),

@@ -65,6 +65,9 @@ fn seeded() -> ProptestConfig {
     }
 }
 
+const CODE_WORDS: &str = "( ) { } [ ] ; , : = . & < > - \n \n\t n n 1 int dim3 const auto struct if else for do while switch case \
+    k<<< >>> k[ ]( main( def lambda triton cupy #if #define cudaLaunchKernel( __cluster_dims__ template namespace typedef try";
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -117,7 +120,7 @@ proptest! {
     }
 
     #[test]
-    fn pasted_text(bytes in mutated(pastes::READINGS.map(|(text, _)| text).to_vec())) {
+    fn pasted_text(bytes in mutated([&pastes::READINGS.map(|it| it.0)[..], &pastes::HARD].concat())) {
         let paste = accepted(paste::read(&bytes))?;
         let mut setup = Setup::default();
         paste.devices.iter().for_each(|device| setup.take_device(device));
@@ -127,6 +130,13 @@ proptest! {
             let shown = format!("{:?}", (kernel.label(None), setup.comparison(), setup.scenario()));
             prop_assert!(!shown.contains("NaN"), "{shown}");
         }
+    }
+
+    #[test]
+    fn pasted_words_in_any_order(words in prop::collection::vec(prop::sample::select(CODE_WORDS.split(' ').collect::<Vec<_>>()), 0..40)) {
+        let reading = accepted(paste::Reading::of(format!("k<<<n, 1>>>(); {} k[n, 1](); k<<<n, 1>>>", words.join(" ")).as_bytes()))?;
+        prop_assert_eq!(reading.details.len(), reading.paste.kernels.len());
+        prop_assert_eq!(reading.paste.kernels[0].blocks, None);
     }
 
     #[test]

@@ -7,6 +7,8 @@ mod exports;
 mod fuzz;
 mod knobs;
 mod links;
+mod pasted_code;
+mod pasted_traces;
 mod pastes;
 mod projects;
 mod recordings;

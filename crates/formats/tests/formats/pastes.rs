@@ -61,6 +61,7 @@ pub const READINGS: [(&str, &[&str]); 8] = [
         &[
             "unnamed GPU (compute capability 9.0, 132 SMs)",
             "saxpy (grid dim3(64, 32), block 128, 16 registers, 10,000 bytes dynamic shared)",
+            "saxpy (grid dim3(64, 32), block 128, 16 registers, 10,000 bytes dynamic shared)",
         ],
     ),
     (
@@ -76,6 +77,23 @@ pub const READINGS: [(&str, &[&str]); 8] = [
             "multiply<float, TILE> (grid dim3(63, 63), block dim3(16, 16), 2,048 bytes dynamic shared)",
         ],
     ),
+];
+
+/// More kinds, whose readings the command-line tool's tests check.
+pub const HARD: [&str; 13] = [
+    fixture!("hard/streams.txt"),
+    fixture!("hard/helper.txt"),
+    fixture!("hard/argv-default.txt"),
+    fixture!("hard/cluster.txt"),
+    fixture!("hard/ifdef.txt"),
+    fixture!("hard/nsys-trace.txt"),
+    fixture!("hard/nvprof-trace.txt"),
+    fixture!("hard/nvlink-targets.txt"),
+    fixture!("hard/torch-trace.txt"),
+    fixture!("hard/torch-properties.txt"),
+    fixture!("hard/numba-launch.txt"),
+    fixture!("hard/triton-launch.txt"),
+    fixture!("hard/cupy-launch.txt"),
 ];
 
 fn paste(text: &str) -> Paste {

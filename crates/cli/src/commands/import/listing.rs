@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
-use blockwave_formats::paste::{Device, Field, PastedKernel, Reading, Setup, Speed};
+use blockwave_formats::paste::{Details, Device, Field, PastedKernel, Reading, Setup};
 use blockwave_sim::gpu::Capability;
 use serde_json::{Value, json};
 
 use crate::output::Output;
 
-pub(super) fn to_json(Reading { paste, speeds }: &Reading, gpu: Option<Capability>) -> Value {
-    let device = |(device, speed): (&Device, &Speed)| {
+pub(super) fn to_json(reading: &Reading, gpu: Option<Capability>) -> Value {
+    let paste = &reading.paste;
+    let device = |(position, device): (usize, &Device)| {
+        let speed = reading.speeds[position];
         json!({
-            "tool": device.tool.label(),
+            "tool": reading.device_sources[position],
             "name": device.name,
             "compute_capability": device.capability,
             "sm_count": device.sm_count,
@@ -27,9 +29,9 @@ pub(super) fn to_json(Reading { paste, speeds }: &Reading, gpu: Option<Capabilit
             "shared_bytes_per_block": device.shared_bytes_per_block,
         })
     };
-    let kernel = |kernel: &PastedKernel| {
+    let kernel = |(kernel, details): (&PastedKernel, &Details)| {
         json!({
-            "tool": kernel.tool.label(),
+            "tool": details.source,
             "name": kernel.name,
             "demangled_name": kernel.display_name(),
             "arch": kernel.arch,
@@ -42,41 +44,45 @@ pub(super) fn to_json(Reading { paste, speeds }: &Reading, gpu: Option<Capabilit
             "dynamic_shared_bytes": kernel.dynamic_shared_bytes,
             "blocks": kernel.blocks,
             "threads": kernel.threads,
+            "cluster": details.cluster,
+            "stream": details.stream,
+            "duration_us": details.duration_us,
             "profile": kernel.profile,
         })
     };
     json!({
-        "devices": paste.devices.iter().zip(speeds).map(device).collect::<Vec<_>>(),
-        "kernels": paste.kernels.iter().map(kernel).collect::<Vec<_>>(),
+        "devices": paste.devices.iter().enumerate().map(device).collect::<Vec<_>>(),
+        "kernels": paste.kernels.iter().zip(&reading.details).map(kernel).collect::<Vec<_>>(),
         "loose_profile": paste.loose_profile,
         "notes": paste.notes,
     })
 }
 
 pub(super) fn print(
-    Reading { paste, speeds }: &Reading,
+    reading: &Reading,
     setup: &Setup,
     questions: &[String],
     out: &mut Output,
 ) -> io::Result<()> {
+    let (paste, speeds) = (&reading.paste, &reading.speeds);
     let gpu = setup.get(Field::Capability).text.parse().ok();
     for ((device, speed), number) in paste.devices.iter().zip(speeds).zip(1..) {
         writeln!(
             out,
             "GPU {number}, from {}: {}",
-            device.tool.label(),
+            reading.device_sources[number - 1],
             device.label()
         )?;
         if let Some(speed) = speed.label() {
             writeln!(out, "  {speed}")?;
         }
     }
-    for (kernel, number) in paste.kernels.iter().zip(1..) {
+    for (details, number) in reading.details.iter().zip(1..) {
         writeln!(
             out,
             "Kernel {number}, from {}: {}",
-            kernel.tool.label(),
-            kernel.label(gpu)
+            details.source,
+            reading.label(number - 1, gpu)
         )?;
     }
     if let Some(profile) = &paste.loose_profile {

@@ -1,9 +1,10 @@
 mod listing;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use blockwave_formats::paste::{Field, Paste, PastedKernel, Reading, Setup};
+use blockwave_formats::paste::{Field, Paste, Reading, Setup};
 use blockwave_formats::scenario_file;
 use blockwave_sim::gpu::{Capability, Gpu};
 
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     /// Print a scenario for `blockwave run`
     #[arg(long)]
     scenario: bool,
-    /// Use this kernel, by its number in the listing; may be repeated
+    /// Use this kernel, by its number in the listing. Repeat it for several kernels, or for what several tools say of one
     #[arg(long, value_name = "N")]
     kernel: Vec<usize>,
     /// Use this GPU, by its number in the listing
@@ -52,14 +53,15 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
     for path in &args.files {
         reading.append(input::read(path, Reading::of)?);
     }
-    let (setup, paste) = (setup(args, &reading)?, &reading.paste);
+    let setups = setups(args, &reading)?;
+    let (setup, paste) = (&setups[0], &reading.paste);
     if args.json {
         let capability: Option<Capability> = setup.get(Field::Capability).text.parse().ok();
         return Ok(out.json(&listing::to_json(&reading, capability))?);
     }
-    let questions = questions(args, paste, &setup);
+    let questions = questions(args, paste, &setups);
     if !args.scenario {
-        return Ok(listing::print(&reading, &setup, &questions, out)?);
+        return Ok(listing::print(&reading, setup, &questions, out)?);
     }
     if !questions.is_empty() {
         let questions = questions.join("\n  ");
@@ -67,37 +69,57 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
             "A scenario still needs:\n  {questions}"
         )));
     }
-    paste
-        .notes
-        .iter()
-        .chain(&setup.warning())
-        .for_each(output::aside);
-    Ok(write!(
-        out,
-        "{}",
-        scenario_file::to_toml(&setup.scenario()?)
-    )?)
+    let warnings: Vec<String> = setups.iter().filter_map(Setup::warning).collect();
+    paste.notes.iter().chain(&warnings).for_each(output::aside);
+    let mut scenario = setup.scenario()?;
+    for other in &setups[1..] {
+        let other = other.scenario()?;
+        if other.gpu != scenario.gpu {
+            return Err(Failure::Input(
+                "These kernels ran on different GPUs. Choose one with --device N.".to_owned(),
+            ));
+        }
+        scenario.kernels.extend(other.kernels);
+    }
+    Ok(write!(out, "{}", scenario_file::to_toml(&scenario))?)
 }
 
-fn setup(args: &Args, reading: &Reading) -> Result<Setup, Failure> {
-    let (mut setup, paste) = (Setup::default(), &reading.paste);
-    let chosen_kernels: Vec<&PastedKernel> = match args.kernel[..] {
-        [] => paste.undisputed_kernels().collect(),
-        _ => (args.kernel.iter())
-            .map(|&number| numbered(&paste.kernels, number, "--kernel"))
-            .collect::<Result<_, _>>()?,
+/// One for each of the scenario's kernels, and at least one.
+fn setups(args: &Args, reading: &Reading) -> Result<Vec<Setup>, Failure> {
+    let position =
+        |&number: &usize| numbered(&reading.paste.kernels, number, "--kernel").map(|_| number - 1);
+    let groups = match args.kernel[..] {
+        [] => vec![reading.paste.undisputed_positions()],
+        _ => reading.grouped(
+            &args
+                .kernel
+                .iter()
+                .map(position)
+                .collect::<Result<Vec<_>, _>>()?,
+        ),
     };
+    groups
+        .iter()
+        .map(|group| setup(args, reading, group))
+        .collect()
+}
+
+fn setup(args: &Args, reading: &Reading, kernels: &[usize]) -> Result<Setup, Failure> {
+    let (mut setup, paste) = (Setup::default(), &reading.paste);
     match args.device {
         Some(number) => {
             numbered(&paste.devices, number, "--device")?;
             setup.take_read_device(reading, number - 1);
         }
-        None => (0..paste.undisputed_devices().count())
-            .for_each(|position| setup.take_read_device(reading, position)),
+        None => {
+            let ran_on = kernels.iter().filter_map(|&it| paste.kernels[it].device);
+            let devices = (0..paste.undisputed_devices().count()).chain(ran_on);
+            devices.for_each(|position| setup.take_read_device(reading, position));
+        }
     }
-    chosen_kernels
-        .into_iter()
-        .for_each(|kernel| setup.take_kernel(kernel));
+    kernels
+        .iter()
+        .for_each(|&position| setup.take_read_kernel(reading, position));
 
     let spec = args.gpu.spec();
     let gpu = Gpu::from_spec(&spec)?;
@@ -133,13 +155,14 @@ fn numbered<'a, T>(items: &'a [T], number: usize, option: &str) -> Result<&'a T,
 }
 
 /// What stands between the pastes and a scenario.
-fn questions(args: &Args, paste: &Paste, setup: &Setup) -> Vec<String> {
-    let missing = setup.missing();
+fn questions(args: &Args, paste: &Paste, setups: &[Setup]) -> Vec<String> {
+    let missing: BTreeSet<Field> = setups.iter().flat_map(Setup::missing).collect();
     let mut questions = Vec::new();
     if missing.contains(&Field::Capability) && paste.devices.len() > 1 {
         questions.push("--device N, to choose among the GPUs".to_owned());
     }
-    if args.kernel.is_empty() && paste.undisputed_kernels().count() < paste.kernels.len() {
+    let settled: Vec<_> = paste.undisputed_kernels().map(|it| it.tool).collect();
+    if args.kernel.is_empty() && paste.kernels.iter().any(|it| !settled.contains(&it.tool)) {
         questions.push("--kernel N, to choose among the kernels".to_owned());
     }
     if !questions.is_empty() {

@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 
 use blockwave_sim::scenario::Dim;
 
-use super::{Device, Paste, PastedKernel, Profile, Tool, text};
+use super::reading::Streams;
+use super::traces::tables::microseconds_in;
+use super::{Details, Device, PastedKernel, Profile, Reading, Speed, Tool, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Metric {
@@ -28,11 +30,17 @@ enum Metric {
     LimitBarriers,
     Theoretical,
     Achieved,
+    Duration,
+    GridAxis(u8),
+    BlockAxis(u8),
+    DeviceSms,
+    Major,
+    Minor,
 }
 
 /// Each metric's label on the details page, and its name on the raw page.
 #[rustfmt::skip]
-const METRICS: [(Metric, &str, &str); 16] = [
+const METRICS: [(Metric, &str, &str); 26] = [
     (Metric::BlockSize, "Block Size", "launch__block_size"),
     (Metric::GridSize, "Grid Size", "launch__grid_size"),
     (Metric::Registers, "Registers Per Thread", "launch__registers_per_thread"),
@@ -49,6 +57,16 @@ const METRICS: [(Metric, &str, &str); 16] = [
     (Metric::LimitBarriers, "Block Limit Barriers", "launch__occupancy_limit_barriers"),
     (Metric::Theoretical, "Theoretical Occupancy", "sm__maximum_warps_per_active_cycle_pct"),
     (Metric::Achieved, "Achieved Occupancy", "sm__warps_active.avg.pct_of_peak_sustained_active"),
+    (Metric::Duration, "Duration", "gpu__time_duration.sum"),
+    (Metric::GridAxis(0), "", "launch__grid_dim_x"),
+    (Metric::GridAxis(1), "", "launch__grid_dim_y"),
+    (Metric::GridAxis(2), "", "launch__grid_dim_z"),
+    (Metric::BlockAxis(0), "", "launch__block_dim_x"),
+    (Metric::BlockAxis(1), "", "launch__block_dim_y"),
+    (Metric::BlockAxis(2), "", "launch__block_dim_z"),
+    (Metric::Major, "", "device__attribute_compute_capability_major"),
+    (Metric::Minor, "", "device__attribute_compute_capability_minor"),
+    (Metric::DeviceSms, "", "device__attribute_multiprocessor_count"),
 ];
 
 /// Half of the last digit that is printed.
@@ -61,31 +79,39 @@ struct Record {
     capability: Option<String>,
     grid: Option<Dim>,
     block: Option<Dim>,
+    stream: Option<u32>,
     metrics: BTreeMap<Metric, f64>,
     /// Whether it sums up launches of different sizes.
     varies: bool,
     has_rounded_bytes: bool,
 }
 
-pub(super) fn read(output: &str, paste: &mut Paste) {
+pub(super) fn read(output: &str, reading: &mut Reading) {
+    let mut streams = Streams::default();
     for record in table::records(output)
         .into_iter()
         .chain(report::records(output))
     {
-        if paste.has_too_many_devices() {
+        if reading.paste.has_too_many_devices() {
             return;
         }
-        record.add_to(paste);
+        record.add_to(reading, &mut streams);
     }
 }
 
 impl Metric {
     fn named(name: &str) -> Option<Self> {
-        let name = name.trim_start_matches(['#', ' ']).trim_end();
+        // With `--print-metric-name label-name` it has both.
+        let raw = name
+            .split([' ', '(', ')', '[', ']'])
+            .rfind(|word| word.contains("__"));
+        let name = raw.unwrap_or(name.trim_start_matches(['#', ' ']).trim_end());
         let mut known = METRICS.into_iter();
         Some(
             known
-                .find(|(_, label, raw)| name == *label || name.eq_ignore_ascii_case(raw))?
+                .find(|(_, label, raw)| {
+                    name == *label && !name.is_empty() || name.eq_ignore_ascii_case(raw)
+                })?
                 .0,
         )
     }
@@ -95,7 +121,7 @@ impl Record {
     /// Takes one value, or a summary's minimum, maximum and average.
     fn set(&mut self, metric: Metric, unit: &str, values: &[f64]) {
         let value = match *values {
-            [_, _, average] if metric == Metric::Achieved => average,
+            [_, _, average] if matches!(metric, Metric::Achieved | Metric::Duration) => average,
             [least, most, _] => {
                 self.varies |= least != most;
                 most
@@ -103,6 +129,12 @@ impl Record {
             [value, ..] => value,
             [] => return,
         };
+        if metric == Metric::Duration {
+            let rounded = |scale: f64| (value * scale * 1e3).round() / 1e3;
+            return self
+                .metrics
+                .extend(microseconds_in(unit).map(|it| (metric, rounded(it))));
+        }
         let scale = match unit.split('/').next() {
             Some("Kbyte" | "KB") => 1e3,
             Some("Mbyte" | "MB") => 1e6,
@@ -121,33 +153,53 @@ impl Record {
         text::to_whole(*self.metrics.get(&metric)?)
     }
 
-    fn add_to(self, paste: &mut Paste) {
+    fn add_to(self, reading: &mut Reading, streams: &mut Streams) {
+        let shape = |axis: fn(u8) -> Metric| {
+            let [x, y, z] = [0, 1, 2].map(|it| self.whole(axis(it)).map(u64::from));
+            Some(Dim {
+                x: x?,
+                y: y?,
+                z: z?,
+            })
+        };
         let size = |metric| Some(Dim::from(*self.metrics.get(&metric)? as u64));
         let mut kernel = PastedKernel {
             registers: self.whole(Metric::Registers),
             printed_shared_bytes: self.whole(Metric::StaticShared),
             dynamic_shared_bytes: self.whole(Metric::DynamicShared),
-            blocks: self.grid.or(size(Metric::GridSize)),
-            threads: self.block.or(size(Metric::BlockSize)),
+            blocks: self
+                .grid
+                .or(shape(Metric::GridAxis))
+                .or(size(Metric::GridSize)),
+            threads: self
+                .block
+                .or(shape(Metric::BlockAxis))
+                .or(size(Metric::BlockSize)),
             profile: Some(self.profile()).filter(|profile| *profile != Profile::default()),
             ..PastedKernel::new(Tool::NsightCompute, self.name.as_deref())
         };
         if kernel.blocks.or(kernel.threads).is_none() && kernel.registers.is_none() {
             if kernel.profile.is_some() {
-                paste.loose_profile = kernel.profile;
-                paste.notes.push(
+                reading.paste.loose_profile = kernel.profile;
+                reading.note(
                     "These are Nsight Compute's results without their inputs: the block size, \
                      grid size, registers and shared memory are missing. Paste the Launch \
-                     Statistics section too."
-                        .to_owned(),
+                     Statistics section too.",
                 );
             }
             return;
         }
         let device = self.device(&kernel);
-        paste.notes.extend(self.notes(device.as_ref()));
-        kernel.device = device.map(|device| position_of(device, &mut paste.devices));
-        paste.kernels.push(kernel);
+        self.notes(device.as_ref())
+            .for_each(|note| reading.note(note));
+        kernel.device = device.map(|device| position_of(device, reading));
+        let details = Details {
+            stream: self.stream.map(|id| streams.number_of_profiled(id)),
+            cluster: self.whole(Metric::ClusterSize).filter(|&blocks| blocks > 0),
+            duration_us: self.metrics.get(&Metric::Duration).copied(),
+            ..Details::of(Tool::NsightCompute.label())
+        };
+        reading.add_kernel(kernel, details);
     }
 
     fn profile(&self) -> Profile {
@@ -166,9 +218,19 @@ impl Record {
     }
 
     fn device(&self, kernel: &PastedKernel) -> Option<Device> {
-        let sm_count = self.whole(Metric::SmCount);
-        (sm_count.is_some() || self.capability.is_some()).then(|| Device {
-            capability: self.capability.clone(),
+        let sm_count = self
+            .whole(Metric::SmCount)
+            .or(self.whole(Metric::DeviceSms));
+        let version = || {
+            Some(format!(
+                "{}.{}",
+                self.whole(Metric::Major)?,
+                self.whole(Metric::Minor)?
+            ))
+        };
+        let capability = self.capability.clone().or_else(version);
+        (sm_count.is_some() || capability.is_some()).then(|| Device {
+            capability,
             sm_count,
             inferred_sm_count: inferred_sm_count(kernel).filter(|_| sm_count.is_none()),
             ..Device::new(Tool::NsightCompute)
@@ -206,15 +268,15 @@ impl Profile {
 }
 
 /// Launches on one GPU share its entry, even if only some of them give away its SM count.
-fn position_of(device: Device, devices: &mut Vec<Device>) -> usize {
+fn position_of(device: Device, reading: &mut Reading) -> usize {
+    let devices = &mut reading.paste.devices;
     let sms = |device: &Device| device.sm_count.or(device.inferred_sm_count);
     let same = devices.iter().position(|known| {
         known.capability == device.capability
             && (sms(known).zip(sms(&device))).is_none_or(|(one, other)| one == other)
     });
     let Some(position) = same else {
-        devices.push(device);
-        return devices.len() - 1;
+        return reading.add_device(device, Speed::default(), Tool::NsightCompute.label());
     };
     let known = &mut devices[position];
     known.sm_count = known.sm_count.or(device.sm_count);

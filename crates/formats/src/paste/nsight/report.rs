@@ -57,6 +57,8 @@ fn header(line: &str) -> Option<Record> {
     Some(Record {
         name: names::in_signature(signature).map(str::to_owned),
         capability: (details.split_once("CC ")).and_then(|(_, after)| text::capability(after)),
+        stream: (details.split_once("Stream "))
+            .and_then(|(_, after)| text::whole(after.split([',', ' ']).next()?)),
         grid: shapes.map(|(_, grid, _)| grid),
         block: shapes.map(|(.., block)| block),
         ..Record::default()
@@ -67,13 +69,11 @@ fn header(line: &str) -> Option<Record> {
 fn metric_line(line: &str) -> Option<(Metric, &str, Vec<f64>)> {
     let (name_and_unit, values) = line.split_at(line.find(|c: char| c.is_ascii_digit())?);
     let name_and_unit = name_and_unit.trim_end_matches([' ', '\t', '|', ':']);
-    let (metric, unit) = Metric::named(name_and_unit)
-        .map(|metric| (metric, ""))
-        .or_else(|| {
-            let (name, unit) = name_and_unit.rsplit_once([' ', '\t'])?;
-            let metric = Metric::named(name.trim_end_matches([' ', '\t', '|']))?;
-            Some((metric, unit.trim_matches(['[', ']'])))
-        })?;
+    let with_unit = (name_and_unit.rsplit_once([' ', '\t'])).and_then(|(name, unit)| {
+        let metric = Metric::named(name.trim_end_matches([' ', '\t', '|']))?;
+        Some((metric, unit.trim_matches(['[', ']'])))
+    });
+    let (metric, unit) = with_unit.or_else(|| Some((Metric::named(name_and_unit)?, "")))?;
     let mut numbers: Vec<String> = Vec::new();
     let mut is_adjacent = false;
     for word in values.split([' ', '\t', '|']) {

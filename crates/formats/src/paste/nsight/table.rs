@@ -10,7 +10,7 @@ const KERNEL_COLUMN: &str = "kernel name";
 
 /// Where each column that matters stands.
 struct Columns {
-    launch: [Option<usize>; 5],
+    launch: [Option<usize>; 6],
     metric: [Option<usize>; 3],
     summary: [Option<usize>; 3],
     raw_metrics: Vec<(usize, Metric)>,
@@ -29,7 +29,7 @@ pub(super) fn records(output: &str) -> Vec<Record> {
         let launch = columns
             .launch
             .map(|column| cell(column).unwrap_or_default());
-        let [_, name, capability, grid, block] = launch;
+        let [_, name, capability, grid, block, stream] = launch;
         if name.is_empty() || name.eq_ignore_ascii_case(KERNEL_COLUMN) {
             if row.iter().any(|cell| cell.contains("byte")) {
                 units = row;
@@ -45,6 +45,7 @@ pub(super) fn records(output: &str) -> Vec<Record> {
                 capability: text::capability(&format!("{capability}.0")),
                 grid: shape(grid),
                 block: shape(block),
+                stream: text::whole(stream),
                 ..Record::default()
             });
         }
@@ -95,7 +96,15 @@ impl Columns {
         let mut raw_metrics: Vec<_> = header.iter().enumerate().filter_map(raw).collect();
         raw_metrics.truncate(super::METRICS.len());
         Self {
-            launch: ["ID", KERNEL_COLUMN, "CC", "Grid Size", "Block Size"].map(find),
+            launch: [
+                "ID",
+                KERNEL_COLUMN,
+                "CC",
+                "Grid Size",
+                "Block Size",
+                "Stream",
+            ]
+            .map(find),
             metric: ["Metric Name", "Metric Unit", "Metric Value"].map(find),
             summary: ["Minimum", "Maximum", "Average"].map(find),
             raw_metrics,
