@@ -179,3 +179,16 @@ test("pasting only a GPU keeps the real kernel, and ends the guess", async (t) =
   await expectText(page.getByRole("status"), /bottleneck/);
   assert.doesNotMatch(await page.getByRole("main").innerText(), /guess/);
 });
+
+test("a profiled launch is chosen from a trace, and another kernel's launch pushes it out", async (t) => {
+  const page = await openPage(t);
+  const { dialog, paste } = await openDialog(page);
+  await paste(await fixture("hard/nvprof-trace.txt"));
+  await dialog.getByRole("combobox", { name: "Kernel from nvprof" }).selectOption({ index: 1 });
+  await expectField(page, "Grid size", "40x30");
+  await expectField(page, "Registers", "22");
+  await paste(await fixture("hard/helper.txt"));
+  await expectField(page, "Grid size", "26");
+  await expectField(page, "Registers", "");
+  await expectText(dialog, /figures of sobel were dropped, because gamma_fix is another kernel/);
+});

@@ -205,6 +205,10 @@ impl Front {
 
     /// With the spelling that the student may have meant.
     pub(super) fn undeclared<T>(&self, name: Token) -> Result<T> {
+        // A survey shows no message, and the search is slow.
+        if self.is_surveying {
+            return fail(name.at, "");
+        }
         let text = self.spelling(name.symbol);
         let around = self
             .outwards(self.here.scope)

@@ -21,11 +21,7 @@ pub struct Reader {
 
 const PASSES: [fn(&mut Reader); 13] = [
     |it| it.source = text::with_plain_characters(&it.source),
-    |it| {
-        if traces::pytorch::read(&it.source, &mut it.reading) {
-            it.source.clear();
-        }
-    },
+    |it| traces::pytorch::read(&mut it.source, &mut it.reading),
     |it| it.output = text::without_prefixes(&it.source),
     |it| device_query::read(&it.output, &mut it.reading),
     |it| torch::read(&it.output, &mut it.reading),

@@ -36,6 +36,7 @@ fn check(cases: &[(&str, &str)]) {
 #[test]
 fn cuda_is_worked_out_as_a_compiler_would() {
     check(&[
+        ("int x, y; x = y = 1 << 3; k<<<x, y>>>();", "8/8"),
         (
             "int main(int c, char *v[]) { int n = c > 1 ? std::stoi(v[1]) : 9; k<<<n, 1>>>(); }",
             "9/1",

@@ -47,7 +47,12 @@ fn what_is_not_read_is_named() {
         notes[0].starts_with("1 row of the trace could not be read"),
         "{notes:?}"
     );
+    assert_eq!(labels(&trace.replace("(40 30 1)", "(30 1)")).len(), 1);
     let torch = include_str!("../fixtures/pastes/hard/torch-trace.txt");
+    assert_eq!(
+        labels(&format!("```json\n{torch}```\nk<<<1, 2>>>();")).len(),
+        3
+    );
     assert_refused(
         Reading::of(&torch.as_bytes()[..900]),
         "This trace is not whole",

@@ -19,7 +19,6 @@ use crate::{Options, SourceFile, limits};
 
 /// Far less than a program may have, so that an ordinary thread's stack is enough.
 const NESTING: u32 = 40;
-const FAILURE_STEPS: u64 = 1_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Survey {
@@ -125,10 +124,7 @@ impl Surveyor<'_> {
     fn attempt<T>(&mut self, at: usize, read: impl FnOnce(&mut Front) -> Result<T>) -> Option<T> {
         let front = &mut self.front;
         (front.here.index, front.depth, front.limit_passed) = (at, limits::NESTING - NESTING, None);
-        let result = front.attempt(read);
-        // A message about an unknown name takes long to make.
-        front.steps += if result.is_none() { FAILURE_STEPS } else { 0 };
-        result
+        front.attempt(read)
     }
 
     fn is_spent(&mut self) -> bool {

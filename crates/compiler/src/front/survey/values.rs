@@ -12,6 +12,9 @@ use crate::token::Token;
 use crate::tree::{Expression, Form, LocalId, Marks, Statement};
 use crate::types::Type;
 
+/// In tokens.
+const LONGEST_CHAIN: usize = 64;
+
 #[derive(Clone)]
 pub(super) enum Known {
     Number(u64),
@@ -126,8 +129,11 @@ impl Surveyor<'_> {
         let written = self.outline.written.get(&name.symbol);
         let is_shared = written.is_some_and(|it| !it.iter().all(|at| self.function.0.contains(at)));
         if let Some(id) = self.variable(name) {
-            self.front
-                .put(id, value.filter(|_| id >= self.function.1 || !is_shared));
+            let is_alias = self.front.types.is_reference(self.front.body.locals[id].ty);
+            self.front.put(
+                id,
+                value.filter(|_| !is_alias && (id >= self.function.1 || !is_shared)),
+            );
         }
     }
 
@@ -234,6 +240,16 @@ impl Surveyor<'_> {
             && let Some(specifiers) = self.attempt(at, Front::specifiers)
         {
             return self.declarators(&specifiers, self.front.here.index..tokens.end);
+        }
+        if [at + 1, at + 3].map(|it| self.fixed(it)) == ["="; 2]
+            && tokens.len() <= LONGEST_CHAIN
+            && let Some(id) = self.variable(name)
+        {
+            // In `a = b = 1`, `a` gets what `b` then holds.
+            self.follow(at + 2..tokens.end);
+            let ty = self.front.body.locals[id].ty;
+            let value = self.worked_out(at + 2..at + 3, |front, value| front.convert(value, ty));
+            return self.set(name, value);
         }
         let operator = if self.fixed(at + 1) == "." {
             at + 3

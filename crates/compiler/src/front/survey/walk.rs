@@ -8,6 +8,7 @@ use crate::token::TokenKind;
 
 /// Statements within statements, such as a chain of `else if`.
 const DEEPEST: u32 = 100;
+const MOST_SPECIFIERS: usize = 8;
 
 impl Surveyor<'_> {
     pub(super) fn block(&mut self, tokens: Range<usize>) {
@@ -121,7 +122,8 @@ impl Surveyor<'_> {
     fn declares_at(&self, tokens: Range<usize>) -> bool {
         let mut words = self.front.tokens[tokens.clone()].iter();
         self.fixed(tokens.start) == "template"
-            || words.all(|it| it.kind == TokenKind::Word && !it.is_name())
+            || tokens.len() <= MOST_SPECIFIERS
+                && words.all(|it| it.kind == TokenKind::Word && !it.is_name())
     }
 
     fn branches(&mut self, tokens: Range<usize>) {

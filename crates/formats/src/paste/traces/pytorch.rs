@@ -38,18 +38,27 @@ struct Event {
     args: Value,
 }
 
-/// Says whether the text is such a file.
-pub(in crate::paste) fn read(source: &str, reading: &mut Reading) -> bool {
-    if !source.trim_start().starts_with('{') || !source.contains("\"traceEvents\"") {
-        return false;
-    }
-    match serde_json::from_str(source) {
-        Ok(trace) => add(trace, reading),
-        Err(error) => reading.note(format!(
+/// Takes the trace out of the text, since its names would look like code.
+pub(in crate::paste) fn read(source: &mut String, reading: &mut Reading) {
+    let Some(key) = source.find("\"traceEvents\"") else {
+        return;
+    };
+    let start = source[..key]
+        .rfind("\n{")
+        .or(source.find('{'))
+        .unwrap_or(key);
+    let mut values = serde_json::Deserializer::from_str(&source[start..]).into_iter();
+    let (trace, end) = (values.next(), start + values.byte_offset());
+    match trace {
+        Some(Ok(trace)) => {
+            add(trace, reading);
+            source.replace_range(start..end, "\n");
+        }
+        Some(Err(error)) => reading.note(format!(
             "This trace is not whole, so it was not read: {error}."
         )),
+        None => {}
     }
-    true
 }
 
 fn add(trace: Trace, reading: &mut Reading) {

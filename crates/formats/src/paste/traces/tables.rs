@@ -206,11 +206,9 @@ impl Table {
         let shape = |column| {
             let cells = row.iter().filter(|it| it.0 == column);
             let axes = cells.flat_map(|it| it.2.trim_matches(['(', ')']).split_whitespace());
-            Dim::from_axes(
-                &axes
-                    .map(|axis| text::whole(axis).map(u64::from))
-                    .collect::<Option<Vec<_>>>()?,
-            )
+            let axes: Option<Vec<u64>> =
+                axes.map(|axis| text::whole(axis).map(u64::from)).collect();
+            Dim::from_axes(&axes.filter(|axes| axes.len() == 3)?)
         };
         let bytes = |column| {
             let (value, unit) = amount(column)?;
