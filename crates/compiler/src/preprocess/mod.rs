@@ -32,7 +32,7 @@ pub(crate) struct Preprocessed {
     pub tokens: Vec<Token>,
     /// Whether the device's code may differ from the host's.
     pub asks_for_architecture: bool,
-    /// Of a fragment's `#if`s and their kin that were passed over.
+    /// Of a fragment's `#if`s that were passed over, and of launches that are switched off.
     pub unread_lines: Vec<u32>,
 }
 
@@ -179,6 +179,12 @@ impl Preprocessor<'_> {
                     }
                 }
                 _ if is_active => lines.extend_from_slice(line),
+                _ if line
+                    .windows(2)
+                    .any(|pair| pair[0].is("<<") && pair[1].is("<")) =>
+                {
+                    self.unread_lines.push(line[0].at.line)
+                }
                 _ => {}
             }
         }

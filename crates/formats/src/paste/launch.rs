@@ -25,12 +25,18 @@ pub(super) fn read(source: &str, reading: &mut Reading) {
     if found.has_arguments && !found.launches.is_empty() {
         reading.note("These are the sizes when the program is run without arguments. Arguments may change them.");
     }
+    if source
+        .lines()
+        .any(|line| line.contains("nvcc ") && line.contains(" -D"))
+    {
+        reading.note("The -D options of nvcc were not applied. If they set a size, write them as #define lines above the code.");
+    }
     for launch in found.launches {
         add(launch, has_opt_in, &mut streams, reading);
     }
     for line in found.unread_lines {
         reading.note(format!(
-            "The launch or the #if on line {} was not understood, and was passed over.",
+            "The launch or the #if on line {} was passed over. It is switched off, or it can't be read.",
             count(line)
         ));
     }

@@ -25,14 +25,23 @@ pub(super) fn with_plain_characters(text: &str) -> String {
 /// Drops what quoting, commenting or Visual Studio (`1>`) put before each line. Tabs stay,
 /// since they may stand for a table's empty cells.
 pub(super) fn without_prefixes(text: &str) -> String {
+    let mut project = 0u32;
     let bare_lines = text.lines().map(|line| {
-        let project = line.trim_start_matches(['>', ' ']);
-        let project = project.trim_start_matches(|c: char| c.is_ascii_digit());
-        let line = project.strip_prefix('>').unwrap_or(line);
-        line.trim_start_matches(['>', '|', '#', '/', '*', ' '])
+        let numbered = line.trim_start_matches(['>', ' ']).split_once('>');
+        let numbered = numbered.and_then(|(number, rest)| Some((number.parse().ok()?, rest)));
+        let bare;
+        (project, bare) = numbered.unwrap_or((project, line));
+        (
+            project,
+            bare.trim_start_matches(['>', '|', '#', '/', '*', ' ']),
+        )
     });
-    bare_lines
-        .flat_map(|line| [line.trim_end(), "\n"])
+    // Projects that are built at the same time mix their lines.
+    let mut lines: Vec<(u32, &str)> = bare_lines.collect();
+    lines.sort_by_key(|line| line.0);
+    lines
+        .into_iter()
+        .flat_map(|line| [line.1.trim_end(), "\n"])
         .collect()
 }
 

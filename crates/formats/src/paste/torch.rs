@@ -23,7 +23,9 @@ pub(super) fn read(output: &str, reading: &mut Reading) {
             sm_count: number("multi_processor_count"),
             ..Device::new(Tool::DeviceQuery)
         };
-        if device.capability.is_some() || device.sm_count.is_some() {
+        if printed.contains("'gfx") {
+            reading.note("PyTorch's properties of an AMD GPU were not read. Blockwave simulates only NVIDIA's.");
+        } else if device.capability.is_some() || device.sm_count.is_some() {
             reading.add_device(device, Speed::default(), "PyTorch");
         }
     }

@@ -129,6 +129,12 @@ fn what_may_have_changed_stays_unknown() {
         "int n = 4; for (int n : sizes) k<<<n, 1>>>();",
         "dim3 n(4); n.x = width(); k<<<n, 1>>>();",
         "void f() { static int n = 4; k<<<n, 1>>>(); n++; }",
+        "int n = 4; if (small) goto run; n = 8; run: k<<<n, 1>>>();",
+        "int n = 4; again: k<<<n, 1>>>(); n /= 2; if (n) goto again;",
+        "struct S { int n = 4; S(int x) : n(x) {} void go() { k<<<n, 1>>>(); } };",
+        "const int n = 4; struct S { void go() { k<<<n, 1>>>(); } int n; };",
+        "int n = 4; std::tie(g, n) = sizes(); k<<<n, 1>>>();",
+        "const int n = 4; void f() { auto [g, n] = sizes(); k<<<n, 1>>>(); }",
         "int n = rand(); k<<<n, 1>>>();",
         "extern const int n; k<<<n, 1>>>();",
         "int forever(int x) { return forever(x); } int n = forever(1); k<<<n, 1>>>();",
@@ -143,6 +149,14 @@ fn streams_are_numbered_by_first_use() {
         k<<<1, 1, 0, s[2 - 1]>>>(); k<<<1, 1, 0, NULL>>>(); for (int i = 0; i < 2; i++) k<<<1, 1, 0, s[i]>>>();";
     let streams: Vec<_> = read(code).details.iter().map(|it| it.stream).collect();
     assert_eq!(streams, [Some(1), Some(0), Some(2), Some(1), Some(0), None]);
+    for code in [
+        "cudaStreamCreate(&s); k<<<1, 1, 0, s>>>(); auto t = s; k<<<1, 1, 0, t>>>();
+         cudaStreamCreate(&s); k<<<1, 1, 0, s>>>(); k<<<1, 1, 0, cudaStreamLegacy>>>();",
+        "k[1, 1, s](x)\nf(x, block=(1, 1, 1), grid=(1, 1), stream=s)\nk[1, 1, t](x)\nk[1, 1, cuda.default_stream()](x)",
+    ] {
+        let streams: Vec<_> = read(code).details.iter().map(|it| it.stream).collect();
+        assert_eq!(streams, [1, 1, 2, 0].map(Some), "{code}");
+    }
 }
 
 #[test]
@@ -161,9 +175,15 @@ fn notes_say_what_was_assumed_or_passed_over() {
             "clusters of 4 blocks",
         ),
         ("while (go) k<<<1, 1>>>();", "in a loop"),
+        ("k<<<1, 1>>>();\nk<<<1>>>();", "on line 2 was passed over"),
         (
-            "k<<<1, 1>>>();\nk<<<1>>>();",
-            "on line 2 was not understood",
+            "k<<<1, 1>>>();\n#ifdef GPU\nk<<<2, 1>>>();\n#endif",
+            "on line 3 was passed over",
+        ),
+        ("nvcc -DN=4 a.cu\nk<<<1, 1>>>();", "-D options"),
+        (
+            "k<<<1, 1>>>(); _CudaDeviceProperties(name='MI250X', major=9, minor=0, gcnArchName='gfx90a')",
+            "AMD GPU",
         ),
         (
             "k<<<1, 1>>>(); cudaLaunchKernelEx(&config, k);",
@@ -245,6 +265,14 @@ fn python_launches_are_worked_out_or_left_open() {
             "f = mod.get_function('f')\nf(a, block=(4, 4, 1), grid=(2, 1))",
             "2/4x4",
         ),
+        (
+            "f = mod.get_function('f')\nf(np.int32(400), a, block=(400, 1, 1))",
+            "1/400",
+        ),
+        (
+            "mod.get_function('g')(a, block=(40, 1, 1))\nf.prepared_call((3, 1), (64, 1, 1), d)",
+            "1/40 3/64",
+        ),
     ]);
-    assert!(Reading::of(b"See [Lee, 2020](page) and handlers[i](event).").is_err());
+    assert!(Reading::of(b"See [Lee, 2020](page), ops[0,1](x) and handlers[i](event).").is_err());
 }

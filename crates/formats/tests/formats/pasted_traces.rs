@@ -131,3 +131,27 @@ fn a_new_gpu_never_has_the_old_one_s_sm_count() {
         assert_eq!(setup.get(Field::SmCount).text, sm_count);
     }
 }
+
+#[test]
+fn a_row_whose_gpu_is_cut_short_is_read_without_it() {
+    let trace = include_str!("../fixtures/pastes/hard/nvprof-trace.txt");
+    let cut = trace.replace("Tesla T4 (0)", "GeForce GTX 108");
+    assert_eq!(
+        (labels(&cut), read(&cut).paste.devices.len()),
+        (labels(trace), 0)
+    );
+}
+
+#[test]
+fn the_lines_of_projects_that_are_built_together_are_told_apart() {
+    let log =
+        "1>ptxas info : Compiling entry function 'a'\n2>ptxas info : Compiling entry function 'b'
+        1>ptxas info : Used 32 registers\n2>ptxas info : Used 64 registers";
+    assert_eq!(
+        labels(log),
+        [
+            "a (32 registers, 0 bytes static shared)",
+            "b (64 registers, 0 bytes static shared)"
+        ]
+    );
+}

@@ -149,12 +149,14 @@ impl Surveyor<'_> {
 
     /// One of an array of streams is known by its index.
     fn stream(&mut self, tokens: Range<usize>) -> Option<Option<String>> {
-        let spelled = self.spelled(tokens.clone());
+        /// The handles of the default stream: 0, and `cudaStreamLegacy`.
+        const DEFAULT: [u64; 2] = [0, 1];
         let value = self.worked_out(tokens.clone(), |front, value| front.rvalue(value));
-        if matches!(value, Some(Known::Number(0)))
-            || matches!(spelled.as_str(), "cudaStreamLegacy" | "cudaStreamDefault")
-        {
+        if matches!(value, Some(Known::Number(handle)) if DEFAULT.contains(&handle)) {
             return Some(None);
+        }
+        if tokens.len() == 1 {
+            return Some(Some(self.origin(tokens.start)));
         }
         let mut name = String::new();
         for at in self.outline.outermost(tokens).collect::<Vec<_>>() {
@@ -165,5 +167,29 @@ impl Surveyor<'_> {
             };
         }
         Some(Some(name))
+    }
+
+    /// The variable in which a stream was made, and where: one variable may hold several in turn.
+    fn origin(&mut self, used_at: usize) -> String {
+        let (tokens, mut name, mut made_at) =
+            (&self.front.tokens, self.front.tokens[used_at].symbol, 0);
+        for at in (1..used_at)
+            .rev()
+            .take_while(|&at| !tokens[at].at.is_library)
+        {
+            self.front.steps += u64::from(at % 16 == 0);
+            match (tokens[at - 1].fixed(), tokens[at + 1].fixed()) {
+                _ if tokens[at].symbol != name => {}
+                (_, "=") if tokens[at + 2].is_name() && tokens[at + 3].is(";") => {
+                    name = tokens[at + 2].symbol
+                }
+                ("&", _) | (_, "=") => {
+                    made_at = at;
+                    break;
+                }
+                _ => {}
+            }
+        }
+        format!("{} {made_at}", self.front.spelling(name))
     }
 }

@@ -55,6 +55,8 @@ struct Surveyor<'a> {
     function: (Range<usize>, usize),
     /// The tokens of the innermost `switch`.
     switch: Range<usize>,
+    /// The depth at which statements declare the members of a class.
+    members_depth: u32,
     loops: u32,
     depth: u32,
 }
@@ -94,6 +96,7 @@ pub fn survey(text: &str) -> Survey {
         },
         function: (start..end, 0),
         switch: 0..0,
+        members_depth: 0,
         loops: 0,
         depth: 0,
     };

@@ -22,6 +22,8 @@ pub(super) struct Outline {
     pub written: HashMap<Symbol, [usize; 2]>,
     /// For a kernel's name, where its `__cluster_dims__` opens its bracket.
     pub clusters: HashMap<Symbol, usize>,
+    /// Those that a `goto` names.
+    pub labels: HashSet<Symbol>,
 }
 
 fn within(positions: &[usize], range: Range<usize>) -> &[usize] {
@@ -60,6 +62,7 @@ impl Outline {
             writes: Vec::new(),
             written: HashMap::new(),
             clusters: HashMap::new(),
+            labels: HashSet::new(),
         };
         outline.find_writes(front, own.clone());
         let mut cluster = None;
@@ -67,6 +70,7 @@ impl Outline {
             match tokens[at].fixed() {
                 "__cluster_dims__" => cluster = Some(at + 1),
                 ";" | "{" => cluster = None,
+                "goto" => outline.labels.extend([tokens[at + 1].symbol]),
                 "(" if tokens[at - 1].is_name() => outline
                     .clusters
                     .extend(cluster.take().map(|it| (tokens[at - 1].symbol, it))),
@@ -146,7 +150,13 @@ impl Outline {
         };
         let calls = own.filter(|&at| tokens[at].is("(") && tokens[at - 1].is_name());
         let found = calls.filter(has_reference).map(|at| tokens[at - 1].symbol);
-        found.chain(front.sources.known("swap")).collect()
+        found
+            .chain(
+                ["swap", "tie"]
+                    .into_iter()
+                    .filter_map(|it| front.sources.known(it)),
+            )
+            .collect()
     }
 }
 

@@ -236,6 +236,15 @@ impl Surveyor<'_> {
             self.attempt(at, |front| front.declaration(&mut Vec::new()));
             return;
         }
+        let bracket =
+            (at..tokens.end).find(|&it| !matches!(self.fixed(it), "const" | "auto" | "&" | "&&"));
+        if let Some(open) = bracket.filter(|&it| it > at && self.fixed(it) == "[") {
+            let names = self.front.tokens[open..self.outline.after(open)].to_vec();
+            return names
+                .into_iter()
+                .filter(|it| it.is_name())
+                .for_each(|name| self.declare_unknown(name, Type::INT));
+        }
         if self.starts_declaration(at)
             && let Some(specifiers) = self.attempt(at, Front::specifiers)
         {
@@ -341,8 +350,9 @@ impl Surveyor<'_> {
                 },
             );
         };
-        // A `static` one keeps what the last call left in it.
-        let lasts = specifiers.marks.is_extern
+        // A member may be set in many ways, and a `static` variable keeps what the last call left in it.
+        let lasts = self.depth == self.members_depth
+            || specifiers.marks.is_extern
             || specifiers.marks.is_static
                 && self.depth > 1
                 && self.outline.written.contains_key(&token.symbol);

@@ -39,6 +39,7 @@ impl Surveyor<'_> {
                 self.switch = outer;
             }
             "case" => self.forget(self.switch.clone()),
+            "goto" => self.forget(self.function.0.clone()),
             _ => self.simple(at..end),
         }
         self.depth -= 1;
@@ -52,6 +53,7 @@ impl Surveyor<'_> {
             | (word @ "do", "{")
             | (word @ ("{" | "else" | "case"), _) => word,
             ("default", ":") => "case",
+            (_, ":") if self.outline.labels.contains(&self.front.tokens[at].symbol) => "goto",
             _ => "",
         }
     }
@@ -70,7 +72,7 @@ impl Surveyor<'_> {
             "do" if self.fixed(after_test) == "while" => self.outline.after(after_test + 1),
             "do" | "else" => self.end(at + 1..rest.end, depth + 1),
             "case" if self.fixed(at + 2) == ":" => at + 3,
-            "case" => at + 2,
+            "case" | "goto" => at + 2,
             _ => self.simple_end(rest.clone()),
         };
         end.min(rest.end)
@@ -209,7 +211,22 @@ impl Surveyor<'_> {
             &mut self.function,
             (tokens.clone(), self.front.body.locals.len()),
         );
+        let is_class = head
+            .clone()
+            .any(|at| matches!(self.fixed(at), "struct" | "class"))
+            && head.clone().all(|at| self.fixed(at) != "(");
+        let members_depth = std::mem::replace(
+            &mut self.members_depth,
+            if is_class { self.depth + 1 } else { 0 },
+        );
         self.in_scope(|this| {
+            // A method sees the members that are declared after it too.
+            let members: Vec<usize> = this
+                .outline
+                .outermost(tokens.clone())
+                .filter(|_| is_class)
+                .collect();
+            members.into_iter().for_each(|at| this.shadow(at..at + 1));
             this.shadow(head.clone());
             this.parameters(head);
             if let Some(name) = counter
@@ -223,7 +240,7 @@ impl Surveyor<'_> {
             }
             this.block(tokens);
         });
-        self.function = outer;
+        (self.function, self.members_depth) = (outer, members_depth);
         self.restore(before);
     }
 }

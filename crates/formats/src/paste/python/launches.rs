@@ -32,23 +32,35 @@ impl<'a> Script<'a> {
                 ("[", [grid, block, options @ ..], Some(_)) => {
                     self.numba(name, [grid, block], options)
                 }
-                ("(", arguments, _) if self.mentions.cupy => self.raw(name, arguments),
+                ("(", [[own]], Some((arguments, _))) if name == "get_function" => self.raw(
+                    name,
+                    Some(own.trim_matches(['"', '\''])),
+                    &parts(arguments, ","),
+                ),
+                ("(", arguments, _) if self.mentions.cupy => self.raw(name, None, arguments),
                 _ => {}
             }
         }
     }
 
     fn numba(&mut self, name: &str, [grid, block]: [Tokens<'a>; 2], options: &[Tokens<'a>]) {
-        let stream = options.first().filter(|it| self.whole(it) != Ok(0));
-        let is_indexed = stream.is_some_and(|it| it.contains(&"["));
-        let stream = (!is_indexed).then(|| self.streams.number(stream.map(|it| it.concat())));
+        // Then it is an index.
+        if [grid, block]
+            .iter()
+            .any(|it| self.whole(it) == Ok(0) && it.len() == 1)
+        {
+            return;
+        }
+        let stream = options.first().map_or(Some(0), |it| self.stream(it));
         let bytes = options.get(1).map_or(Ok(0), |it| self.whole(it));
         self.add(
-            "Numba",
             Some(name),
             [grid, block].map(|it| self.shape(it)),
             Some(bytes),
-            stream,
+            Details {
+                stream,
+                ..Details::of("Numba")
+            },
         );
     }
 
@@ -60,6 +72,7 @@ impl<'a> Script<'a> {
             }
             None => Ok(TRITON_WARPS),
         };
+        let cluster = keyword(&arguments, "num_ctas").and_then(|it| self.whole(it).ok());
         let blocks = match self.scope.value(grid) {
             Some(Value::Lambda(parameter, body)) => {
                 self.scope.meta = Some((parameter, arguments));
@@ -71,45 +84,78 @@ impl<'a> Script<'a> {
         };
         self.scope.meta = None;
         self.add(
-            "Triton",
             Some(name),
             [blocks, warps.map(|it| Dim::from(it * WARP))],
             None,
-            self.current_stream(),
+            Details {
+                stream: self.current_stream(),
+                cluster,
+                ..Details::of("Triton")
+            },
         );
     }
 
-    fn raw(&mut self, name: &str, arguments: &[Tokens<'a>]) {
-        let argument =
-            |name, position: usize| keyword(arguments, name).or(arguments.get(position).copied());
-        let (Some(grid), Some(block)) = (argument("grid", 0), argument("block", 1)) else {
-            return;
+    /// CuPy has the sizes first, and PyCUDA has them last, by name.
+    fn raw(&mut self, name: &'a str, own: Option<&'a str>, arguments: &[Tokens<'a>]) {
+        let is_tuple = |it: &Tokens<'a>| matches!(self.scope.value(it), Some(Value::Tuple(_)));
+        let is_prepared = name.starts_with("prepared_");
+        let (is_kernel, own) = match self.scope.variables.get(name) {
+            Some(&Value::Kernel(own)) => (true, own.or(Some(name))),
+            _ => (
+                is_prepared || own.is_some(),
+                own.or(Some(name).filter(|_| !is_prepared)),
+            ),
         };
-        let is_tuple = |it| matches!(self.scope.value(it), Some(Value::Tuple(_)));
-        let name = match self.scope.variables.get(name) {
-            Some(&Value::Kernel(own)) => own.or(Some(name)),
-            _ if is_tuple(grid)
-                && is_tuple(block)
-                && arguments.get(2).is_some_and(|it| it[0] == "(") =>
+        let (grid, block) = match (
+            keyword(arguments, "grid"),
+            keyword(arguments, "block"),
+            arguments,
+        ) {
+            (Some(grid), Some(block), _) => (grid, block),
+            (None, Some(block), [grid, ..]) if is_kernel && is_tuple(grid) => (*grid, block),
+            (None, Some(block), _) if is_kernel => (&["1"][..], block),
+            (None, None, [grid, block, rest @ ..])
+                if is_kernel
+                    || is_tuple(grid)
+                        && is_tuple(block)
+                        && rest.first().is_some_and(|it| it[0] == "(") =>
             {
-                Some(name)
+                (*grid, *block)
             }
             _ => return,
         };
-        let bytes = keyword(arguments, "shared_mem")
-            .or(keyword(arguments, "shared"))
-            .map_or(Ok(0), |it| self.whole(it));
+        let bytes = ["shared_mem", "shared", "shared_size"]
+            .into_iter()
+            .find_map(|it| keyword(arguments, it));
+        let given = keyword(arguments, "stream").or(arguments
+            .get(2)
+            .copied()
+            .filter(|_| name.contains("_async_")));
+        let stream = given.map_or(self.current_stream(), |it| self.stream(it));
         self.add(
-            "CuPy or PyCUDA",
-            name,
+            own,
             [grid, block].map(|it| self.shape(it)),
-            Some(bytes),
-            self.current_stream(),
+            Some(bytes.map_or(Ok(0), |it| self.whole(it))),
+            Details {
+                stream,
+                ..Details::of("CuPy or PyCUDA")
+            },
         );
     }
 
     fn current_stream(&self) -> Option<u32> {
         (!self.mentions.streams).then_some(0)
+    }
+
+    /// It is known only by a name that is given a value at most once.
+    fn stream(&mut self, tokens: Tokens<'a>) -> Option<u32> {
+        match tokens {
+            ["0" | "None"] | [.., "default_stream" | "legacy_default_stream", "(", ")"] => Some(0),
+            [name] if self.assignments.get(name) <= Some(&1) => {
+                Some(self.streams.number(Some((*name).to_owned())))
+            }
+            _ => None,
+        }
     }
 
     fn whole(&self, tokens: Tokens<'a>) -> Result<u32, String> {
@@ -135,11 +181,10 @@ impl<'a> Script<'a> {
 
     fn add(
         &mut self,
-        source: &'static str,
         name: Option<&str>,
         [grid, block]: [Result<Dim, String>; 2],
         bytes: Option<Result<u32, String>>,
-        stream: Option<u32>,
+        details: Details,
     ) {
         let kernel = PastedKernel {
             blocks: self.reading.certain("grid", grid),
@@ -151,12 +196,6 @@ impl<'a> Script<'a> {
         if self.loops > 0 {
             self.reading.note_loop(name);
         }
-        self.reading.add_kernel(
-            kernel,
-            Details {
-                stream,
-                ..Details::of(source)
-            },
-        );
+        self.reading.add_kernel(kernel, details);
     }
 }

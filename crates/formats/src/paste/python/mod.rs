@@ -40,7 +40,7 @@ pub(super) fn read(source: &str, reading: &mut Reading) {
     let has = |words: &[&str]| words.iter().any(|word| source.contains(word));
     let mentions = Mentions {
         triton: has(&["triton", "num_warps"]),
-        cupy: has(&["cupy", "RawKernel", "get_function"]),
+        cupy: has(&["cupy", "pycuda", "RawKernel", "get_function", "block=("]),
         autotuning: has(&["autotune"]),
         streams: has(&["Stream"]),
     };

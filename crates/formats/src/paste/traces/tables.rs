@@ -167,19 +167,23 @@ impl Table {
             (cell, rest) = first_cell(rest);
             row.push((column, unit, cell.to_owned()));
         }
-        // What is left is `Tesla T4 (0)`, some ids of which the stream's is the last, and the name.
-        let is_index =
-            |at: &usize| text::whole(first_cell(&rest[*at..]).0.trim_matches(['(', ')'])).is_some();
-        let (device, after) = rest.split_at(rest.match_indices('(').map(|it| it.0).find(is_index)?);
-        let (index, mut name) = first_cell(after);
-        let mut stream = "";
-        while let (id, after) = first_cell(name)
-            && (id == "-" || text::whole(id).is_some())
-        {
-            stream = if id == "-" { stream } else { id };
+        // What is left is the GPU, the ids of the context and the stream, and the name.
+        let (mut name, mut device, mut ids) = (rest, "", Vec::new());
+        loop {
+            let (cell, after) = first_cell(name);
+            match text::whole(cell) {
+                Some(_) => ids.push(cell),
+                None if cell == "-" => {}
+                None if ids.len() >= 2 => break,
+                None if cell.is_empty() => return None,
+                None => (device, ids) = (&rest[..rest.len() - after.len()], Vec::new()),
+            }
             name = after;
         }
-        let device = format!("{}{index}", device.trim_start_matches([' ', '-', '|']));
+        let (device, stream) = (
+            device.trim_start_matches([' ', '-', '|']).to_owned(),
+            *ids.last()?,
+        );
         row.extend(
             [
                 (Column::Device, device),
@@ -249,6 +253,7 @@ impl Table {
         Some(())
     }
 
+    /// From `Tesla T4 (0)`. nvprof cuts a longer name short, and that is of no use.
     fn device(&self, cell: &str, reading: &mut Reading) -> Option<usize> {
         let name = Some(cell.rsplit_once(" (")?.0.to_owned())
             .filter(|_| !reading.paste.has_too_many_devices())?;
