@@ -88,11 +88,15 @@ export async function openPage(t, options = {}) {
 /** Runs in the page. A sandboxed frame has no storage, and starts folded. */
 function comeBackUnfolded() {
   const unfolded = JSON.stringify({ version: 1, parts: ["details", "settings"] });
-  try {
-    localStorage["blockwave.unfolded"] ??= unfolded;
-  } catch {
-    // The test opens what it needs.
-  }
+  const store = () => {
+    try {
+      localStorage["blockwave.unfolded"] ??= unfolded;
+    } catch {
+      // The test opens what it needs.
+    }
+  };
+  // Chromium sometimes empties a file's storage if it is touched before the document is parsed.
+  document.addEventListener("readystatechange", store, { once: true });
 }
 
 /** @returns {Promise<string>} The site's address, under a sub-path. */
