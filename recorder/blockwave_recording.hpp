@@ -24,6 +24,7 @@ struct Stamp {
 struct Process {
   std::string name;
   double mps_percent = 0;  // Zero is no limit.
+  int green_sms = 0;       // Zero asks for no green context.
 };
 
 struct Kernel {
@@ -37,6 +38,7 @@ struct Kernel {
   int priority = 0;
   double launch_us = 0;
   std::vector<double> block_us;
+  unsigned cluster = 1;
 };
 
 struct Scenario {
@@ -44,6 +46,11 @@ struct Scenario {
   bool mps = false;
   std::vector<Process> processes;
   std::vector<Kernel> kernels;
+
+  bool has_green_contexts() const {
+    return std::any_of(processes.begin(), processes.end(),
+                       [](const Process& process) { return process.green_sms > 0; });
+  }
 };
 
 struct Device {
@@ -97,6 +104,7 @@ inline std::string kernel_json(const Scenario& scenario, const Kernel& kernel) {
   if (scenario.processes.size() > 1) {
     out += "\"process\":\"" + scenario.processes[kernel.process].name + "\",";
   }
+  if (kernel.cluster > 1) out += "\"cluster\":" + number(kernel.cluster) + ",";
   return out + "\"stream\":" + number(kernel.stream) + ",\"priority\":" + number(kernel.priority) +
          ",\"launch_us\":" + number(kernel.launch_us) + ",\"blocks\":" + shape_json(kernel.blocks) +
          ",\"threads\":" + shape_json(kernel.threads) +
@@ -105,21 +113,26 @@ inline std::string kernel_json(const Scenario& scenario, const Kernel& kernel) {
          ",\"block_us\":" + (equal ? number(times[0]) : list(times, number)) + "}";
 }
 
+inline std::string process_json(const Scenario& scenario, const Process& process) {
+  std::string out = "{\"name\":\"" + process.name + "\"";
+  if (scenario.mps && process.mps_percent > 0) {
+    out += ",\"mps_percent\":" + number(process.mps_percent);
+  }
+  if (process.green_sms > 0) out += ",\"green_sms\":" + number(process.green_sms);
+  return out + "}";
+}
+
 inline std::string scenario_json(const Scenario& scenario, const Device& device) {
   std::string out = "{\"version\":1,";
   if (!scenario.title.empty()) out += "\"title\":\"" + scenario.title + "\",";
   out += "\"gpu\":{\"compute_capability\":\"" + number(device.major) + "." + number(device.minor) +
          "\",\"sm_count\":" + number(device.sm_count) + "},";
-  if (scenario.mps || scenario.processes.size() > 1) {
-    out += std::string("\"sharing\":\"") + (scenario.mps ? "mps" : "time-slice") + "\",";
-    out += "\"processes\":" +
-           list(scenario.processes,
-                [&](const Process& process) {
-                  const bool capped = scenario.mps && process.mps_percent > 0;
-                  return "{\"name\":\"" + process.name + "\"" +
-                         (capped ? ",\"mps_percent\":" + number(process.mps_percent) : "") + "}";
-                }) +
-           ",";
+  const bool is_green = scenario.has_green_contexts();
+  if (is_green || scenario.mps || scenario.processes.size() > 1) {
+    const std::string sharing = scenario.mps ? "mps" : "time-slice";
+    if (!is_green) out += "\"sharing\":\"" + sharing + "\",";
+    const auto write = [&](const Process& process) { return process_json(scenario, process); };
+    out += "\"processes\":" + list(scenario.processes, write) + ",";
   }
   return out + "\"kernels\":" +
          list(scenario.kernels, [&](const Kernel& k) { return kernel_json(scenario, k); }) + "}";

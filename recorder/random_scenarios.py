@@ -5,6 +5,7 @@ import argparse
 import json
 import math
 import random
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ REGISTERS = [22, 22, 32, 40, 64, 72, 96, 128, 168]
 SHARED_BYTES = [0, 0, 0, 4096, 12000, 32768, 49152, 70000]
 TYPICAL_US = [60, 100, 200, 400]
 MPS_PERCENTS = [10, 20, 25, 30, 40, 50, 60, 75, 100]
+CLUSTERS = [2, 2, 3, 4, 4, 6, 8, 8, 16]
+SETS_OF_CAPS = 20
 REGISTERS_PER_PARTITION = 16384
 
 
@@ -23,10 +26,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--kind", choices=MIXES, default="mixed")
     arguments = parser.parse_args()
     rng = random.Random(arguments.seed)
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    kinds = [single, streams, streams] * 2 + [single, streams, sliced, mps]
+    kinds = MIXES[arguments.kind]
     for index in range(arguments.count):
         kind = kinds[index % len(kinds)]
         scenario = {"version": 1, "gpu": {"preset": "h100-sxm"}, **kind(rng)}
@@ -58,6 +62,64 @@ def mps(rng: random.Random) -> Fields:
     for process in scenario["processes"]:
         process["mps_percent"] = rng.choice(MPS_PERCENTS)
     return scenario
+
+
+def competing(rng: random.Random) -> Fields:
+    """MPS clients with a wave or two each. A few sets of caps recur, which records faster."""
+    caps = random.Random(rng.randrange(SETS_OF_CAPS))
+    processes, kernels = [], []
+    for index in range(caps.randint(2, 4)):
+        percent = caps.choice(MPS_PERCENTS)
+        processes.append({"name": f"p{index}", "mps_percent": percent})
+        threads = rng.choice([256, 512, 1024])
+        wave = 132 * percent / 100 * 2048 / threads
+        kernels.append(
+            {
+                "name": "ABCD"[index],
+                "process": f"p{index}",
+                "stream": 1,
+                "launch_us": 150 * index,
+                "blocks": max(1, round(wave * rng.uniform(0.2, 2.2))),
+                "threads": threads,
+                "registers": 22,
+                "block_us": rng.randrange(500, 2000),
+            }
+        )
+    return {"sharing": "mps", "processes": processes, "kernels": kernels}
+
+
+def green(rng: random.Random) -> Fields:
+    """One to four green contexts. At times the last process has the SMs that are left."""
+    count = rng.randint(1, 4)
+    processes: list[Fields] = [
+        {"name": f"p{index}", "green_sms": rng.randint(1, 120 // count // 8 * 8)}
+        for index in range(count)
+    ]
+    if count > 1 and rng.random() < 0.25:
+        del processes[-1]["green_sms"]
+    kernels = [
+        kernel(rng, "ABCD"[index]) | {"process": f"p{index}", "launch_us": 40 * index}
+        for index in range(count)
+    ]
+    return {"processes": processes, "kernels": kernels}
+
+
+def clustered(rng: random.Random) -> Fields:
+    return {"kernels": [in_clusters(rng, kernel(rng, "A"))]}
+
+
+def clustered_streams(rng: random.Random) -> Fields:
+    scenario = streams(rng)
+    in_clusters(rng, rng.choice(scenario["kernels"]))
+    return scenario
+
+
+def in_clusters(rng: random.Random, fields: Fields) -> Fields:
+    fields["cluster"] = rng.choice(CLUSTERS)
+    fields["blocks"] -= fields["blocks"] % fields["cluster"]
+    if isinstance(fields["block_us"], list):
+        del fields["block_us"][fields["blocks"] :]
+    return fields
 
 
 def clients(rng: random.Random, count: int) -> Fields:
@@ -110,6 +172,13 @@ def block_times(rng: random.Random, blocks: int) -> float | list[float]:
     )
     return [round(draw(), 1) for _ in range(blocks)] if draw else typical_us
 
+
+MIXES: dict[str, list[Callable[[random.Random], Fields]]] = {
+    "mixed": [single, streams, streams] * 2 + [single, streams, sliced, mps],
+    "competing": [competing],
+    "green": [green],
+    "clusters": [clustered, clustered, clustered, clustered_streams],
+}
 
 if __name__ == "__main__":
     main()

@@ -41,11 +41,19 @@ class Client {
       const blockwave::Kernel& kernel = *launch.kernel;
       const auto due = zero + std::chrono::duration<double, std::micro>(kernel.launch_us);
       void* arguments[] = {&launch.arguments};
+      cudaLaunchAttribute cluster{};
+      cluster.id = cudaLaunchAttributeClusterDimension;
+      cluster.val.clusterDim = {kernel.cluster, 1, 1};
+      const cudaLaunchConfig_t configuration{dim(kernel.blocks),
+                                             dim(kernel.threads),
+                                             static_cast<size_t>(kernel.shared_bytes),
+                                             launch.stream,
+                                             &cluster,
+                                             kernel.cluster > 1 ? 1u : 0u};
       while (Clock::now() < due) {
       }
       const cudaError_t error =
-          cudaLaunchKernel(launch.function, dim(kernel.blocks), dim(kernel.threads), arguments,
-                           kernel.shared_bytes, launch.stream);
+          cudaLaunchKernelExC(&configuration, reinterpret_cast<void*>(launch.function), arguments);
       if (error != cudaSuccess) check(error, "kernels[" + std::to_string(launch.index) + "]");
     }
     check(cudaDeviceSynchronize(), "running the kernels");
@@ -71,6 +79,8 @@ class Client {
   }
 
  private:
+  static constexpr unsigned kLargestPortableCluster = 8;
+
   struct Launch {
     const blockwave::Kernel* kernel;
     size_t index;
@@ -89,6 +99,10 @@ class Client {
     check(cudaFuncSetAttribute(launch.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                most_shared_bytes),
           "opting in to large shared memory");
+    if (kernel.cluster > kLargestPortableCluster) {
+      check(cudaFuncSetAttribute(launch.function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
+            "opting in to large clusters");
+    }
 
     std::vector<unsigned long long> times_ns;
     for (const double us : kernel.block_us) times_ns.push_back(std::llround(us * 1e3));

@@ -1,12 +1,16 @@
 // Runs Blockwave scenarios of timed blocks on a real GPU, and writes a recording of each.
+#include <algorithm>
 #include <cstdio>
+#include <deque>
 #include <fstream>
+#include <map>
 #include <optional>
 #include <set>
 #include <sstream>
 #include <string>
 #include <vector>
 
+#include "green_contexts.cuh"
 #include "measurement.cuh"
 #include "mps_daemon.hpp"
 #include "scenario.hpp"
@@ -25,7 +29,15 @@ struct Job {
   blockwave::Scenario scenario;
   int repeats;
 
-  bool is_plain() const { return !scenario.mps && scenario.processes.size() == 1; }
+  // Jobs with the same key can be run by the same processes, one job after another.
+  std::string key() const {
+    if (scenario.has_green_contexts()) return "green";
+    std::string key = scenario.mps ? "mps" : "alone or in turns";
+    for (const auto& process : scenario.processes) {
+      key += " " + blockwave::number(scenario.mps ? process.mps_percent : 0);
+    }
+    return key;
+  }
 };
 
 Job read_job(const fs::path& path, const fs::path& folder, int repeats) {
@@ -74,49 +86,61 @@ std::vector<Job> read_jobs(const std::vector<std::string>& arguments) {
   return jobs;
 }
 
-void take_part(const Job& job, Measurement& measurement, size_t process) {
-  const double percent = job.scenario.processes[process].mps_percent;
-  if (job.scenario.mps && percent > 0) {
-    setenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", blockwave::number(percent).c_str(), 1);
-  }
+// The first process also saves the recording.
+void take_part(const Job& job, Measurement& measurement, size_t process,
+               const blockwave::Device& device) {
   try {
     measurement.take_part(process);
   } catch (const std::exception& error) {
     throw std::runtime_error(job.name + ": " + error.what());
   }
-}
-
-void save(const Job& job, const Measurement& measurement, const blockwave::Device& device) {
+  if (process > 0) return;
   if (!blockwave::write_file(job.output, measurement.recording(job.name, device))) {
     throw std::runtime_error("can't write " + job.output.string());
   }
   std::printf("%s\n", job.output.c_str());
+  std::fflush(stdout);
 }
 
-// One child runs all of these, since opening the GPU takes longer than most scenarios do.
-bool record_plain(const std::vector<Job>& jobs, blockwave::Device& device) {
+bool record_in_green_contexts(const std::vector<Job>& jobs, const blockwave::Device& device) {
   return run_children(1, [&](size_t) {
-    check(blockwave::describe_device(device), "opening the GPU");
     for (const Job& job : jobs) {
-      if (!job.is_plain()) continue;
+      const GreenContexts contexts(job.scenario);
       Measurement measurement(job.scenario, job.repeats);
-      take_part(job, measurement, 0);
-      save(job, measurement, device);
+      run_threads(job.scenario.processes.size(), [&](size_t process) {
+        contexts.enter(process);
+        take_part(job, measurement, process, device);
+      });
     }
   });
 }
 
-bool record_shared(const std::vector<Job>& jobs, bool mps, const blockwave::Device& device) {
-  std::optional<MpsDaemon> daemon;
+bool record_in_processes(const std::vector<Job>& jobs, const blockwave::Device& device) {
+  const blockwave::Scenario& first = jobs[0].scenario;
+  std::deque<Measurement> measurements;
+  for (const Job& job : jobs) measurements.emplace_back(job.scenario, job.repeats);
+  return run_children(first.processes.size(), [&](size_t process) {
+    const double percent = first.processes[process].mps_percent;
+    if (first.mps && percent > 0) {
+      setenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", blockwave::number(percent).c_str(), 1);
+    }
+    for (size_t i = 0; i < jobs.size(); ++i) take_part(jobs[i], measurements[i], process, device);
+  });
+}
+
+// Opening the GPU takes longer than most scenarios do, so jobs share their processes where they can.
+bool record(const std::vector<Job>& jobs, bool mps, const blockwave::Device& device) {
+  std::map<std::string, std::vector<Job>> groups;
   for (const Job& job : jobs) {
-    if (job.is_plain() || job.scenario.mps != mps) continue;
-    if (mps && !daemon) daemon.emplace();
-    Measurement measurement(job.scenario, job.repeats);
-    const auto work = [&](size_t process) { take_part(job, measurement, process); };
-    if (!run_children(job.scenario.processes.size(), work)) return false;
-    save(job, measurement, device);
+    if (job.scenario.mps == mps) groups[job.key()].push_back(job);
   }
-  return true;
+  std::optional<MpsDaemon> daemon;
+  if (mps && !groups.empty()) daemon.emplace();
+  return std::all_of(groups.begin(), groups.end(), [&](const auto& group) {
+    const std::vector<Job>& alike = group.second;
+    return alike[0].scenario.has_green_contexts() ? record_in_green_contexts(alike, device)
+                                                  : record_in_processes(alike, device);
+  });
 }
 
 int main(int count, char** words) {
@@ -130,8 +154,11 @@ int main(int count, char** words) {
   try {
     const std::vector<Job> jobs = read_jobs(arguments);
     const Shared<blockwave::Device> device;
-    const bool recorded = record_plain(jobs, device[0]) && record_shared(jobs, false, device[0]) &&
-                          record_shared(jobs, true, device[0]);
+    const auto describe = [&](size_t) {
+      check(blockwave::describe_device(device[0]), "opening the GPU");
+    };
+    const bool recorded =
+        run_children(1, describe) && record(jobs, false, device[0]) && record(jobs, true, device[0]);
     return recorded ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "record: %s\n", error.what());

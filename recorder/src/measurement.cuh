@@ -35,9 +35,10 @@ class Measurement {
       meet();
       if (repeat >= 0) client.copy_stamps([&](size_t k) { return stamps_of(repeat, k); });
     }
+    meet();
   }
 
-  // Called once every process has taken part.
+  // Called once any process has finished taking part.
   std::string recording(const std::string& name, const blockwave::Device& device) const {
     blockwave::Scenario ran = scenario_;
     std::vector<blockwave::Repeat> repeats(repeats_);

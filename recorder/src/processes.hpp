@@ -14,6 +14,8 @@
 #include <functional>
 #include <set>
 #include <stdexcept>
+#include <thread>
+#include <vector>
 
 // Zeroed values that children forked later share with their parent.
 template <class T>
@@ -48,6 +50,23 @@ struct Barrier {
   }
 };
 
+// A failure ends the whole process, with its message.
+inline void do_or_exit(const std::function<void(size_t)>& work, size_t index) {
+  try {
+    work(index);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "record: %s\n", error.what());
+    _exit(1);
+  }
+}
+
+// Runs `work(i)` in each of `count` threads of a child.
+inline void run_threads(size_t count, const std::function<void(size_t)>& work) {
+  std::vector<std::thread> threads;
+  for (size_t i = 0; i < count; ++i) threads.emplace_back(do_or_exit, work, i);
+  for (std::thread& thread : threads) thread.join();
+}
+
 // Runs `work(i)` in each of `count` children. If one fails, its siblings are stopped, since they
 // would wait for it for ever. Returns whether all succeeded.
 inline bool run_children(size_t count, const std::function<void(size_t)>& work) {
@@ -59,12 +78,7 @@ inline bool run_children(size_t count, const std::function<void(size_t)>& work) 
     if (child == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       signal(SIGINT, SIG_DFL);
-      try {
-        work(i);
-      } catch (const std::exception& error) {
-        std::fprintf(stderr, "record: %s\n", error.what());
-        std::exit(1);
-      }
+      do_or_exit(work, i);
       std::exit(0);
     }
     succeeded = child > 0;

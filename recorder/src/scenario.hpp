@@ -1,6 +1,7 @@
 // The part of a Blockwave scenario that real hardware can run: timed blocks.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <random>
 #include <set>
@@ -19,6 +20,8 @@ using blockwave::Scenario;
 constexpr double kMaxBlocks = 1e6;
 constexpr double kMaxTimeUs = 10e6;
 constexpr size_t kMaxProcesses = 48;
+constexpr int kLargestCluster = 16;
+constexpr int kMostSms = 1024;
 
 [[noreturn]] inline void refuse(const std::string& field, const std::string& problem) {
   throw std::runtime_error(field + ": " + problem);
@@ -126,7 +129,7 @@ inline std::vector<double> read_times(const Fields& kernel, size_t blocks, std::
 inline Kernel read_kernel(const Json& json, const Scenario& earlier, std::mt19937& random) {
   const Fields fields(json, "kernels[" + std::to_string(earlier.kernels.size()) + "]",
                       {"name", "process", "blocks", "threads", "elements", "registers",
-                       "shared_bytes", "stream", "priority", "launch_us", "block_us"});
+                       "shared_bytes", "stream", "priority", "launch_us", "block_us", "cluster"});
   Kernel kernel;
   kernel.name = fields.text("name", "");
   const std::string process = fields.text("process", earlier.processes[0].name);
@@ -149,6 +152,10 @@ inline Kernel read_kernel(const Json& json, const Scenario& earlier, std::mt1993
   kernel.priority = fields.whole_or_zero("priority", -100, 100);
   if (fields.find("launch_us")) kernel.launch_us = fields.time_us("launch_us");
   kernel.block_us = read_times(fields, blockwave::count(kernel.blocks), random);
+  kernel.cluster = std::max(1, fields.whole_or_zero("cluster", 1, kLargestCluster));
+  if (kernel.blocks[0] % kernel.cluster != 0) {
+    refuse(fields.path_of("cluster"), "must divide the number of blocks along x");
+  }
   if (kernel.stream == 0 && kernel.priority != 0) {
     refuse(fields.path_of("priority"), "the default stream has no priority; set a stream");
   }
@@ -168,18 +175,22 @@ inline void read_processes(const Fields& top, Scenario& scenario) {
   }
   for (size_t i = 0; list && i < list->items.size(); ++i) {
     const Fields fields(list->items[i], "processes[" + std::to_string(i) + "]",
-                        {"name", "mps_percent"});
+                        {"name", "mps_percent", "green_sms"});
     blockwave::Process process{fields.text("name", "p" + std::to_string(i))};
     if (const Json* percent = fields.find("mps_percent")) {
       process.mps_percent = fields.within(*percent, "mps_percent", 0.01, 100);
       scenario.mps = true;
     }
+    process.green_sms = fields.whole_or_zero("green_sms", 1, kMostSms);
     scenario.processes.push_back(process);
+  }
+  if (scenario.mps && scenario.has_green_contexts()) {
+    refuse("processes", "give either mps_percent or green_sms, not both");
   }
   if (scenario.processes.empty()) scenario.processes.push_back({"p0"});
   const std::string sharing = top.text("sharing", scenario.mps ? "mps" : "time-slice");
   if (sharing != "mps" && sharing != "time-slice") refuse("sharing", "expected mps or time-slice");
-  scenario.mps = sharing == "mps";
+  scenario.mps = sharing == "mps" && !scenario.has_green_contexts();
 }
 
 // Reads a scenario file, or the scenario inside a recording. Its `gpu` gives way to the real one.
