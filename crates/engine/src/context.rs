@@ -27,6 +27,8 @@ pub(crate) struct Context {
     /// `None` where no steady state is to be skipped.
     watch: Option<Watch>,
     heads: Vec<usize>,
+    /// What an event costs with these heads, in plain events.
+    weight_of_heads: usize,
     /// Set while its slice is up and it is finishing what can't be interrupted.
     draining: Option<Switching>,
     is_sliced: bool,
@@ -50,6 +52,7 @@ impl Context {
             state: State::new(plan, processes),
             watch: plan.shortcuts.skip_steady_state.then(Watch::default),
             heads: Vec::new(),
+            weight_of_heads: 1,
             draining: None,
             is_sliced: plan.is_sliced(),
         }
@@ -177,7 +180,7 @@ impl Context {
         let events = 1 + self.state.chip.stored - stored_before;
         // More heads mean more rooms to keep, and a huge chip outgrows the processor's cache.
         let weight =
-            1 + self.heads.len() / 2 + usize::from(self.state.chip.seats.len() > SEATS_IN_CACHE);
+            self.weight_of_heads + usize::from(self.state.chip.seats.len() > SEATS_IN_CACHE);
         budget.spend(events * weight as u64 + self.state.chip.paced.effort());
     }
 
@@ -190,6 +193,10 @@ impl Context {
             Some(_) => Hold::NewKernels,
         };
         self.heads = self.state.queue.heads(plan, hold, now_ps);
+        let kernels = self.heads.iter().map(|&head| self.state.queue.launches[head].kernel);
+        let in_clusters = kernels.filter(|&kernel| plan.kernels[kernel].cluster > 1);
+        // Choosing a cluster's SMs can take a look at every SM.
+        self.weight_of_heads = 1 + self.heads.len() / 2 + in_clusters.count() * (2 + plan.gpu.sm_count as usize / 16);
         let (chip, queue) = (&mut self.state.chip, &mut self.state.queue);
         match &mut self.state.placer {
             Placer::Dynamic(dynamic) => dynamic.set_heads(plan, chip, queue, &self.heads),

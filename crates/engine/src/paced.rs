@@ -29,6 +29,7 @@ pub(crate) struct Paced {
 struct PacedKernel {
     launch: usize,
     kernel: usize,
+    memory: usize,
     blocks: usize,
     clock: f64,
     slowdown: f64,
@@ -76,6 +77,7 @@ impl Paced {
             self.kernels.push(PacedKernel {
                 launch,
                 kernel,
+                memory: plan.memory_of(kernel),
                 blocks: 0,
                 clock: 0.0,
                 slowdown: 1.0,
@@ -157,21 +159,29 @@ impl Paced {
         while let Some(sm) = self.changed_sms.pop() {
             self.settle_sm(plan, sm);
         }
-        let demands = self.kernels.iter().map(|kernel| Demand {
-            cost: cost_of(plan, kernel.kernel),
-            blocks: kernel.blocks as u64,
-            blocks_per_ps: kernel.demand.max(0.0),
-        });
-        plan.model
-            .slowdowns(&demands.collect::<Vec<_>>(), &mut self.slowdowns);
+        self.share_memory(plan);
         let mut soonest = f64::INFINITY;
-        for (kernel, &slowdown) in self.kernels.iter_mut().zip(&self.slowdowns) {
-            kernel.slowdown = slowdown;
+        for kernel in &self.kernels {
             let next_end = f64::from_bits(kernel.next_ends.next_ps());
             soonest = soonest.min((next_end - kernel.clock) * kernel.slowdown);
         }
         let wait_ps = ((soonest + 0.5) as Ps).clamp(1, MAX_TIME_PS + 1);
         self.next_end_ps = (!self.is_empty()).then(|| self.now_ps + wait_ps);
+    }
+
+    /// Only kernels that use the same memory slow each other down.
+    fn share_memory(&mut self, plan: &Plan) {
+        for (memory, model) in plan.models.iter().enumerate() {
+            let users = self.kernels.iter().filter(|it| it.memory == memory);
+            let demands = users.map(|kernel| Demand {
+                cost: cost_of(plan, kernel.kernel),
+                blocks: kernel.blocks as u64,
+                blocks_per_ps: kernel.demand.max(0.0),
+            });
+            model.slowdowns(&demands.collect::<Vec<_>>(), &mut self.slowdowns);
+            let users = self.kernels.iter_mut().filter(|it| it.memory == memory);
+            users.zip(&self.slowdowns).for_each(|(kernel, &slowdown)| kernel.slowdown = slowdown);
+        }
     }
 
     /// Every block's seat and share of work left.
@@ -206,7 +216,8 @@ impl Paced {
                 blocks: kernel.groups[sm].blocks.len() as u32,
             }));
         }
-        let mut mixed_times = (0..mix.len()).map(|which| plan.model.block_ps(&mix, which));
+        // What happens inside an SM is the same in every model.
+        let mut mixed_times = (0..mix.len()).map(|which| plan.models[0].block_ps(&mix, which));
         for kernel in &mut self.kernels {
             let group = &mut kernel.groups[sm];
             group.bring_to(kernel.clock);
@@ -240,7 +251,7 @@ impl Group {
 fn times_alone(plan: &Plan, kernel: usize) -> Vec<f64> {
     let cost = cost_of(plan, kernel);
     let counts = 1..=plan.kernels[kernel].occupancy.blocks_per_sm;
-    (counts.map(|blocks| plan.model.block_ps(&[Resident { cost, blocks }], 0))).collect()
+    (counts.map(|blocks| plan.models[0].block_ps(&[Resident { cost, blocks }], 0))).collect()
 }
 
 fn cost_of(plan: &Plan, kernel: usize) -> &BlockCost {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::ops::Range;
 
 use blockwave_base::Ps;
+use blockwave_host::Script;
 use blockwave_trace::{Cause, WaitLog};
 
 use crate::items::ItemDraws;
@@ -75,6 +76,8 @@ pub(crate) struct Queue {
     pub resident_kernels: u32,
     /// Set when the heads may have changed.
     pub changed: bool,
+    /// Where there is one, it hands over each launch once that is ready.
+    pub host: Option<Box<Script>>,
     to_launch: Agenda,
     to_be_ready: Agenda,
     /// Ready, with blocks to place.
@@ -121,11 +124,16 @@ impl Queue {
             in_flight: 0,
             resident_kernels: 0,
             changed: false,
+            host: (plan.calls.clone()).map(|steps| Box::new(Script::new(&plan.gpu, steps))),
             to_launch: Agenda::new(),
             to_be_ready: Agenda::new(),
             ready: BTreeSet::new(),
             left_in_round: vec![0; plan.processes.len()],
         };
+        if queue.host.is_some() {
+            queue.launches.iter_mut().for_each(|it| it.waits.hold(0, Cause::Host));
+            return queue;
+        }
         for &process in processes {
             queue.begin_round(plan, process, 0, 0, 0);
         }
@@ -133,7 +141,10 @@ impl Queue {
     }
 
     pub fn next_host_launch_ps(&self) -> Option<Ps> {
-        self.to_launch.peek().map(|next| next.0.0)
+        match &self.host {
+            Some(host) => host.next_event_ps(),
+            None => self.to_launch.peek().map(|next| next.0.0),
+        }
     }
 
     /// When a kernel is next launched or becomes ready; `Ps::MAX` if none will.
@@ -146,10 +157,13 @@ impl Queue {
 
     /// Launches and readies what is due.
     pub fn catch_up(&mut self, plan: &Plan, now_ps: Ps) {
+        let released = self.host.as_mut().map(|host| host.advance(now_ps));
+        for (launch, called_ps) in released.unwrap_or_default() {
+            self.launches[launch].host_launch_ps = Some(called_ps);
+            self.launch(launch, now_ps);
+        }
         while let Some(launch) = pop_due(&mut self.to_launch, now_ps + self.lag_ps) {
-            self.in_flight += 1;
-            self.changed = true;
-            self.meet_condition(launch, now_ps);
+            self.launch(launch, now_ps);
         }
         while let Some(index) = pop_due(&mut self.to_be_ready, now_ps) {
             let launch = &mut self.launches[index];
@@ -256,6 +270,9 @@ impl Queue {
         self.in_flight -= 1;
         self.resident_kernels -= 1;
         self.changed = true;
+        if let Some(host) = &mut self.host {
+            return host.kernel_ran(id, self.launches[index].start_ps.unwrap_or(0)..last_end_ps);
+        }
         let next_ps = now_ps.max(last_end_ps + plan.design.overheads.kernel_gap_ps);
         for &follower in &plan.kernels[kernel].followers {
             let follower = self.position(round, follower);
@@ -287,6 +304,12 @@ impl Queue {
                 self.left_in_round[process] += 1;
             }
         }
+    }
+
+    fn launch(&mut self, index: usize, now_ps: Ps) {
+        self.in_flight += 1;
+        self.changed = true;
+        self.meet_condition(index, now_ps);
     }
 
     fn meet_condition(&mut self, index: usize, at_ps: Ps) {

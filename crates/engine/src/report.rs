@@ -4,7 +4,7 @@ use blockwave_base::{BlockId, Ps};
 use blockwave_gpu::Scheduler;
 use blockwave_gpu::overheads::Overhead;
 use blockwave_trace::{
-    Builder, Clock, Deadlock, Flag, ItemLog, ItemOrder, LaunchLog, Pace, Timeline, Track,
+    Builder, Clock, Deadlock, Flag, ItemLog, ItemOrder, LaunchLog, Pace, Timeline,
 };
 
 use crate::plan::{KernelPlan, Plan};
@@ -31,7 +31,10 @@ pub(crate) fn context(plan: &Plan, state: State, clock: Clock, trace: &mut Build
         Placer::Dynamic(_) => Vec::new(),
     };
     for (process, span) in queue.cpu_spans {
-        trace.add_span(process, Track::Cpu, span);
+        trace.add_cpu_work(process, span);
+    }
+    if let Some(host) = queue.host {
+        trace.set_schedule(host.finish());
     }
     for (process, waits) in queue.waits_by_process {
         trace.set_queue_waits(process, waits);
@@ -64,7 +67,7 @@ pub(crate) fn charges(plan: &Plan, has_turns: bool) -> Vec<Overhead> {
         (Overhead::Dispatch, plan.scheduler == Scheduler::Dynamic),
         (
             Overhead::KernelGap,
-            has_rounds || any(|it| !it.after.is_empty()),
+            has_rounds || plan.calls.is_some() || any(|it| !it.after.is_empty()),
         ),
         (
             Overhead::Atomic,

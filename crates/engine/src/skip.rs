@@ -25,7 +25,7 @@ impl Cycle {
     pub fn skip(&self, plan: &Plan, state: &mut State, before_ps: Ps) {
         let (from_ps, now_ps) = (self.then.at_ps, state.now_ps);
         let period_ps = now_ps - from_ps;
-        let work_now = work_left(&state.chip);
+        let work_now = work_left(state, false);
         let repeats = (before_ps.saturating_sub(now_ps + 1) / period_ps)
             .min(self.repeats_by_blocks(plan, state))
             .min(self.repeats_by_bystanders(state, &work_now));
@@ -114,12 +114,12 @@ impl Cycle {
         each.min().unwrap_or(u64::MAX)
     }
 
-    /// A block with work that is still running has no end yet. In the pattern it takes over from
-    /// the block that was in its slot at the snapshot, so that the repeats fit end to end.
+    /// A block with work that is still running has no end yet, and a loosely matched one has the wrong end. In the
+    /// pattern it takes over from the block that was in its slot at the snapshot, so that the repeats fit end to end.
     fn close_pattern(&self, chip: &mut Chip, seat: usize, now_ps: Ps) {
         let (then, now) = (self.then.seats[seat], chip.seats[seat]);
         let runs = &mut chip.logs[now.log as usize].runs;
-        if runs[now.record as usize].end_ps == UNFINISHED {
+        if self.then.is_loose || runs[now.record as usize].end_ps == UNFINISHED {
             let end_ps = match then.phase != Phase::Free && then.log == now.log {
                 true => runs[then.record as usize].end_ps + (now_ps - self.then.at_ps),
                 false => now_ps,

@@ -3,9 +3,10 @@
 //! A snapshot is compared with the chip each time that one of its slots is refilled, and is taken
 //! anew at growing intervals. Timed blocks must match exactly, so skipping them changes nothing.
 //! Blocks with work rarely fall back into the very same step, so two windows in a row must show the
-//! same throughput instead.
+//! same throughput instead. So must the timed blocks of several clients whose common period is too long.
 
 use blockwave_base::Ps;
+use blockwave_base::limits::MAX_EVENTS;
 
 use crate::budget::Budget;
 use crate::chip::{Chip, Phase, Seat};
@@ -23,6 +24,9 @@ const DRIFT_TOLERANCE: f64 = 1e-4;
 /// With fewer waves left, there is nothing to gain.
 const WAVES_WORTH_WATCHING: u64 = 5;
 
+/// How many blocks several clients are given to repeat exactly, if they have too many to simulate.
+const PATIENCE_FOR_AN_EXACT_REPEAT: u64 = 200_000;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watch {
     /// The logs that can grow. Empty if no skip is possible until the heads change.
@@ -38,11 +42,15 @@ pub(crate) struct Watch {
     anchor_refilled: bool,
     /// Blocks per picosecond of each log, in the window before.
     throughputs: Vec<f64>,
+    /// The count of stored blocks from which timed blocks too are matched by their throughput.
+    loose_from: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {
     pub at_ps: Ps,
+    /// Whether timed blocks are matched like those with work.
+    pub is_loose: bool,
     pub seats: Vec<Seat>,
     /// The share of work left in each seat, where blocks have work.
     pub work_left: Vec<f64>,
@@ -67,7 +75,10 @@ impl Watch {
         let Some(wave) = wave.max() else {
             return Self::default();
         };
+        let blocks: f64 = launches.clone().map(|it| plan.kernels[it.kernel].blocks as f64).sum();
+        let is_too_much = heads.len() > 1 && blocks * (2 + heads.len()) as f64 > MAX_EVENTS as f64 / 2.0;
         Self {
+            loose_from: is_too_much.then_some(chip.stored + PATIENCE_FOR_AN_EXACT_REPEAT),
             logs: launches.flat_map(|launch| launch.logs.clone()).collect(),
             renew_at: chip.stored + wave + 1,
             patience: wave,
@@ -116,10 +127,10 @@ impl Watch {
             }
             return None;
         };
-        if then.paced_logs(plan, state).is_empty() {
+        if then.loose_logs(plan, state).is_empty() {
             return self.snapshot.take();
         }
-        let (work, period) = (then.work_done(chip), (state.now_ps - then.at_ps) as f64);
+        let (work, period) = (then.work_done(state), (state.now_ps - then.at_ps) as f64);
         let is_near =
             |value: f64, wanted: f64, share: f64| (value - wanted).abs() <= share * wanted;
         let is_settled = self.throughputs.len() == work.len()
@@ -143,12 +154,17 @@ impl Watch {
     fn renew(&mut self, state: &State, patience: u64, budget: &mut Budget) {
         let chip = &state.chip;
         budget.spend((4 * chip.sms.len() + chip.seats.len() / 4) as u64);
-        self.patience = patience;
-        self.renew_at = chip.stored + patience;
+        let is_loose = self.loose_from.is_some_and(|from| chip.stored >= from);
+        self.patience = match self.snapshot.as_ref().is_some_and(|then| then.is_loose != is_loose) {
+            true => patience.min(PATIENCE_FOR_AN_EXACT_REPEAT / 4),
+            false => patience,
+        };
+        self.renew_at = chip.stored + self.patience;
         self.snapshot = Some(Snapshot {
             at_ps: state.now_ps,
             seats: chip.seats.clone(),
-            work_left: work_left(chip),
+            is_loose,
+            work_left: work_left(state, is_loose),
             log_lengths: (self
                 .logs
                 .iter()
@@ -169,12 +185,12 @@ impl Snapshot {
         (self.log_lengths.iter()).map(|&(log, length)| (log, chip.logs[log].runs.len() - length))
     }
 
-    /// The logs that have started blocks with work since.
-    fn paced_logs(&self, plan: &Plan, state: &State) -> Vec<usize> {
+    /// The logs that have started blocks since, and that need not repeat exactly.
+    fn loose_logs(&self, plan: &Plan, state: &State) -> Vec<usize> {
         let grown = self.growth(&state.chip).filter(|&(log, blocks)| {
             let log = &state.chip.logs[log];
             let kernel = &plan.kernels[state.queue.launches[log.launch].kernel];
-            blocks > 0 && log.next_block() - log.stride < kernel.paced_blocks()
+            blocks > 0 && (self.is_loose || log.next_block() - log.stride < kernel.paced_blocks())
         });
         let mut logs: Vec<usize> = grown.map(|(log, _)| log).collect();
         logs.sort_unstable();
@@ -193,9 +209,9 @@ impl Snapshot {
         if !times_recur || period_ps == 0 {
             return false;
         }
-        let paced = self.paced_logs(plan, state);
+        let loose = self.loose_logs(plan, state);
         let is_loose = |seat: &Seat| {
-            seat.phase == Phase::Free || paced.binary_search(&(seat.log as usize)).is_ok()
+            seat.phase == Phase::Free || loose.binary_search(&(seat.log as usize)).is_ok()
         };
         let seat_recurs = |seat: usize| {
             let (then, now) = (&self.seats[seat], &chip.seats[seat]);
@@ -210,7 +226,7 @@ impl Snapshot {
         if !seats.all(seat_recurs) {
             return false;
         }
-        if paced.is_empty() {
+        if loose.is_empty() {
             // Where on an SM such a kernel's blocks lie changes nothing, if it is alone.
             let refills_in_place = |&(log, _): &(usize, usize)| {
                 let launch = &state.queue.launches[chip.logs[log].launch];
@@ -224,12 +240,13 @@ impl Snapshot {
     }
 
     /// How many blocks' worth of work each watched log has done since.
-    fn work_done(&self, chip: &Chip) -> Vec<f64> {
+    fn work_done(&self, state: &State) -> Vec<f64> {
+        let chip = &state.chip;
         let mut by_log = vec![0.0; chip.logs.len()];
         for &seat in &self.taken_seats {
             by_log[self.seats[seat].log as usize] += self.work_left.get(seat).unwrap_or(&0.0);
         }
-        for (seat, left) in chip.paced.work_left() {
+        for (seat, left) in shares_left(state, self.is_loose) {
             by_log[chip.seats[seat].log as usize] -= left;
         }
         (self
@@ -245,14 +262,25 @@ pub(super) fn is_same_block(then: &Seat, now: &Seat) -> bool {
         && (then.log, then.record) == (now.log, now.record)
 }
 
-/// By seat, or empty if no block has work.
-pub(super) fn work_left(chip: &Chip) -> Vec<f64> {
+/// By seat, or empty if no block has work and timed ones don't count.
+pub(super) fn work_left(state: &State, with_timed: bool) -> Vec<f64> {
     let mut by_seat = Vec::new();
-    for (seat, left) in chip.paced.work_left() {
-        by_seat.resize(chip.seats.len(), 0.0);
+    for (seat, left) in shares_left(state, with_timed) {
+        by_seat.resize(state.chip.seats.len(), 0.0);
         by_seat[seat] = left;
     }
     by_seat
+}
+
+fn shares_left(state: &State, with_timed: bool) -> impl Iterator<Item = (usize, f64)> {
+    let chip = &state.chip;
+    let seats = chip.taken_seats().take_while(move |_| with_timed);
+    let timed = seats.filter(|&seat| chip.seats[seat].phase == Phase::Timed).map(|index| {
+        let seat = &chip.seats[index];
+        let start_ps = chip.logs[seat.log as usize].runs[seat.record as usize].start_ps;
+        (index, (seat.due_ps - state.now_ps) as f64 / (seat.due_ps - start_ps) as f64)
+    });
+    chip.paced.work_left().chain(timed)
 }
 
 fn dispatcher_state(state: &State) -> dynamic::Dispatcher {

@@ -4,6 +4,8 @@ use blockwave_base::Ps;
 use blockwave_base::times::Times;
 use blockwave_gpu::occupancy::BlockNeeds;
 use blockwave_gpu::{Arithmetic, Gpu, Scheduler, Sharing};
+use blockwave_gpu::partitions::Partition;
+use blockwave_host::Step;
 use blockwave_model::BlockCost;
 
 #[derive(Clone, Debug)]
@@ -16,18 +18,22 @@ pub struct Workload {
     pub kernels: Vec<Kernel>,
     /// Every launch as (round, kernel), in that order. A launch's position here is its id.
     pub launches: Vec<(u32, usize)>,
+    /// The host's calls, which then decide when each launch is ready. There is one process and one round.
+    pub calls: Option<Vec<Step>>,
 }
 
 impl Workload {
     /// One kernel with the GPU to itself, in a process that may use `sm_count` SMs.
     pub fn alone(gpu: Gpu, sm_count: u32, blocks: u64, needs: BlockNeeds, timing: Timing) -> Self {
+        let sms = (0..gpu.sm_count).map(|sm| sm < sm_count).collect();
         Self {
             scheduler: gpu.scheduler(),
             gpu,
             sharing: Sharing::Mps,
             arithmetic: Arithmetic::Hardware,
             processes: vec![Process {
-                sm_count,
+                sms,
+                partition: None,
                 cpu_ps: 0,
                 rounds: 1,
             }],
@@ -37,20 +43,24 @@ impl Workload {
                 priority: 0,
                 launch_ps: 0,
                 blocks,
+                first_block: 0,
+                cluster: 1,
                 needs,
                 timing,
                 wait: None,
             }],
             launches: vec![(0, 0)],
+            calls: None,
         }
     }
 }
 
 /// It runs in rounds: CPU work, then its kernels.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Process {
-    /// How many SMs it may use.
-    pub sm_count: u32,
+    /// Whether it may use each SM. Without a partition, only their number is certain.
+    pub sms: Vec<bool>,
+    pub partition: Option<Partition>,
     pub cpu_ps: Ps,
     pub rounds: u32,
 }
@@ -63,6 +73,10 @@ pub struct Kernel {
     /// From the end of its round's CPU work.
     pub launch_ps: Ps,
     pub blocks: u64,
+    /// Of a chunk: where its blocks start among the set times.
+    pub first_block: u64,
+    /// Blocks that start together. At least one such cluster must fit on the process's SMs.
+    pub cluster: u32,
     /// At least one such block must fit on an SM.
     pub needs: BlockNeeds,
     pub timing: Timing,

@@ -1,6 +1,7 @@
 //! How a GPU behaves, beyond its limits and its data sheet. The engine, the timing model and the
 //! words read these fields, and never ask which GPU they have.
 
+use crate::bus::Bus;
 use crate::grade::Basis;
 use crate::modes::Scheduler;
 use crate::overheads::Overheads;
@@ -9,7 +10,13 @@ use crate::overheads::Overheads;
 pub struct Design {
     pub scheduler: Scheduler,
     pub has_stream_priorities: bool,
+    pub has_clusters: bool,
     pub mps: Mps,
+    /// `None` without green contexts.
+    pub green: Option<GreenSizes>,
+    /// The SMs of a 1g, 2g, 3g, 4g and 7g instance. `None` without MIG, or where they are not known.
+    pub mig_sms: Option<[u32; 5]>,
+    pub bus: Bus,
     /// `None` where it is not known how the TPCs are grouped.
     pub layout: Option<Layout>,
     pub quirks: Quirks,
@@ -28,6 +35,13 @@ pub struct Mps {
     pub has_percentages: bool,
     /// What a client gets however low its percentage is.
     pub fewest_tpcs: u32,
+}
+
+/// A green context's SMs are rounded up to at least `least`, and to a multiple of `step`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GreenSizes {
+    pub least: u32,
+    pub step: u32,
 }
 
 impl Mps {

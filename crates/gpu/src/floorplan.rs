@@ -6,6 +6,9 @@
 use crate::design::Layout;
 use crate::device::Gpu;
 
+/// Where the layout is not known, neighbouring SMs are taken to form GPCs of this size.
+pub(crate) const ASSUMED_GPC_SMS: u32 = 16;
+
 #[derive(Clone, Debug)]
 pub struct Floorplan {
     layout: Layout,
@@ -75,6 +78,26 @@ impl Floorplan {
         };
         (turn, sm)
     }
+}
+
+/// Every SM, in an order in which each run of `size` lies within one GPC for as long as that can be.
+/// An H100 hands SMs to green contexts in this order.
+pub(crate) fn sms_in_groups(gpu: &Gpu, size: u32) -> Vec<u32> {
+    let gpcs = gpu.sms_by_gpc().unwrap_or_default();
+    let mut keys = vec![(usize::MAX, 0); gpu.sm_count as usize];
+    for (gpc, sms) in gpcs.iter().enumerate().rev().skip(1) {
+        for (turn, group) in sms.chunks_exact(size as usize).enumerate() {
+            group.iter().for_each(|&sm| keys[sm as usize] = (turn, gpc));
+        }
+    }
+    let mut order: Vec<u32> = (0..gpu.sm_count).collect();
+    order.sort_by_key(|&sm| keys[sm as usize]);
+    order
+}
+
+/// Every SM, in an order that leaves the most room for clusters in any first part of it.
+pub fn sms_by_whole_gpcs(gpu: &Gpu) -> Vec<u32> {
+    sms_in_groups(gpu, ASSUMED_GPC_SMS)
 }
 
 impl Gpu {

@@ -3,8 +3,9 @@
 
 use blockwave_base::{PS_PER_US, Ps};
 
+use crate::bus::Bus;
 use crate::capability::Capability;
-use crate::design::{CarveOuts, Design, Headroom, Layout, Mps, Quirks, Rates, SmRules, Sources};
+use crate::design::{CarveOuts, Design, GreenSizes, Headroom, Layout, Mps, Quirks, Rates, SmRules, Sources};
 use crate::grade::Grade;
 use crate::modes::Scheduler;
 use crate::overheads::{Overheads, Switching};
@@ -29,8 +30,8 @@ const GENERATIONS: &[(Capability, Design)] = &[
     (Capability(6, 2), JETSON_TX2),
     (Capability(7, 0), VOLTA),
     (Capability(7, 5), with_doubles(VOLTA, 2)),
-    (Capability(8, 0), VOLTA),
-    (Capability(8, 6), with_doubles(RECENT, 2)),
+    (Capability(8, 0), A100),
+    (Capability(8, 6), with_doubles(AMPERE, 2)),
     (Capability(9, 0), HOPPER),
     (Capability(10, 0), RECENT),
     (Capability(10, 3), with_doubles(RECENT, 2)),
@@ -40,6 +41,11 @@ const GENERATIONS: &[(Capability, Design)] = &[
 const HOPPER: Design = Design {
     scheduler: Scheduler::Dynamic,
     has_stream_priorities: true,
+    has_clusters: true,
+    green: Some(GreenSizes { least: 8, step: 8 }),
+    // Reported.
+    mig_sms: Some([16, 32, 60, 64, 132]),
+    bus: Bus::MEASURED,
     mps: Mps {
         clients: 48,
         clients_with_newer_drivers: 60,
@@ -106,6 +112,7 @@ const HOPPER: Design = Design {
 
 /// For a Hopper card other than the one that was measured.
 pub(crate) const OTHER_HOPPER: Design = Design {
+    bus: Bus::assumed(5),
     overheads: Overheads {
         grade: Grade::Assumed,
         slice_grade: Grade::Assumed,
@@ -120,6 +127,8 @@ const RECENT: Design = Design {
         fewest_tpcs: 1,
         ..HOPPER.mps
     },
+    mig_sms: None,
+    bus: Bus::assumed(5),
     layout: None,
     quirks: Quirks {
         sm: SmRules::BY_TOTALS,
@@ -135,9 +144,29 @@ const RECENT: Design = Design {
     ..HOPPER
 };
 
-const VOLTA: Design = with_doubles(with_cores(RECENT, 64, 4), 32);
+const AMPERE: Design = Design {
+    has_clusters: false,
+    green: Some(GreenSizes { least: 4, step: 2 }),
+    bus: Bus::assumed(4),
+    ..RECENT
+};
+
+const A100: Design = Design {
+    mig_sms: Some([14, 28, 42, 56, 98]),
+    ..with_doubles(with_cores(AMPERE, 64, 4), 32)
+};
+
+const VOLTA: Design = Design {
+    green: Some(GreenSizes { least: 2, step: 2 }),
+    mig_sms: None,
+    bus: Bus::assumed(3),
+    ..A100
+};
 
 const PASCAL: Design = Design {
+    has_clusters: false,
+    green: None,
+    bus: Bus::assumed(3),
     mps: Mps {
         clients: 16,
         clients_with_newer_drivers: 16,
@@ -201,6 +230,7 @@ const FIRST_KEPLER: Design = Design {
 };
 
 const FERMI: Design = Design {
+    bus: Bus::assumed(2),
     rates: Rates {
         cores_per_sm: 48,
         schedulers: 2,
@@ -213,6 +243,7 @@ const FERMI: Design = Design {
 
 const TESLA: Design = Design {
     scheduler: Scheduler::Batch,
+    bus: Bus::assumed(2),
     rates: Rates {
         cores_per_sm: 8,
         schedulers: 1,
@@ -224,6 +255,7 @@ const TESLA: Design = Design {
 
 /// Round numbers and no overheads, so that a run's time is its largest term and checks by hand.
 pub(crate) const CLASSROOM: Design = Design {
+    bus: Bus::CLASSROOM,
     quirks: Quirks {
         sm: SmRules {
             carve_outs: CarveOuts::Fixed,

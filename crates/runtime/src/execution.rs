@@ -1,6 +1,7 @@
 //! A run, a little at a time.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use blockwave_base::{Ps, ScenarioError};
 use blockwave_gpu::Gpu;
@@ -22,10 +23,16 @@ const NATIVE_WORK: u64 = 25;
 const NATIVE_PS: Ps = 5_000;
 const PROGRAM_NAME: &str = "./a.out";
 
+enum Served {
+    C(Native),
+    /// With its name in the schedule.
+    Cuda(Native, Arc<str>),
+}
+
 pub struct Execution {
     process: Process,
     /// For each of the program's native calls.
-    natives: Vec<Option<Native>>,
+    natives: Vec<Option<Served>>,
     /// The arguments of the call that is being served.
     values: Vec<u64>,
     end: Option<End>,
@@ -34,10 +41,13 @@ pub struct Execution {
 impl Execution {
     /// Fails if the GPU or the MPS percentage can't be used.
     pub fn new(program: Rc<Program>, setup: Setup) -> Result<Self, ScenarioError> {
-        let cuda = Context::new(&setup)?;
+        let cuda = Context::new(&setup, &program)?;
         let budget = setup.budget.map_or(Budget::UNLIMITED, Budget::of);
         let calls = program.native_calls.iter();
-        let natives = calls.map(|call| c::native(&call.name).or_else(|| cuda::native(&call.name)));
+        let natives = calls.map(|call| {
+            let of_cuda = || Some(Served::Cuda(cuda::native(&call.name)?, cuda::call_name(&call.name)));
+            c::native(&call.name).map(Served::C).or_else(of_cuda)
+        });
         let natives = natives.collect();
         let mut notes = program.notes.clone();
         notes.extend(cuda.device.note_on_mps());
@@ -98,7 +108,7 @@ impl Execution {
 
     fn serve(&mut self, program: &Program, position: usize) -> Answer<()> {
         let (process, declared) = (&mut self.process, &program.native_calls[position]);
-        let Some(native) = self.natives[position] else {
+        let Some(served) = &self.natives[position] else {
             let message = format!("Blockwave can't call `{}` on the host.", declared.name);
             return Err(End::Stop(message.into()));
         };
@@ -110,7 +120,10 @@ impl Execution {
             values: &self.values,
             arguments: &declared.arguments,
         };
-        let value = native(process, &call)?;
+        let value = match served {
+            Served::C(native) => native(process, &call)?,
+            Served::Cuda(native, name) => cuda::serve(process, *native, name, &call)?,
+        };
         process.machine.answer(value);
         Ok(())
     }
@@ -146,6 +159,8 @@ impl Execution {
             (outcome, ending.is_over_budget) = (Outcome::Stopped, true);
         }
         let findings = process.machine.findings.list().iter();
+        let mut timeline = process.cuda.timeline.clone();
+        timeline.advance(Ps::MAX);
         Report {
             outcome,
             exit_code: end.exit_code(),
@@ -153,7 +168,8 @@ impl Execution {
             stdout: String::from_utf8_lossy(self.stdout()).into_owned(),
             stderr: String::from_utf8_lossy(self.stderr()).into_owned(),
             files_written: process.files.written(),
-            launches: process.cuda.log.listed.clone(),
+            launches: process.cuda.log.timed(&timeline),
+            schedule: timeline.schedule().clone().into(),
             findings: findings.map(|finding| self.finding(finding)).collect(),
             notes: process.notes.clone(),
             sampled,

@@ -12,7 +12,6 @@ mod process;
 mod report;
 mod setup;
 mod text;
-mod timeline;
 
 pub use blockwave_machine::{LineProfile, Profile, Route, Traffic};
 pub use blockwave_program::Site;

@@ -8,8 +8,9 @@ pub const FILES: usize = 1_000;
 /// The computer's memory. A larger `malloc` returns null.
 pub const HOST_BYTES: u64 = 128 << 30;
 pub const STRING_BYTES: u64 = 64 << 20;
-/// Of streams, and of events, that exist at one time.
+/// Of streams, of events, and of graphs, that exist at one time.
 pub const HANDLES: usize = 1 << 20;
+pub const GRAPH_NODES: usize = 100_000;
 pub const NOTES: usize = 20;
 /// Later launches run, but aren't in the report.
 pub const LISTED_LAUNCHES: usize = 100_000;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use blockwave_base::Ps;
+use blockwave_host::Schedule;
 use blockwave_machine::Profile;
 use blockwave_program::Site;
 use blockwave_scenario::{Dim, Scenario};
@@ -21,6 +22,8 @@ pub struct Report {
     pub files_written: Vec<File>,
     /// In the order of the calls. Launches that CUDA refused are not among them.
     pub launches: Vec<Launch>,
+    /// The host's calls, and the GPU's tasks.
+    pub schedule: Rc<Schedule>,
     pub findings: Vec<Finding>,
     /// What the user should know that is no mistake, in whole sentences.
     pub notes: Vec<String>,

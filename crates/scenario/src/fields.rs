@@ -1,9 +1,11 @@
 //! A scenario's fields. Absent ones stay absent, so a saved scenario holds only what its author
 //! chose.
 
+use blockwave_gpu::partitions::Mig;
 use blockwave_gpu::{Arithmetic, GpuSpec, Scheduler, Sharing};
 use serde::{Deserialize, Serialize};
 
+use crate::host::Host;
 use crate::work::Work;
 
 /// The newest scenario format that this release reads and the one that it writes.
@@ -46,6 +48,12 @@ pub struct Process {
     /// Above 0 and at most 100.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mps_percent: Option<f64>,
+    /// In place of a percentage: the SMs that it asks for in a green context.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub green_sms: Option<u32>,
+    /// In place of a percentage: the size of its own MIG instance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mig: Option<Mig>,
     /// CPU work before each round of the process's kernels.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cpu_us: f64,
@@ -83,6 +91,9 @@ pub struct Kernel {
     /// Named barriers that a block uses; one when absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub barriers: Option<u32>,
+    /// Blocks in each thread block cluster; one when absent. Above 8 it counts as opted in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<u32>,
     /// Stream 0 is the legacy default stream.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stream: u32,
@@ -102,6 +113,9 @@ pub struct Kernel {
     pub wait: Option<FlagWait>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub items: Option<Items>,
+    /// The host's copies and other calls around the launch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<Host>,
 }
 
 /// A grid's or a block's shape: a number, `[x, y]` or `[x, y, z]`.
@@ -174,7 +188,7 @@ pub enum ItemSchedule {
     PerSm,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -208,6 +222,7 @@ impl Kernel {
             registers: None,
             shared_bytes: 0,
             barriers: None,
+            cluster: None,
             stream: 0,
             priority: 0,
             launch_us: 0.0,
@@ -215,6 +230,7 @@ impl Kernel {
             work: None,
             wait: None,
             items: None,
+            host: None,
         }
     }
 }

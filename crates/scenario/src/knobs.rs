@@ -41,6 +41,7 @@ impl Kernel {
             true => threads.covering(extent),
             false => size.div_ceil(threads.count()).into(),
         };
+        let blocks = in_whole_clusters(blocks, self.cluster);
         if self.work.is_none() {
             let has_surplus = size != blocks.times(threads).count();
             let is_image = keeps_shape && self.elements.is_none();
@@ -202,5 +203,28 @@ impl Kernel {
                 .take(wanted as usize)
                 .collect();
         }
+    }
+}
+
+/// The grid is rounded up to whole clusters, and the problem keeps its size.
+pub fn set_cluster(kernel: &mut Kernel, size: u32) {
+    kernel.cluster = (size != 1).then_some(size);
+    let Some(grid) = kernel.grid() else { return };
+    let rounded = in_whole_clusters(grid, kernel.cluster);
+    if rounded != grid {
+        if kernel.problem_size().is_none() {
+            kernel.elements = kernel.kept_size();
+        }
+        kernel.take_grid(rounded);
+    }
+}
+
+fn in_whole_clusters(grid: Dim, cluster: Option<u32>) -> Dim {
+    match cluster.map(u64::from).filter(|&size| !grid.count().is_multiple_of(size)) {
+        Some(size) => Dim {
+            x: grid.x.checked_next_multiple_of(size).unwrap_or(grid.x),
+            ..grid
+        },
+        None => grid,
     }
 }

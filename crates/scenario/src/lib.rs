@@ -3,12 +3,16 @@
 
 pub mod check;
 mod fields;
+pub mod host;
 mod knobs;
 pub mod launch;
 mod names;
 mod roster;
+mod ways;
 pub mod work;
 
 pub use fields::{
     BlockTimes, Dim, FlagWait, ItemSchedule, Items, Kernel, Process, Scenario, VERSION,
 };
+pub use knobs::set_cluster;
+pub use ways::Way;

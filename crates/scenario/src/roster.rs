@@ -2,7 +2,8 @@
 
 use blockwave_gpu::Sharing;
 
-use crate::{Kernel, Process, Scenario};
+use crate::ways::clear_partitions;
+use crate::{Kernel, Process, Scenario, Way};
 
 impl Scenario {
     /// Edits a process, whether or not the scenario spells it out.
@@ -18,9 +19,12 @@ impl Scenario {
         }
     }
 
-    /// A percentage below 100 turns MPS on.
+    /// A percentage below 100 turns MPS on, in place of any partitions.
     pub fn set_mps_percent(&mut self, process: usize, percent: f64) {
         let is_capped = percent < 100.0;
+        if is_capped && Way::of(self).reserves_sms() {
+            clear_partitions(self);
+        }
         let uses_mps = self.sharing.is_none()
             && self
                 .processes
@@ -36,8 +40,11 @@ impl Scenario {
         });
     }
 
-    /// Time-slicing knows no percentages, so choosing it clears them.
+    /// Time-slicing knows no percentages, so choosing it clears them. Either way clears any partitions.
     pub fn set_sharing(&mut self, sharing: Sharing) {
+        if Way::of(self).reserves_sms() {
+            clear_partitions(self);
+        }
         self.sharing = Some(sharing);
         if sharing == Sharing::TimeSlice {
             self.processes
@@ -82,6 +89,9 @@ impl Scenario {
             name: name.clone(),
             ..self.processes[self.process_of(like).unwrap_or(0)].clone()
         });
+        if let way @ (Way::Green | Way::Mig) = Way::of(self) {
+            way.apply(self);
+        }
         self.push_kernel(Kernel {
             process: name,
             ..self.kernels[like].clone()
@@ -97,7 +107,11 @@ impl Scenario {
         if self.kernels.len() > 2 {
             self.name_kernels();
         }
+        let name = Some(self.kernel_name(index));
         self.kernels.remove(index);
+        for host in self.kernels.iter_mut().filter_map(|it| it.host.as_mut()) {
+            host.after.take_if(|after| Some(&*after) == name.as_ref());
+        }
         self.remove_process(process);
     }
 

@@ -1,5 +1,6 @@
 //! From a scenario to its trace, at once or a little at a time.
 
+mod calls;
 mod workload;
 
 use blockwave_base::ScenarioError;

@@ -1,10 +1,14 @@
 //! What differs between two runs, in settings and in results.
 
 use blockwave_base::text::{bytes, count, decimal, percent};
+use blockwave_scenario::host::Host;
 use blockwave_scenario::work::Work;
 use blockwave_scenario::{BlockTimes, Kernel};
 use blockwave_trace::Trace;
 use blockwave_words::figures;
+use blockwave_words::schedule::size;
+
+use crate::ways::way_of;
 
 /// One thing, as it is in each of two runs.
 pub use crate::losses::losses;
@@ -108,7 +112,7 @@ fn settings_of(trace: &Trace, names_kernels: bool) -> Facts {
         facts.extend(speed.map(|(name, value)| (name.to_owned(), value)));
     }
     if trace.processes().len() > 1 {
-        facts.push(("Sharing".to_owned(), trace.sharing().label().to_owned()));
+        facts.push(("Sharing".to_owned(), way_of(trace).label().to_owned()));
     }
     for (index, process) in trace.processes().iter().enumerate() {
         let owner = if index == 0 {
@@ -121,6 +125,8 @@ fn settings_of(trace: &Trace, names_kernels: bool) -> Facts {
             format!("{owner}MPS percentage"),
             decimal(process.mps_percent.unwrap_or(100.0), 3),
         ));
+        facts.extend(written.green_sms.map(|sms| (format!("{owner}SMs asked for"), count(sms))));
+        facts.extend(written.mig.map(|mig| (format!("{owner}MIG instance"), mig.to_string())));
         facts.push((format!("{owner}CPU work"), microseconds(written.cpu_us)));
         facts.push((format!("{owner}Rounds"), count(written.repeat.unwrap_or(1))));
     }
@@ -199,7 +205,25 @@ fn kernel_settings(kernel: &Kernel) -> Vec<(&'static str, String)> {
             format!("{} wait for block {}", count(wait.blocks), wait.for_block),
         )
     }));
+    facts.extend(kernel.cluster.map(|size| ("Blocks per cluster", count(size))));
+    facts.extend(kernel.host.iter().flat_map(host_settings));
     facts
+}
+
+fn host_settings(host: &Host) -> [(&'static str, String); 10] {
+    let yes = |is_on: bool| if is_on { "yes" } else { "no" }.to_owned();
+    [
+        ("Cleared first", size(host.memset_bytes)),
+        ("Copied to the GPU", size(host.to_gpu_bytes)),
+        ("Copied to the host", size(host.to_host_bytes)),
+        ("Pinned memory", yes(!host.pageable)),
+        ("Chunks", count(host.chunks.unwrap_or(1))),
+        ("Streams", count(host.streams.unwrap_or(1))),
+        ("Non-blocking streams", yes(host.non_blocking)),
+        ("Waits for", host.after.clone().unwrap_or("nothing".to_owned())),
+        ("In a graph", yes(host.graph)),
+        ("The host waits", yes(host.synchronise)),
+    ]
 }
 
 fn times_in_words(times: &BlockTimes) -> String {

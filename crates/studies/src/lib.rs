@@ -6,3 +6,4 @@ mod losses;
 pub mod measured;
 pub mod sweep;
 pub mod tasks;
+pub mod ways;

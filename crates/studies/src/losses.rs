@@ -3,7 +3,7 @@
 use blockwave_base::text::{count, plural};
 use blockwave_gpu::{GpuSpec, Sharing};
 use blockwave_scenario::work::Work;
-use blockwave_scenario::{BlockTimes, Kernel, Scenario};
+use blockwave_scenario::{BlockTimes, Kernel, Scenario, Way};
 
 /// A sentence for each thing that someone set up in `before`, and that `after` no longer holds.
 pub fn losses(before: &Scenario, after: &Scenario) -> Vec<String> {
@@ -22,6 +22,16 @@ pub fn losses(before: &Scenario, after: &Scenario) -> Vec<String> {
     let is_capped = |it: &Scenario| it.processes.iter().any(|it| it.mps_percent.is_some());
     if is_capped(before) && !is_capped(after) && after.sharing == Some(Sharing::TimeSlice) {
         lost.push("Time-slicing has no percentages, so yours were cleared.".to_owned());
+    }
+    let [way, new_way] = [before, after].map(Way::of);
+    if is_capped(before) && new_way.reserves_sms() && !is_capped(after) {
+        lost.push("Partitions have no percentages, so yours were cleared.".to_owned());
+    }
+    let sizes = |it: &Scenario| it.processes.iter().map(|it| (it.green_sms, it.mig)).collect::<Vec<_>>();
+    if way.reserves_sms() && new_way != way {
+        lost.push("A GPU is shared in one way at a time, so your partitions were cleared.".to_owned());
+    } else if way.reserves_sms() && remaining > processes && !sizes(after).starts_with(&sizes(before)) {
+        lost.push("The partitions now have equal sizes, to make room for the new process.".to_owned());
     }
     if has_lost_own_figures(&before.gpu, &after.gpu) {
         lost.push("This GPU has its own figures, in place of those that you typed.".to_owned());

@@ -64,7 +64,8 @@ pub fn with_copies(scenario: &Scenario, tasks: u32) -> Scenario {
 /// One task with the whole GPU to itself, as it would run if the tasks went one after another.
 pub fn alone(scenario: &Scenario) -> Scenario {
     let mut alone = with_copies(scenario, 1);
-    alone.processes[0].mps_percent = None;
+    let process = &mut alone.processes[0];
+    (process.mps_percent, process.green_sms, process.mig) = (None, None, None);
     alone
 }
 

@@ -8,10 +8,11 @@ use std::sync::OnceLock;
 use blockwave_base::Ps;
 use blockwave_gpu::overheads::{Overhead, Switching};
 use blockwave_gpu::{Gpu, Scheduler, Sharing};
+use blockwave_host::Schedule;
 use blockwave_scenario::Scenario;
 use blockwave_scenario::check::Checked;
 
-use crate::{Deadlock, KernelRun, LaunchLog, ProcessRun, Timeline, Trace, Track, Turn, WaitLog};
+use crate::{Deadlock, KernelRun, LaunchLog, ProcessRun, Timeline, Trace, Turn, WaitLog};
 
 #[derive(Clone, Debug)]
 pub struct Builder {
@@ -32,6 +33,7 @@ impl Builder {
             queue_waits: Vec::new(),
             timelines: Vec::new(),
             turns: Vec::new(),
+            schedule: None,
             deadlock: None,
             charges: Vec::new(),
             end_ps: 0,
@@ -49,24 +51,32 @@ impl Builder {
             checked.scheduler,
             checked.sharing,
         );
-        for process in &checked.processes {
+        for (index, process) in checked.processes.iter().enumerate() {
             builder.add_process(process.name.clone(), process.mps_percent, process.sm_count);
+            if process.partition.is_some() {
+                builder.trace.processes[index].partition = process.partition;
+                builder.set_sms(index, process.sms.clone(), None);
+            }
         }
         for &(round, source) in &checked.launches {
             let (kernel, written) = (&checked.kernels[source], &scenario.kernels[source]);
             let wave = kernel.occupancy.blocks_per_sm * checked.processes[kernel.process].sm_count;
+            let (stream, grid) = match &kernel.chunks[..] {
+                [whole] => (whole.stream, kernel.grid),
+                chunks => (chunks[round as usize].stream, chunks[round as usize].blocks.into()),
+            };
             builder.add_launch(KernelRun {
                 name: scenario.kernel_name(source),
                 source,
                 round,
                 process: kernel.process,
-                stream: written.stream,
+                stream,
                 priority: written.priority,
-                grid: kernel.grid,
+                grid,
                 block: written.threads,
                 needs: written.needs(),
                 occupancy: kernel.occupancy.clone(),
-                waves: kernel.grid.count() as f64 / f64::from(wave),
+                waves: grid.count() as f64 / f64::from(wave),
                 launch_ps: 0,
                 start_ps: None,
                 end_ps: None,
@@ -87,7 +97,8 @@ impl Builder {
                 .map(|sm| sm < sm_count)
                 .collect(),
             claimed_gpcs: None,
-            spans: Default::default(),
+            partition: None,
+            cpu_spans: Vec::new(),
         });
     }
 
@@ -130,9 +141,13 @@ impl Builder {
         self.trace.queue_waits[process] = waits;
     }
 
-    /// A track's spans come in order.
-    pub fn add_span(&mut self, process: usize, track: Track, span: Range<Ps>) {
-        self.trace.processes[process].spans[track as usize].push(span);
+    /// A process's spans come in order.
+    pub fn add_cpu_work(&mut self, process: usize, span: Range<Ps>) {
+        self.trace.processes[process].cpu_spans.push(span);
+    }
+
+    pub fn set_schedule(&mut self, schedule: Schedule) {
+        self.trace.schedule = Some(schedule);
     }
 
     pub fn set_turns(&mut self, turns: Vec<Turn>) {
@@ -154,10 +169,11 @@ impl Builder {
             let spans = trace
                 .processes
                 .iter()
-                .flat_map(|it| it.spans.iter().flatten());
+                .flat_map(|it| &it.cpu_spans);
             let kernel_ends = trace.kernels.iter().filter_map(|kernel| kernel.end_ps);
             trace.end_ps = kernel_ends
                 .chain(spans.map(|span| span.end))
+                .chain(trace.schedule.as_ref().map(|it| it.busy_span().end))
                 .max()
                 .unwrap_or(0);
         }
@@ -168,7 +184,7 @@ impl Builder {
         for span in trace
             .processes
             .iter_mut()
-            .flat_map(|it| it.spans.iter_mut().flatten())
+            .flat_map(|it| &mut it.cpu_spans)
         {
             span.end = span.end.min(end_ps);
         }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use blockwave_base::Ps;
+use blockwave_gpu::clusters;
 use blockwave_gpu::overheads::Overhead;
+use blockwave_gpu::partitions::Partition;
+use blockwave_host::Schedule;
 
 use crate::skip::{folded, stretches};
 use crate::{BlockRun, Cause, LaunchLog, Rule, Trace};
@@ -96,6 +99,38 @@ impl<'a> Reasons<'a> {
     /// For an MPS client that claimed its SMs as its blocks landed, the most GPCs that they lie in.
     pub fn claimed_gpcs(self, process: usize) -> Option<u32> {
         self.0.processes[process].claimed_gpcs
+    }
+
+    pub fn partition(self, process: usize) -> Option<Partition> {
+        self.0.processes[process].partition
+    }
+
+    /// The host's calls and the copies, where they were simulated.
+    pub fn schedule(self) -> Option<&'a Schedule> {
+        self.0.schedule.as_ref()
+    }
+
+    /// The blocks in each of a launch's clusters, if it has any.
+    pub fn cluster(self, kernel: usize) -> Option<u32> {
+        let written = self.0.scenario.kernels.get(self.0.kernels[kernel].source)?;
+        written.cluster.filter(|&size| size > 1)
+    }
+
+    /// The groups of SMs that a launch's clusters can go to.
+    pub fn homes(self, kernel: usize) -> Vec<Vec<usize>> {
+        let process = &self.0.processes[self.0.kernels[kernel].process];
+        clusters::homes(&self.0.gpu, &process.sms, self.cluster(kernel).unwrap_or(1))
+    }
+
+    /// How many of a launch's blocks fit at a time.
+    pub fn wave(self, kernel: usize) -> u64 {
+        let run = &self.0.kernels[kernel];
+        let per_sm = run.occupancy.blocks_per_sm;
+        u64::from(match self.cluster(kernel) {
+            // A recording's SMs may not be those that its clusters were checked against.
+            Some(size) => size * clusters::at_once(&self.homes(kernel), size, per_sm).max(1),
+            None => per_sm * self.0.processes[run.process].sm_count,
+        })
     }
 
     /// The overheads that are part of the run's times.

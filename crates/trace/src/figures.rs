@@ -4,7 +4,7 @@ use blockwave_base::Ps;
 use blockwave_gpu::Scheduler;
 
 use crate::skip::weighted;
-use crate::{BlockRun, KernelRun, StoredRun, Timeline, Trace};
+use crate::{BlockRun, KernelRun, Reasons, StoredRun, Timeline, Trace};
 
 /// Worked out together, on first use.
 #[derive(Clone, Debug)]
@@ -107,20 +107,20 @@ impl Trace {
 
     fn find_tail(&self) -> Option<Ps> {
         let (index, last) = (self.kernels.iter().enumerate()).max_by_key(|(_, it)| it.end_ps)?;
-        let process = &self.processes[last.process];
-        let wave = last.occupancy.blocks_per_sm * process.sm_count;
+        let wave = Reasons(self).wave(index);
         // Blocks of one wave are dispatched one after another, and so end that much apart.
         let overheads = self.overheads();
-        let stagger_ps = u64::from(wave) * overheads.dispatch_ps + overheads.refill_ps;
+        let stagger_ps = wave * overheads.dispatch_ps + overheads.refill_ps;
         let start_ps = match &self.kernels[..] {
             _ if self.deadlock.is_some() => return None,
-            [_] if last.waves < 1.0 => last.start_ps?,
+            [_] if last.grid.count() < wave => last.start_ps?,
             [_] => self.first_slot_to_stay_empty(stagger_ps)?,
             _ => self.first_room_to_stay_empty(index)?,
         };
+        let end_ps = self.last_block_end_ps();
         let is_staggered_wave =
-            last.grid.count().is_multiple_of(wave.into()) && self.end_ps - start_ps <= stagger_ps;
-        (start_ps < self.end_ps && !is_staggered_wave).then_some(start_ps)
+            last.grid.count().is_multiple_of(wave) && end_ps - start_ps <= stagger_ps;
+        (start_ps < end_ps && !is_staggered_wave).then_some(start_ps)
     }
 
     /// For a lone kernel.

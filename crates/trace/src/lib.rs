@@ -25,6 +25,7 @@ use blockwave_base::Ps;
 use blockwave_gpu::design::Design;
 use blockwave_gpu::overheads::{Overhead, Overheads};
 use blockwave_gpu::{Gpu, Scheduler, Sharing};
+use blockwave_host::Schedule;
 use blockwave_scenario::Scenario;
 
 pub use builder::Builder;
@@ -36,7 +37,7 @@ pub use measured::{MeasuredLaunch, Overfull};
 pub use skip::Skip;
 pub use timeline::{Drain, Drains, Timeline};
 pub use types::{
-    Activity, BatchEnd, BlockRun, Deadlock, ItemRun, KernelRun, ProcessRun, Track, Turn,
+    Activity, BatchEnd, BlockRun, Deadlock, ItemRun, KernelRun, ProcessRun, Turn,
 };
 pub use wait_log::{Cause, WaitLog};
 
@@ -54,6 +55,7 @@ pub struct Trace {
     queue_waits: Vec<WaitLog>,
     timelines: Vec<Timeline>,
     turns: Vec<Turn>,
+    schedule: Option<Schedule>,
     deadlock: Option<Deadlock>,
     charges: Vec<Overhead>,
     end_ps: Ps,
@@ -97,7 +99,9 @@ impl Trace {
     pub fn current_rounds(&self, time_ps: Ps) -> Vec<usize> {
         let mut current: Vec<usize> = (0..self.scenario().kernels.len()).collect();
         for (index, kernel) in self.kernels.iter().enumerate() {
-            if kernel.round > 0 && kernel.launch_ps <= time_ps {
+            // The host asks for all chunks long before their turn.
+            let from_ps = kernel.start_ps.filter(|_| self.schedule.is_some());
+            if kernel.round > 0 && from_ps.unwrap_or(kernel.launch_ps) <= time_ps {
                 current[kernel.source] = index;
             }
         }
@@ -115,13 +119,13 @@ impl Trace {
     /// From the first block's start to the last block's end.
     pub fn total_ps(&self) -> Ps {
         let first_ps = self.kernels.iter().filter_map(|it| it.start_ps).min();
-        self.end_ps - first_ps.unwrap_or(0)
+        self.last_block_end_ps() - first_ps.unwrap_or(0)
     }
 
-    /// The time that a user waits for: [`total_ps`](Self::total_ps), with any CPU work before the
-    /// first block.
+    /// The time that a user waits for: [`total_ps`](Self::total_ps), with any CPU work, calls and copies
+    /// around it.
     pub fn elapsed_ps(&self) -> Ps {
-        match self.has_cpu_work() {
+        match self.has_cpu_work() || self.schedule.is_some() {
             true => self.end_ps,
             false => self.total_ps(),
         }
@@ -149,13 +153,19 @@ impl Trace {
     pub fn cpu_spans(&self, process: usize) -> &[Range<Ps>] {
         self.processes
             .get(process)
-            .map_or(&[], |it| Track::Cpu.spans(it))
+            .map_or(&[], |it| &it.cpu_spans)
     }
 
     /// When the flag that a kernel's first blocks wait for was set.
     pub fn flag_ps(&self, kernel: usize) -> Option<Ps> {
         let own_ps = self.launches.get(kernel)?.1.flag?.set_ps?;
         Some(self.timeline(kernel).clock.host_start(own_ps))
+    }
+
+    /// Only a copy can end after it.
+    fn last_block_end_ps(&self) -> Ps {
+        let ends = self.kernels.iter().filter_map(|kernel| kernel.end_ps);
+        (self.schedule.as_ref().and_then(|_| ends.max())).unwrap_or(self.end_ps)
     }
 
     fn launch(&self, kernel: usize) -> &LaunchLog {

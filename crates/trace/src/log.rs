@@ -34,6 +34,8 @@ pub enum Rule {
     Streak,
     /// In turn, as part of a batch.
     Dealt,
+    /// With the rest of its cluster, in the GPC or the TPC that had the most room.
+    Cluster,
 }
 
 /// Blocks `first`, `first + stride`, … of a launch. Most kernels have one log. Under
@@ -95,6 +97,7 @@ impl StoredRun {
             Rule::Burst,
             Rule::Streak,
             Rule::Dealt,
+            Rule::Cluster,
         ];
         rules[((self.place >> (2 * INDEX_BITS)) % (1 << RULE_BITS)) as usize]
     }

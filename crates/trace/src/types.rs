@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use blockwave_base::{BlockId, Ps};
 use blockwave_gpu::occupancy::{BlockNeeds, Occupancy};
+use blockwave_gpu::partitions::Partition;
 use blockwave_scenario::Dim;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub struct KernelRun {
     pub name: String,
     /// Position in the scenario's kernels.
     pub source: usize,
-    /// Which of its process's rounds launched it, from 0.
+    /// Which of its process's rounds launched it, or which of its kernel's chunks it is, from 0.
     pub round: u32,
     pub process: usize,
     pub stream: u32,
@@ -53,16 +54,8 @@ pub struct ProcessRun {
     pub(crate) sms: Vec<bool>,
     /// For an MPS client that claimed its SMs as its blocks landed, the most GPCs that they lie in.
     pub(crate) claimed_gpcs: Option<u32>,
-    /// By [`Track`].
-    pub(crate) spans: [Vec<Range<Ps>>; 3],
-}
-
-/// Where a process spends time, other than on the SMs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Track {
-    Cpu,
-    CopyToGpu,
-    CopyToHost,
+    pub(crate) partition: Option<Partition>,
+    pub(crate) cpu_spans: Vec<Range<Ps>>,
 }
 
 /// What a resident block is doing.
@@ -110,11 +103,5 @@ pub struct Turn {
 impl ProcessRun {
     pub fn may_use(&self, sm: u32) -> bool {
         self.sms.get(sm as usize) == Some(&true)
-    }
-}
-
-impl Track {
-    pub fn spans(self, process: &ProcessRun) -> &[Range<Ps>] {
-        &process.spans[self as usize]
     }
 }

@@ -33,6 +33,10 @@ pub enum Cause {
     OtherBlocks,
     /// No SM has room beside the launch's own blocks.
     OwnBlocks,
+    /// Some SMs have room, but no GPC has enough of them for a cluster.
+    Cluster,
+    /// The trace's schedule says what it waits for.
+    Host,
     /// There is room, and the dispatcher is busy.
     Dispatch,
 }

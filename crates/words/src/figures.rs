@@ -3,8 +3,8 @@
 use blockwave_base::PS_PER_US;
 use blockwave_base::text::{count, decimal, duration, percent, plural};
 use blockwave_gpu::Sharing;
-use blockwave_scenario::{BlockTimes, Scenario};
-use blockwave_trace::{KernelRun, Trace};
+use blockwave_scenario::{BlockTimes, Scenario, Way};
+use blockwave_trace::{KernelRun, Reasons, Trace};
 
 use crate::explain::guessed_speed;
 
@@ -24,7 +24,7 @@ pub fn headline(trace: &Trace, kernel: usize) -> Vec<Figure> {
     let rest = if trace.processes().len() > 1 {
         sharing(trace)
     } else {
-        [waves(trace, run), slot_use(trace)]
+        [waves(trace, kernel), slot_use(trace)]
     };
     [total(trace), fit(trace, run)]
         .into_iter()
@@ -72,6 +72,13 @@ pub(crate) fn total_working(trace: &Trace) -> String {
         _ if trace.deadlock().is_some() => {
             return "Some blocks wait for a block that can't start until they end.".to_owned();
         }
+        _ if Reasons(trace).schedule().is_some() => {
+            return format!(
+                "The time from the host's start until the GPU is done is {} µs. {}",
+                decimal(trace.elapsed_ps() as f64 / PS_PER_US as f64, 3),
+                crate::schedule::costs(trace.gpu())
+            );
+        }
         true => "the start of the CPU's work",
         false => "the first block's start",
     };
@@ -112,16 +119,23 @@ pub(crate) fn fraction(waves: f64) -> String {
     (roundings.find(shows_its_fraction)).unwrap_or_else(|| decimal(waves, 0))
 }
 
-fn waves(trace: &Trace, run: &KernelRun) -> Figure {
+fn waves(trace: &Trace, kernel: usize) -> Figure {
+    let run = &trace.kernels()[kernel];
     let value = fraction(run.waves);
-    let working = format!(
+    let mut working = format!(
         "A wave is as many blocks as fit at a time: {} ÷ ({} per SM × {}) = {value}. Nsight Compute counts waves in this way. \
          A part of a wave still needs a turn of its own.",
         plural(run.grid.count(), "block"),
         run.occupancy.blocks_per_sm,
         plural(trace.processes()[run.process].sm_count, "SM")
     );
+    let wave = Reasons(trace).wave(kernel);
     let note = match of_kernel(trace, run) {
+        _ if Reasons(trace).cluster(kernel).is_some() => {
+            working += &format!(" In clusters, {} fit at a time.", plural(wave, "block"));
+            format!("{} in clusters", count(run.grid.count().div_ceil(wave)))
+        }
+        _ if run.grid != trace.scenario().kernels[run.source].grid().unwrap_or(run.grid) => "for each chunk".to_owned(),
         owner if owner.is_empty() && run.waves.fract() != 0.0 => {
             format!("rounds up to {}", count(run.waves.ceil() as u64))
         }
@@ -135,7 +149,7 @@ fn waves(trace: &Trace, run: &KernelRun) -> Figure {
     }
 }
 
-/// Under an MPS limit it also gives the share of the whole GPU, which is what the timeline draws.
+/// Under an MPS limit or in a partition, it also gives the share of the whole GPU, which is what the timeline draws.
 fn slot_use(trace: &Trace) -> Figure {
     let (value, sms) = (percent(trace.slot_use()), trace.gpu().sm_count);
     let allowed = (0..sms)
@@ -149,7 +163,7 @@ fn slot_use(trace: &Trace) -> Figure {
         let whole = percent(trace.slot_use() * allowed as f64 / f64::from(sms));
         note = format!("of the allowed SMs, or {whole} of the whole GPU");
         working += &format!(
-            " That counts only the {} that MPS allows. The timeline's curve counts all {sms}, so its average is {value} × {allowed} ÷ {sms} = {whole}.",
+            " That counts only the {} that the process may use. The timeline's curve counts all {sms}, so its average is {value} × {allowed} ÷ {sms} = {whole}.",
             plural(allowed as u64, "SM")
         );
     }
@@ -191,6 +205,8 @@ pub fn try_next(trace: &Trace, kernel: usize) -> Vec<(String, Scenario)> {
         && launch.work.is_none()
         && launch.items.is_none()
         && launch.wait.is_none()
+        && launch.cluster.is_none()
+        && launch.host.is_none()
         && run.grid.axes().len() == 1
     {
         let (wanted, why) = match blocks % wave.max(1) {
@@ -212,8 +228,28 @@ pub fn try_next(trace: &Trace, kernel: usize) -> Vec<(String, Scenario)> {
             });
         }
     }
-    if trace.processes().len() > 1 && trace.gpu().has_mps() {
+    if let Some(host) = &launch.host {
+        let mut other = host.clone();
+        let label = match (host.pageable, host.streams) {
+            (true, _) => {
+                other.pageable = false;
+                "Use pinned memory"
+            }
+            (_, Some(2..)) => {
+                other.streams = None;
+                "Use only one stream"
+            }
+            _ => {
+                (other.chunks, other.streams) = (host.chunks.max(Some(4)), Some(4));
+                "Use four streams, and chunks"
+            }
+        };
+        if launch.items.is_none() {
+            offer(label.to_owned(), &|it| it.kernels[run.source].host = Some(other.clone()));
+        }
+    } else if trace.processes().len() > 1 && trace.gpu().has_mps() {
         let (label, other) = match trace.sharing() {
+            _ if Way::of(scenario).reserves_sms() => ("Share with MPS instead", Sharing::Mps),
             Sharing::Mps => ("Take turns instead of MPS", Sharing::TimeSlice),
             Sharing::TimeSlice => ("Share with MPS instead", Sharing::Mps),
         };

@@ -5,3 +5,4 @@ pub mod coverage;
 pub mod explain;
 pub mod figures;
 pub mod paces;
+pub mod schedule;

@@ -1,22 +1,30 @@
 //! Asks the model about a finished run.
 
 use blockwave_base::Ps;
+use blockwave_gpu::partitions::Partition;
 use blockwave_model::{Analysis, BlockCost, Demand, Model, Resident, WarpTime};
-use blockwave_trace::{Activity, Trace};
+use blockwave_trace::{Activity, Reasons, Trace};
+
+fn model_of(trace: &Trace, process: usize) -> Model {
+    Model::new(&Partition::memory_of(Reasons(trace).partition(process), trace.gpu()))
+}
 
 /// The bottleneck of one of a trace's kernels. `None` for timed blocks.
 pub fn analyse(trace: &Trace, kernel: usize) -> Option<Analysis> {
     let run = trace.kernels().get(kernel)?;
     let sm_count = trace.processes()[run.process].sm_count;
     let launch = &trace.scenario().kernels[run.source];
+    let is_chunk = launch.grid().is_some_and(|grid| grid != run.grid);
     let mut analysis =
-        Model::new(trace.gpu()).analyse(launch, run.occupancy.blocks_per_sm, sm_count)?;
+        model_of(trace, run.process).analyse(launch, run.occupancy.blocks_per_sm, sm_count)?;
     let mut others = trace
         .kernels()
         .iter()
         .enumerate()
         .filter(|(other, _)| *other != kernel);
-    if others.any(|(_, other)| other.start_ps < run.end_ps && run.start_ps < other.end_ps) {
+    if is_chunk || Reasons(trace).cluster(kernel).is_some() {
+        analysis.sentence = analysis.sentence.text(" That is for the whole grid in one plain launch.");
+    } else if others.any(|(_, other)| other.start_ps < run.end_ps && run.start_ps < other.end_ps) {
         let shared = " That is for the kernel on its own: here it also shares the GPU.";
         analysis.sentence = analysis.sentence.text(shared);
     }
@@ -25,8 +33,12 @@ pub fn analyse(trace: &Trace, kernel: usize) -> Option<Analysis> {
 
 /// How warps spend their time on an SM at one moment, for each kernel with work running there.
 pub fn warp_times(trace: &Trace, sm: u32, time_ps: Ps) -> Vec<(usize, WarpTime)> {
-    let model = Model::new(trace.gpu());
-    let live = live_kernels(trace, &model, time_ps);
+    let owner = trace.processes().iter().position(|it| it.may_use(sm)).unwrap_or(0);
+    let model = model_of(trace, owner);
+    let mut live = live_kernels(trace, &model, time_ps);
+    if let Some(Partition::Mig(_)) = Reasons(trace).partition(owner) {
+        live.retain(|it| trace.kernels()[it.kernel].process == owner);
+    }
     let on_sm = trace.resident(sm, time_ps);
     let blocks_here = |live: &Live| {
         let own = on_sm.iter().filter(|run| run.id.kernel == live.kernel);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use blockwave_formats::{FormatError, export, typed};
 use blockwave_sim::gpu::Gpu;
-use blockwave_sim::sweep::{Knob, Sweep};
+use blockwave_sim::sweep::{Axis, Sweep};
 use blockwave_sim::text::plural;
 use blockwave_sim::{SimError, Simulation, work};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -18,7 +18,7 @@ pub(crate) struct Args {
     file: PathBuf,
     /// What to vary. Threads keep the problem size; shared memory is in bytes
     #[arg(long, default_value = "threads", value_parser = knob_parser())]
-    knob: Knob,
+    knob: Axis,
     /// The values to try, such as "32 64 128", in place of the usual ones
     #[arg(long, value_parser = whole_numbers)]
     values: Option<Values>,
@@ -42,10 +42,8 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
         let message = format!("--kernel counts from 0, and the scenario has {kernels}.");
         return Err(Failure::Input(message));
     }
-    let mut sweep = match &args.values {
-        Some(Values(values)) => Sweep::over(scenario, args.kernel, args.knob, values)?,
-        None => Sweep::new(scenario, args.kernel, args.knob)?,
-    };
+    let values = args.values.as_ref().map(|Values(values)| &values[..]);
+    let mut sweep = Sweep::along(scenario, args.kernel, args.knob, values)?;
     if scenario.kernels.iter().any(|kernel| kernel.work.is_some()) {
         let gpu = Gpu::from_spec(&scenario.gpu)?;
         work::guesses(&gpu).iter().for_each(output::aside);
@@ -54,9 +52,9 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
     Ok(out.write_all(export::sweep_csv(&sweep).as_bytes())?)
 }
 
-fn knob_parser() -> impl TypedValueParser<Value = Knob> {
-    PossibleValuesParser::new(Knob::ALL.map(Knob::id))
-        .try_map(|id| Knob::from_id(&id).ok_or("unknown knob"))
+fn knob_parser() -> impl TypedValueParser<Value = Axis> {
+    PossibleValuesParser::new(Axis::all().map(Axis::id))
+        .try_map(|id| Axis::all().find(|axis| axis.id() == id).ok_or("unknown knob"))
 }
 
 fn whole_numbers(text: &str) -> Result<Values, FormatError> {

@@ -132,6 +132,9 @@ __host__ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
   if (greatest) *greatest = -5;
   return __answer();
 }
+enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeThreadLocal, cudaStreamCaptureModeRelaxed };
+enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated };
+__CALL cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status);
 // There is only one host thread, so it waits for the stream and then calls back.
 typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void *);
 typedef void (*cudaHostFn_t)(void *);
@@ -140,6 +143,9 @@ __host__ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallba
   return callback(stream, cudaStreamSynchronize(stream), data), cudaSuccess;
 }
 __host__ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  if (cudaStreamIsCapturing(stream, &status) == cudaSuccess && status)
+    return __note("Blockwave can't put a host function into a graph, although CUDA can."), __answer(cudaErrorNotSupported);
   __note("The host waits for a stream before it runs the stream's callback here. A real one would go on with the program.");
   cudaError_t error = cudaStreamSynchronize(stream);
   if (!error) function(data);
@@ -155,6 +161,30 @@ __CALL cudaEventSynchronize(cudaEvent_t event);
 __CALL cudaEventQuery(cudaEvent_t event);
 __CALL cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end);
 __host__ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) { return cudaEventCreate(event, flags); }
+
+// Graphs, which come from capturing a stream.
+struct CUgraph_st;
+struct CUgraphExec_st;
+struct CUgraphNode_st;
+typedef CUgraph_st *cudaGraph_t;
+typedef CUgraphExec_st *cudaGraphExec_t;
+typedef CUgraphNode_st *cudaGraphNode_t;
+__CALL cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal);
+__CALL cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
+__CALL cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream);
+__CALL cudaGraphDestroy(cudaGraph_t graph);
+__CALL cudaGraphExecDestroy(cudaGraphExec_t graph);
+__CALL __copy_graph(void *to, cudaGraph_t graph);
+__CALL __count_nodes(cudaGraph_t graph, size_t *count);
+__host__ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *made, cudaGraph_t graph, unsigned long long = 0) { return __copy_graph(made, graph); }
+__host__ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *made, cudaGraph_t graph, cudaGraphNode_t *, char *, size_t) { return __copy_graph(made, graph); }
+__host__ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *made, cudaGraph_t graph, unsigned long long = 0) { return __copy_graph(made, graph); }
+__host__ cudaError_t cudaGraphClone(cudaGraph_t *made, cudaGraph_t graph) { return __copy_graph(made, graph); }
+__host__ cudaError_t cudaGraphUpload(cudaGraphExec_t, cudaStream_t) { return __answer(); }
+__host__ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count) {
+  if (nodes) return __note("Blockwave counts a graph's nodes, but can't list them."), __answer(cudaErrorNotSupported);
+  return __count_nodes(graph, count);
+}
 
 // Launches.
 __host__ __native__ void __configure(unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,

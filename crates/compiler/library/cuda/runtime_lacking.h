@@ -22,13 +22,20 @@ __unsupported__("Textures and surfaces") void cudaCreateChannelDesc(...);
 __unsupported__("Textures and surfaces") void cudaCreateTextureObject(...);
 __unsupported__("Textures and surfaces") void cudaMallocArray(...);
 
-__unsupported__("CUDA graphs") struct cudaGraph_t;
-__unsupported__("CUDA graphs") struct cudaGraphExec_t;
-__unsupported__("CUDA graphs") struct cudaGraphNode_t;
-__unsupported__("CUDA graphs") struct cudaKernelNodeParams;
-__unsupported__("CUDA graphs") void cudaGraphCreate(...);
-__unsupported__("CUDA graphs") void cudaGraphLaunch(...);
-__unsupported__("CUDA graphs") void cudaStreamBeginCapture(...);
+__unsupported__("Graphs that are built or changed node by node") struct cudaKernelNodeParams;
+__unsupported__("Graphs that are built or changed node by node") struct cudaMemsetParams;
+__unsupported__("Graphs that are built or changed node by node") struct cudaHostNodeParams;
+__unsupported__("Graphs that are built or changed node by node") struct cudaGraphExecUpdateResult;
+__unsupported__("Graphs that are built or changed node by node") struct cudaGraphExecUpdateResultInfo;
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphCreate(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphAddKernelNode(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphAddMemcpyNode(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphAddMemcpyNode1D(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphAddMemsetNode(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphAddEmptyNode(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphAddDependencies(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphExecUpdate(...);
+__unsupported__("Graphs that are built or changed node by node") void cudaGraphDebugDotPrint(...);
 
 __unsupported__("Launch attributes and thread block clusters") struct cudaLaunchConfig_t;
 __unsupported__("Launch attributes and thread block clusters") struct cudaLaunchAttribute;

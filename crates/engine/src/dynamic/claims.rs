@@ -6,7 +6,7 @@
 
 use blockwave_gpu::{Floorplan, Scheduler, Sharing};
 
-use crate::plan::Plan;
+use crate::plan::{KernelPlan, Plan};
 use crate::tie_order::tie_order;
 use crate::workload::Timing;
 
@@ -28,11 +28,12 @@ impl Claims {
     pub fn new(plan: &Plan, process: usize) -> Option<Self> {
         let sm_count = plan.processes[process].sm_count;
         let needs_fixed_sms =
-            |timing: &Timing| matches!(timing, Timing::Drawn { per_sm: true, .. });
+            |it: &KernelPlan| it.cluster > 1 || matches!(it.timing, Timing::Drawn { per_sm: true, .. });
         let applies = sm_count < plan.gpu.sm_count
+            && !plan.processes[process].is_partition
             && (plan.sharing, plan.scheduler) == (Sharing::Mps, Scheduler::Dynamic)
             && plan.active_processes().len() > 1
-            && !plan.kernels.iter().any(|it| needs_fixed_sms(&it.timing));
+            && !plan.kernels.iter().any(needs_fixed_sms);
         let floorplan = plan.floorplan.as_ref().filter(|_| applies)?;
         let sms = 0..plan.gpu.sm_count as usize;
         Some(Self {

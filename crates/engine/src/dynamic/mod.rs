@@ -2,6 +2,7 @@
 
 mod claims;
 mod head;
+mod homes;
 mod in_place;
 mod obstacles;
 mod rooms;
@@ -109,7 +110,7 @@ impl Dynamic {
             chip.prepare(plan, queue, launch, 1);
             self.heads.push(match kept {
                 Some(kept) => before.swap_remove(kept),
-                None => Head::new(plan, launch, &queue.launches[launch]),
+                None => Head::new(plan, launch, &queue.launches[launch], &self.rank_by_sm),
             });
         }
         self.heads.iter_mut().for_each(|head| head.holder = None);
@@ -134,6 +135,7 @@ impl Dynamic {
         for (position, head) in self.heads.iter_mut().enumerate() {
             let is_allowed = match &self.claims[head.process] {
                 Some(claims) => claims.allow(sm),
+                None if let Some(homes) = &head.homes => homes.include(rank),
                 None => plan.processes[head.process].sms[sm],
             };
             if is_allowed && holder.is_none() {
@@ -163,7 +165,7 @@ impl Dynamic {
         Claims::completed(&self.claims, plan)
     }
 
-    /// Places one block, if one can be placed now, and gives its seat.
+    /// Places one block or one cluster, if one can be placed now, and gives the last seat taken.
     pub fn place_next(
         &mut self,
         plan: &Plan,
@@ -186,10 +188,17 @@ impl Dynamic {
             }
             self.free_at_ps = now_ps + plan.design.overheads.dispatch_ps;
         }
+        self.last_served_process = launch.process;
+        if let Some(homes) = &self.heads[position].homes {
+            let ranks = homes.best(&self.heads[position].rooms);
+            let others = u64::from(is_refill) * (ranks.len() as u64 - 1);
+            self.free_at_ps += others * plan.design.overheads.dispatch_ps;
+            let place = |rank| self.place(plan, chip, queue, (position, rank, Rule::Cluster), now_ps);
+            return ranks.into_iter().map(place).fold(None, |_, seat| Some(seat));
+        }
         if launch.start_ps.is_none() {
             self.plan_burst(plan, launch.unplaced);
         }
-        self.last_served_process = launch.process;
         // Streaks were fitted to timed blocks. Real timings of kernels with work fit better without.
         let is_timed = plan.kernels[launch.kernel].paced_blocks() == 0;
         // They even nothing out, so on a GPU that never fills they would prevent a steady state.
@@ -202,6 +211,13 @@ impl Dynamic {
             }
             _ => (best_rank, Rule::MostRoom),
         };
+        Some(self.place(plan, chip, queue, (position, rank, rule), now_ps))
+    }
+
+    /// Starts the next block of the head at a position, on the SM of a rank.
+    #[inline]
+    fn place(&mut self, plan: &Plan, chip: &mut Chip, queue: &mut Queue, (position, rank, rule): (usize, usize, Rule), now_ps: Ps) -> usize {
+        let launch = &queue.launches[self.heads[position].launch];
         let (log, sm) = (launch.logs.start, self.sm_by_rank[rank] as usize);
         let ready_ps = launch.rank.map_or(0, |rank| rank.ready_ps);
         let credit_from_ps = self.backlog_from_ps.unwrap_or(now_ps).max(ready_ps + 1);
@@ -219,7 +235,7 @@ impl Dynamic {
         self.sm_changed(plan, chip, sm);
         let claims = self.claims[self.last_served_process].as_mut();
         queue.changed |= claims.is_some_and(|claims| claims.claim(sm));
-        Some(seat)
+        seat
     }
 
     /// The rank for a refill: the last one again if it has had fewer than `most`, or else the best.
@@ -273,7 +289,7 @@ impl Dynamic {
             .iter()
             .enumerate()
             .filter_map(|(position, head)| {
-                let rank = head.rooms.best()?;
+                let rank = head.best()?;
                 let ahead = &self.heads[..position];
                 (ahead.iter().all(|other| other.rooms.room(rank) == 0)).then_some((position, rank))
             });

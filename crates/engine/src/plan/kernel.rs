@@ -21,6 +21,8 @@ pub(crate) struct KernelPlan {
     pub priority: i32,
     pub launch_ps: Ps,
     pub blocks: u64,
+    pub first_block: u64,
+    pub cluster: u32,
     pub occupancy: Occupancy,
     pub footprint: Footprint,
     pub timing: Timing,
@@ -42,6 +44,8 @@ impl KernelPlan {
             priority: kernel.priority * i32::from(design.has_stream_priorities),
             launch_ps: kernel.launch_ps,
             blocks: kernel.blocks,
+            first_block: kernel.first_block,
+            cluster: kernel.cluster,
             footprint: Footprint::new(gpu, &kernel.needs, &occupancy, arithmetic),
             occupancy,
             refill_ps: match kernel.timing {
@@ -58,7 +62,7 @@ impl KernelPlan {
     /// How long the block runs, where that is known when it starts.
     pub fn set_time_ps(&self, block: u64) -> Option<Ps> {
         match &self.timing {
-            Timing::Set { times, .. } => Some(times.at(block)),
+            Timing::Set { times, .. } => Some(times.at(self.first_block + block)),
             Timing::Strided { items, times } => {
                 let each = strided(block, self.blocks, *items).map(|item| times.at(item));
                 let total = each.fold(0, Ps::saturating_add);

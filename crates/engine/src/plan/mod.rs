@@ -1,6 +1,5 @@
 //! A workload, with all that can be worked out before it runs.
 
-mod client_sms;
 mod kernel;
 
 use std::collections::BTreeMap;
@@ -9,15 +8,14 @@ use blockwave_base::Ps;
 use blockwave_base::limits::{MAX_STORED_BLOCKS, Overrun};
 use blockwave_gpu::design::Design;
 use blockwave_gpu::{Arithmetic, Floorplan, Gpu, Scheduler, Sharing};
+use blockwave_gpu::partitions::Partition;
+use blockwave_host::{Step, StreamOrder};
 use blockwave_model::Model;
 
-use self::client_sms::client_sms;
 use crate::shortcuts::Shortcuts;
 use crate::workload::Workload;
 
 pub(crate) use self::kernel::{EMPTY_BLOCK_PS, KernelPlan};
-
-const DEFAULT_STREAM: u32 = 0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
@@ -28,7 +26,9 @@ pub(crate) struct Plan {
     pub sharing: Sharing,
     pub arithmetic: Arithmetic,
     pub shortcuts: Shortcuts,
-    pub model: Model,
+    /// One for each memory: the whole GPU's, or each MIG instance's.
+    pub models: Vec<Model>,
+    pub calls: Option<Vec<Step>>,
     pub processes: Vec<ProcessPlan>,
     pub kernels: Vec<KernelPlan>,
     pub launches: Vec<(u32, usize)>,
@@ -39,6 +39,9 @@ pub(crate) struct ProcessPlan {
     /// Whether it may use each SM.
     pub sms: Vec<bool>,
     pub sm_count: u32,
+    pub is_partition: bool,
+    /// A position among the models.
+    pub memory: usize,
     pub cpu_ps: Ps,
     pub rounds: u32,
 }
@@ -55,18 +58,25 @@ impl Plan {
         let mut kernels: Vec<_> = kernels
             .map(|it| KernelPlan::new(it, &gpu, arithmetic))
             .collect();
-        order_streams(&mut kernels);
+        if workload.calls.is_none() {
+            order_streams(&mut kernels);
+        }
         let stored = launches
             .iter()
             .map(|&(_, kernel)| kernels[kernel].least_stored());
         if stored.fold(0, u64::saturating_add) > MAX_STORED_BLOCKS {
             return Err(Overrun::Blocks);
         }
-        let counts: Vec<u32> = workload.processes.iter().map(|it| it.sm_count).collect();
-        let processes = workload.processes.iter().zip(client_sms(&gpu, &counts));
-        let processes = processes.map(|(process, sms)| ProcessPlan {
-            sms,
-            sm_count: process.sm_count,
+        let partitions = workload.processes.iter().map(|it| it.partition);
+        let has_instances = partitions.clone().any(|it| matches!(it, Some(Partition::Mig(_))));
+        let memories = partitions.take(if has_instances { usize::MAX } else { 1 });
+        let models = memories.map(|it| Model::new(&Partition::memory_of(it, &gpu))).collect();
+        let processes = workload.processes.into_iter().enumerate();
+        let processes = processes.map(|(index, process)| ProcessPlan {
+            sm_count: process.sms.iter().filter(|&&is_allowed| is_allowed).count() as u32,
+            sms: process.sms,
+            is_partition: process.partition.is_some(),
+            memory: if has_instances { index } else { 0 },
             cpu_ps: process.cpu_ps,
             rounds: process.rounds,
         });
@@ -77,7 +87,8 @@ impl Plan {
             sharing: workload.sharing,
             arithmetic,
             shortcuts,
-            model: Model::new(&gpu),
+            models,
+            calls: workload.calls,
             gpu,
             processes: processes.collect(),
             kernels,
@@ -91,28 +102,24 @@ impl Plan {
         (0..self.processes.len()).filter(has_kernels).collect()
     }
 
+    /// The position among the models of the memory that a kernel uses.
+    pub fn memory_of(&self, kernel: usize) -> usize {
+        self.processes[self.kernels[kernel].process].memory
+    }
+
     /// Whether processes take turns.
     pub fn is_sliced(&self) -> bool {
         self.sharing == Sharing::TimeSlice && self.active_processes().len() > 1
     }
 }
 
-/// A stream is first in, first out. The default stream also waits for all of its process's earlier
-/// work, and holds back all later work.
 fn order_streams(kernels: &mut [KernelPlan]) {
     let mut order: Vec<usize> = (0..kernels.len()).collect();
     order.sort_by_key(|&index| kernels[index].launch_ps);
-    let mut latest_by_process: BTreeMap<usize, BTreeMap<u32, usize>> = BTreeMap::new();
+    let mut by_process: BTreeMap<usize, StreamOrder> = BTreeMap::new();
     for index in order {
-        let stream = kernels[index].stream;
-        let latest = latest_by_process.entry(kernels[index].process).or_default();
-        let after: Vec<usize> = if stream == DEFAULT_STREAM {
-            std::mem::take(latest).into_values().collect()
-        } else {
-            let earlier = latest.get(&stream).or(latest.get(&DEFAULT_STREAM));
-            earlier.copied().into_iter().collect()
-        };
-        latest.insert(stream, index);
+        let streams = by_process.entry(kernels[index].process).or_default();
+        let after = streams.add(kernels[index].stream, true, index);
         for &earlier in &after {
             kernels[earlier].followers.push(index);
         }

@@ -21,7 +21,7 @@ const COLUMNS: [&str; 11] = [
 
 /// The first column is named after the knob. A cell that doesn't apply is empty.
 pub fn sweep_csv(sweep: &Sweep) -> String {
-    let heading = std::iter::once(sweep.knob().id())
+    let heading = std::iter::once(sweep.axis().id())
         .chain(COLUMNS)
         .map(str::to_owned);
     let mut rows: Vec<Vec<String>> = vec![heading.collect()];

@@ -2,13 +2,14 @@
 
 use blockwave_sim::text::{decimal, duration};
 use blockwave_sim::{PS_PER_US, Ps, SimError, Trace, explain};
+use blockwave_trace::Reasons;
 
 use super::{BlockRecord, Recording, Span, ps_from_us};
 
 /// The hardware repeats itself about this closely.
 const ONE_PROCESS_TARGET: f64 = 0.02;
 
-/// The order of several processes' turns varies from one repeat to the next.
+/// The order of several processes' turns varies from one repeat to the next, and so does the GPC that gets a cluster.
 const SEVERAL_PROCESSES_TARGET: f64 = 0.05;
 
 #[derive(Clone, Debug)]
@@ -74,7 +75,7 @@ impl Comparison {
             largest_gap: gap.in_words(simulated),
             error: error_of(&simulated_spans_us),
             target: match simulated.processes().len() {
-                1 => ONE_PROCESS_TARGET,
+                1 if recording.scenario.kernels.iter().all(|it| it.cluster.is_none()) => ONE_PROCESS_TARGET,
                 _ => SEVERAL_PROCESSES_TARGET,
             },
             repeat_error: (repeats.iter().map(error_of).reduce(f64::max))
@@ -151,7 +152,7 @@ impl Recording {
 /// clients' SMs are set side by side, so that they don't seem to be the same ones.
 fn first_sm(trace: &Trace, kernel: usize) -> u32 {
     let counts = trace.processes().iter().map(|process| process.sm_count);
-    let has_room = counts.clone().sum::<u32>() <= trace.gpu().sm_count;
+    let has_room = counts.clone().sum::<u32>() <= trace.gpu().sm_count && Reasons(trace).partition(0).is_none();
     let process = trace.kernels().get(kernel).filter(|_| has_room);
     counts
         .take(process.map_or(0, |kernel| kernel.process))

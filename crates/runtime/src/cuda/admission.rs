@@ -1,9 +1,8 @@
-//! Whether CUDA accepts a launch, and when it can start.
+//! Whether CUDA accepts a launch.
 
-use blockwave_base::Ps;
 use blockwave_base::text::{bytes, count};
 use blockwave_gpu::Arithmetic;
-use blockwave_gpu::overheads::Overheads;
+use blockwave_host::Stream;
 use blockwave_machine::{Finding, Kind};
 use blockwave_program::Site;
 use blockwave_scenario::{self as scenario, Dim};
@@ -12,11 +11,9 @@ use super::errors::{Error, Status};
 use super::kernels::Kernel;
 use super::streams;
 use crate::process::Process;
-use crate::timeline::Stream;
 
-/// The host's time for a launch, and the budget's units for all but its blocks.
-pub const CALL_PS: Ps = 4_600_000;
-const CALL_WORK: u64 = 5_000;
+/// The budget's units for all of a launch but its blocks.
+pub const LAUNCH_WORK: u64 = 4_000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Configuration {
@@ -28,12 +25,12 @@ pub struct Configuration {
 }
 
 /// A launch that CUDA has accepted.
+#[derive(Clone)]
 pub struct Accepted {
     /// With its name, its shape and its shared memory.
     pub shape: scenario::Kernel,
     pub site: Site,
     pub stream: Stream,
-    pub start: Ps,
     /// Of the GPU's room for blocks.
     pub share: f64,
 }
@@ -50,8 +47,6 @@ fn dim(axes: [u32; 3]) -> Dim {
 }
 
 pub fn accept(process: &mut Process, kernel: Kernel, asked: Configuration) -> Status<Accepted> {
-    process.pass_time(CALL_PS);
-    process.machine.budget.spend(CALL_WORK);
     let (name, site) = (
         &process.program.callables[kernel.callable].name,
         process.machine.site(),
@@ -69,17 +64,9 @@ pub fn accept(process: &mut Process, kernel: Kernel, asked: Configuration) -> St
         ..scenario::Kernel::timed(1, 1, 1.0)
     };
     match room_for(process, kernel, asked, &shape) {
-        Ok((stream, share)) => {
-            let gap = Overheads::of(&process.cuda.device.gpu).kernel_gap_ps;
-            Ok(Accepted {
-                start: (process.cuda.timeline).kernel_start(stream, process.now(), gap, share),
-                shape,
-                site,
-                stream,
-                share,
-            })
-        }
+        Ok((stream, share)) => Ok(Accepted { shape, site, stream, share }),
         Err((error, why)) => {
+            process.machine.budget.spend(LAUNCH_WORK);
             let message = format!("CUDA refused to launch `{name}`. {why}");
             let unchecked = &mut process.cuda.errors.unchecked;
             if !process.machine.is_sampled() && unchecked.iter().all(|other| other.site != site) {

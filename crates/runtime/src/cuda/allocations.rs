@@ -8,7 +8,7 @@ use blockwave_machine::{Kind, Space};
 use blockwave_program::pointer;
 
 use super::errors::{Error, Status, result_pointer};
-use super::waiting;
+use super::{capture, streams, waiting};
 use crate::limits::HOST_BYTES;
 use crate::native::{Answer, Call};
 use crate::process::Process;
@@ -87,6 +87,19 @@ pub fn malloc_pitch(process: &mut Process, call: &Call) -> Status {
     let pitch = pitch.ok_or(Error::MEMORY_ALLOCATION)?;
     process.store_64(result_pointer(pitch_to)?, pitch)?;
     allocate(process, call, Space::Device, pitch.saturating_mul(rows))
+}
+
+pub fn malloc_now(process: &mut Process, call: &Call, space: Space) -> Status {
+    capture::forbid(process, "allocating memory", Error::CAPTURE_UNSUPPORTED)?;
+    malloc(process, call, space)
+}
+
+/// What a graph frees, each of its launches would allocate again. So it stays.
+pub fn free_in_stream(process: &mut Process, call: &Call) -> Status {
+    match capture::is_capturing(process, streams::stream(process, call.get::<2>()[1])?) {
+        true => Ok(()),
+        false => free(process, call, Space::Device),
+    }
 }
 
 pub fn free_after_waiting(process: &mut Process, call: &Call, space: Space) -> Status {

@@ -1,21 +1,14 @@
-//! Copies and fills, with the times that were measured between an H100 and its host.
+//! Copies and fills.
 
-use blockwave_base::{PS_PER_US, Ps};
+use blockwave_host::{self as host, DEFAULT_STREAM, Direction, Stream};
 use blockwave_machine::{Kind, Space};
 
 use super::copy_checks::{self as check, Checked, Side};
 use super::errors::{Error, Status, result_pointer};
-use super::{streams, waiting};
+use super::{capture, streams, tasks, waiting};
 use crate::native::Call;
 use crate::process::Process;
-use crate::timeline::{DEFAULT_STREAM, Direction, Stream};
 
-/// The host's part of a call, and the engine's start.
-const CALL_PS: Ps = 2 * PS_PER_US;
-const START_PS: Ps = 2 * PS_PER_US;
-const PINNED_GB_S: u64 = 51;
-const PAGEABLE_TO_DEVICE_GB_S: u64 = 7;
-const PAGEABLE_TO_HOST_GB_S: u64 = 11;
 /// The budget's units for each row.
 const ROW_WORK: u64 = 20;
 
@@ -35,11 +28,12 @@ struct Order {
 }
 
 impl Order {
-    fn new(process: &Process, call: &Call, mode: Mode, row_bytes: u64, rows: u64) -> Status<Self> {
+    fn new(process: &mut Process, call: &Call, mode: Mode, row_bytes: u64, rows: u64) -> Status<Self> {
         let stream = match (mode, call.values.last()) {
             (Mode::Async, Some(&handle)) => streams::stream(process, handle)?,
             _ => DEFAULT_STREAM,
         };
+        capture::keep_call(process, stream, call)?;
         Ok(Self {
             row_bytes,
             rows,
@@ -63,49 +57,23 @@ impl Order {
     }
 
     /// Waits for it, or else marks what it writes as not ready for the host.
-    fn finish(self, process: &mut Process, to: (Side, Checked), end: Ps, waits: bool) -> Status {
-        if waits {
-            return waiting::until(process, end);
+    fn finish(self, process: &mut Process, to: (Side, Checked), kind: host::Kind, waits: bool) -> Status {
+        let task = tasks::add(process, kind, self.stream);
+        if waits && process.cuda.graphs.run.is_none() {
+            return waiting::until(process, &[task]);
         }
         if !to.1.is_on_device() {
             let (bytes, site) = (
                 to.0.extent(self.row_bytes, self.rows),
                 process.machine.site(),
             );
-            (process.machine.memory).mark_busy(to.0.pointer, bytes, end, site);
+            (process.machine.memory).mark_busy(to.0.pointer, bytes, task as u64, site);
         }
         Ok(())
-    }
-
-    /// Gives the end of work that stays within the GPU's memory.
-    fn on_device(self, process: &mut Process, passes: u64) -> Ps {
-        let span = (process.cuda.device).time_to_move(self.bytes().saturating_mul(passes));
-        let start = process.cuda.timeline.ready(self.stream, process.now());
-        let end = start.saturating_add(START_PS + span);
-        process.cuda.timeline.hold(self.stream, end);
-        end
-    }
-
-    fn over_the_bus(self, process: &mut Process, to: Checked, from: Checked) -> Ps {
-        let (direction, gb_s) = match (to.space, from.is_pageable()) {
-            (Space::Host, _) => (Direction::ToHost, PAGEABLE_TO_HOST_GB_S),
-            (Space::Pinned, _) => (Direction::ToHost, PINNED_GB_S),
-            (_, true) => (Direction::ToDevice, PAGEABLE_TO_DEVICE_GB_S),
-            (_, false) => (Direction::ToDevice, PINNED_GB_S),
-        };
-        let (now, span) = (
-            process.now(),
-            START_PS + self.bytes().saturating_mul(1000) / gb_s,
-        );
-        process
-            .cuda
-            .timeline
-            .copy(self.stream, now, direction, span)
     }
 }
 
 fn copy(process: &mut Process, order: Order, [to, from]: [Side; 2], kind: u64) -> Status {
-    process.pass_time(CALL_PS);
     if order.bytes() == 0 {
         return Ok(());
     }
@@ -131,9 +99,17 @@ fn copy(process: &mut Process, order: Order, [to, from]: [Side; 2], kind: u64) -
     let uses_bus = places
         .iter()
         .any(|it| it.is_pageable() || it.space == Space::Pinned);
-    let end = match uses_bus {
-        true => order.over_the_bus(process, to_place, from_place),
-        false => order.on_device(process, 2),
+    let bytes = Some(order.bytes());
+    let task = match uses_bus {
+        true => host::Kind::Copy {
+            direction: match to_place.space {
+                Space::Host | Space::Pinned => Direction::ToHost,
+                _ => Direction::ToGpu,
+            },
+            bytes,
+            is_pageable: places.iter().any(|place| place.is_pageable()),
+        },
+        false => host::Kind::CopyWithinGpu(bytes),
     };
     // Pageable memory holds the host even in an asynchronous call, and a copy within the device
     // never does.
@@ -141,7 +117,7 @@ fn copy(process: &mut Process, order: Order, [to, from]: [Side; 2], kind: u64) -
         Mode::Sync => !places.iter().all(|place| place.is_on_device()),
         Mode::Async => places.iter().any(|place| place.is_pageable()),
     };
-    order.finish(process, (to, to_place), end, waits)
+    order.finish(process, (to, to_place), task, waits)
 }
 
 fn copy_pointers(process: &mut Process, order: Order, sides: [Side; 2], kind: u64) -> Status {
@@ -192,7 +168,6 @@ pub fn symbol_size(process: &mut Process, call: &Call) -> Status {
 }
 
 fn fill(process: &mut Process, order: Order, to: Side, byte: u8) -> Status {
-    process.pass_time(CALL_PS);
     if order.bytes() == 0 {
         return Ok(());
     }
@@ -213,9 +188,9 @@ fn fill(process: &mut Process, order: Order, to: Side, byte: u8) -> Status {
         let result = process.machine.memory.fill(start, byte, order.row_bytes);
         process.unless_full(result)?;
     }
-    let end = order.on_device(process, 1);
+    let task = host::Kind::Memset(Some(order.bytes()));
     let waits = order.mode == Mode::Sync && !place.is_on_device();
-    order.finish(process, (to, place), end, waits)
+    order.finish(process, (to, place), task, waits)
 }
 
 pub fn memset(process: &mut Process, call: &Call, mode: Mode) -> Status {

@@ -1,6 +1,7 @@
 //! How errors are returned, remembered, and stick.
 
 use blockwave_base::Ps;
+use blockwave_host::{TaskId, Timeline};
 use blockwave_machine::{Fault, Finding};
 
 use crate::native::{Answer, Call, End};
@@ -22,10 +23,15 @@ impl Error {
     pub const INVALID_DIRECTION: Self = Self(21);
     pub const INVALID_FUNCTION: Self = Self(98);
     pub const INVALID_HANDLE: Self = Self(400);
+    pub const ILLEGAL_STATE: Self = Self(401);
     pub const NOT_READY: Self = Self(600);
     pub const ALREADY_REGISTERED: Self = Self(712);
     pub const NOT_REGISTERED: Self = Self(713);
     pub const COOPERATIVE_TOO_LARGE: Self = Self(720);
+    pub const CAPTURE_UNSUPPORTED: Self = Self(900);
+    pub const CAPTURE_INVALIDATED: Self = Self(901);
+    pub const CAPTURE_UNJOINED: Self = Self(904);
+    pub const CAPTURE_IMPLICIT: Self = Self(906);
 
     fn of(fault: Fault) -> Self {
         Self(match fault {
@@ -40,6 +46,8 @@ impl Error {
 pub enum Failure {
     Returned(Error),
     Ended(End),
+    /// The call was kept for a graph, and succeeds without being served.
+    Captured,
 }
 
 pub type Status<T = ()> = Result<T, Failure>;
@@ -59,8 +67,8 @@ impl From<End> for Failure {
 #[derive(Default)]
 pub struct Errors {
     last: Option<Error>,
-    /// A kernel's fault, and when it ended. The host learns of it by waiting that long.
-    fault: Option<(Error, Ps)>,
+    /// A kernel's fault, and its task. The host learns of it by waiting until that has ended.
+    fault: Option<(Error, TaskId)>,
     /// Every call fails with this.
     stuck: Option<Error>,
     /// Refused launches that the program hasn't asked about.
@@ -79,8 +87,8 @@ impl Errors {
         code
     }
 
-    pub fn set_fault(&mut self, fault: Fault, end: Ps) {
-        self.fault.get_or_insert((Error::of(fault), end));
+    pub fn set_fault(&mut self, fault: Fault, task: TaskId) {
+        self.fault.get_or_insert((Error::of(fault), task));
     }
 
     /// After a fault the GPU does no more work, even before the host knows of it.
@@ -88,9 +96,9 @@ impl Errors {
         self.fault.is_some()
     }
 
-    /// Fails if a kernel has faulted by then.
-    pub fn learn(&mut self, now: Ps) -> Result<(), Error> {
-        self.stuck = (self.fault.filter(|&(_, end)| end <= now)).map(|(error, _)| error);
+    /// Fails if a kernel has faulted as far as the timeline has come.
+    pub fn learn(&mut self, timeline: &Timeline) -> Result<(), Error> {
+        self.stuck = (self.fault.filter(|&(_, task)| timeline.end_of(task).is_some())).map(|(error, _)| error);
         self.stuck.map_or(Ok(()), Err)
     }
 
@@ -108,7 +116,7 @@ pub fn api(process: &mut Process, serve: impl FnOnce(&mut Process) -> Status) ->
         None => serve(process),
     };
     match status {
-        Ok(()) => Ok(0),
+        Ok(()) | Err(Failure::Captured) => Ok(0),
         Err(Failure::Ended(end)) => Err(end),
         Err(Failure::Returned(error)) => {
             if error != Error::NOT_READY {

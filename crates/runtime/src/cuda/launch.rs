@@ -1,21 +1,37 @@
 //! A launch, from `<<<…>>>` to its place on the timeline.
 
-use blockwave_base::Ps;
-use blockwave_machine::{self as machine, Fault, Kind, LaunchEnd, LaunchResult, LaunchSetup};
+use blockwave_host::{self as host, TaskId};
+use blockwave_machine::{self as machine, Fault, Kind, LaunchEnd, LaunchResult, LaunchSetup, Space};
 use blockwave_program::Site;
 
-use super::admission::{Accepted, Configuration, accept};
+use super::admission::{Accepted, Configuration, LAUNCH_WORK, accept};
 use super::copy_checks::{Side, names_symbol};
-use super::errors::api;
+use super::errors::{Status, api};
+use super::graphs::Work;
 use super::kernels::Kernel;
 use super::waiting::Printed;
-use super::{Job, log};
-use crate::limits::OUTPUT_BYTES;
+use super::{Job, capture, log, tasks};
+use crate::limits::{LISTED_LAUNCHES, OUTPUT_BYTES};
 use crate::native::{Answer, Call, End};
 use crate::process::Process;
 
+/// The budget's units for each unfinished task that a forecast goes through.
+const FORECAST_WORK: u64 = 100;
+
+/// A launch with all that it needs to begin.
+#[derive(Clone)]
+pub struct Order {
+    kernel: Kernel,
+    asked: Configuration,
+    accepted: Accepted,
+    arguments: Vec<u64>,
+    /// It is given a host pointer in place of a variable on the device, and so fails.
+    is_doomed: bool,
+}
+
 pub struct Running {
     accepted: Accepted,
+    task: TaskId,
     launch: machine::Launch,
 }
 
@@ -38,17 +54,10 @@ pub fn with_chevrons(process: &mut Process, call: &Call) -> Answer {
         let kernel = Kernel::at(process, call.get::<1>()[0])?;
         let passed = call.after(1);
         let accepted = accept(process, kernel, configuration)?;
-        for position in 0..passed.values.len() {
-            check_symbol(process, &accepted, Side::of(&passed, position, 0));
-        }
-        begin(
-            process,
-            kernel,
-            configuration,
-            accepted,
-            passed.values.to_vec(),
-        );
-        Ok(())
+        let symbols = (0..passed.values.len()).filter(|&it| check_symbol(process, Side::of(&passed, it, 0)));
+        let is_doomed = symbols.count() > 0;
+        let arguments = passed.values.to_vec();
+        ask(process, Order { kernel, asked: configuration, accepted, arguments, is_doomed })
     })
 }
 
@@ -77,16 +86,17 @@ pub fn with_list(process: &mut Process, call: &Call) -> Answer {
             });
         }
         let accepted = accept(process, kernel, configuration)?;
-        begin(process, kernel, configuration, accepted, arguments);
-        Ok(())
+        ask(process, Order { kernel, asked: configuration, accepted, arguments, is_doomed: false })
     });
     // The program was given the error, and may well have looked at it.
     process.cuda.errors.unchecked.truncate(unchecked);
     code
 }
 
-fn check_symbol(process: &mut Process, accepted: &Accepted, argument: Side) {
-    if names_symbol(process, argument) {
+/// Says whether the argument is a variable on the device.
+fn check_symbol(process: &mut Process, argument: Side) -> bool {
+    let is_symbol = names_symbol(process, argument);
+    if is_symbol {
         let array = process.array_in_words(argument.pointer, argument.name);
         let message = format!(
             "The host passes {array} to a kernel. That is a variable on the device, so the host \
@@ -95,24 +105,55 @@ fn check_symbol(process: &mut Process, accepted: &Accepted, argument: Side) {
         let advice =
             "Name the variable in the kernel itself, or get its address with cudaGetSymbolAddress.";
         process.find(Kind::HostPointer, argument.name, message, advice);
-        process
-            .cuda
-            .errors
-            .set_fault(Fault::IllegalAddress, accepted.start);
-        process.cuda.timeline.hold(accepted.stream, accepted.start);
     }
+    is_symbol
 }
 
-fn begin(
-    process: &mut Process,
-    kernel: Kernel,
-    asked: Configuration,
-    accepted: Accepted,
-    arguments: Vec<u64>,
-) {
+fn ask(process: &mut Process, mut order: Order) -> Status {
+    let stream = order.accepted.stream;
+    if !capture::takes(process, stream)? {
+        begin(process, order);
+        return Ok(());
+    }
+    // A graph keeps its own copy of each structure that is passed.
+    let program = process.program.clone();
+    let declared = program.callables[order.kernel.callable].kernel.iter();
+    for (argument, parameter) in order.arguments.iter_mut().zip(declared.flat_map(|it| &it.parameters)) {
+        if parameter.scalar.is_none() {
+            let (memory, bytes) = (&mut process.machine.memory, parameter.bytes.into());
+            let Some(copy) = memory.allocate(Space::Host, bytes, order.accepted.site) else {
+                return Err(process.out_of_memory().into());
+            };
+            let result = memory.copy(copy, *argument, bytes);
+            process.unless_full(result)?;
+            *argument = copy;
+        }
+    }
+    process.machine.budget.spend(LAUNCH_WORK);
+    capture::add(process, stream, Work::Launch(Box::new(order)))
+}
+
+pub fn begin(process: &mut Process, order: Order) {
+    let Order { kernel, asked, mut accepted, arguments, is_doomed } = order;
+    process.machine.budget.spend(LAUNCH_WORK);
     if process.cuda.errors.has_fault() {
         return;
     }
+    accepted.stream = process.cuda.graphs.run.as_ref().map_or(accepted.stream, |run| run.stream);
+    let position = Some(process.cuda.log.count).filter(|&it| it < LISTED_LAUNCHES && !is_doomed);
+    let kind = host::Kind::kernel(accepted.name(), position, accepted.share);
+    let task = tasks::add(process, kind, accepted.stream);
+    if is_doomed {
+        return process.cuda.errors.set_fault(Fault::IllegalAddress, task);
+    }
+    let start_ps = match process.cuda.kernels_read_clocks {
+        true => {
+            let timeline = &process.cuda.timeline;
+            process.machine.budget.spend(FORECAST_WORK * timeline.unfinished().len() as u64);
+            timeline.forecast_start(task)
+        }
+        false => 0,
+    };
     let setup = LaunchSetup {
         gpu: process.cuda.device.gpu.clone(),
         sm_count: process.cuda.device.sm_count,
@@ -121,7 +162,7 @@ fn begin(
         block: asked.block,
         dynamic_shared_bytes: asked.dynamic_bytes as u32,
         arguments,
-        start_ps: accepted.start,
+        start_ps,
         registers: accepted.shape.registers.unwrap_or(1),
         are_registers_estimated: kernel.are_registers_estimated,
         watched: (process
@@ -131,7 +172,7 @@ fn begin(
         .map(|it| it.block),
     };
     let launch = machine::Launch::new(&mut process.machine, setup);
-    process.cuda.job = Some(Job::Kernel(Box::new(Running { accepted, launch })));
+    process.cuda.job = Some(Job::Kernel(Box::new(Running { accepted, task, launch })));
 }
 
 impl Running {
@@ -146,7 +187,7 @@ impl Running {
             cuda.in_kernels.serve(program, heap_bytes, call)
         });
         if cuda.unprinted.bytes + cuda.in_kernels.printed_bytes() > OUTPUT_BYTES {
-            self.keep_text(process, self.accepted.start);
+            self.keep_text(process);
             let message = format!(
                 "The program's kernels have printed {} MiB, which is the limit.",
                 OUTPUT_BYTES >> 20
@@ -163,12 +204,12 @@ impl Running {
         })
     }
 
-    fn keep_text(&self, process: &mut Process, end: Ps) {
+    fn keep_text(&self, process: &mut Process) {
         let [stdout, stderr] = process.cuda.in_kernels.take_text();
         process.cuda.unprinted.add(Printed {
             kernel: self.accepted.name(),
             site: self.accepted.site,
-            end,
+            task: self.task,
             stdout,
             stderr,
         });
@@ -179,18 +220,17 @@ impl Running {
             process.cuda.replay = result.replay;
             return Err(End::Stop("The replay is complete.".into()));
         }
-        let accepted = &self.accepted;
-        let end = accepted.start.saturating_add(result.duration_ps);
-        (process.cuda.timeline).add_kernel(accepted.stream, end, accepted.share);
-        self.keep_text(process, end);
+        let (accepted, task) = (&self.accepted, self.task);
+        process.cuda.timeline.set_time(task, result.duration_ps);
+        self.keep_text(process);
         for &(pointer, length) in &result.written {
-            (process.machine.memory).mark_busy(pointer, length, end, accepted.site);
+            (process.machine.memory).mark_busy(pointer, length, task as u64, accepted.site);
         }
-        log::add(process, accepted, &result);
+        log::add(process, accepted, task, &result);
         match result.end {
             LaunchEnd::Finished => {}
             LaunchEnd::Faulted(fault, site) => {
-                process.cuda.errors.set_fault(fault, end);
+                process.cuda.errors.set_fault(fault, task);
                 process.note(fault_in_words(&accepted.name(), fault, site));
             }
             LaunchEnd::Halted(halt) => return Err(halt.into()),

@@ -3,6 +3,7 @@
 use blockwave_base::text::count;
 use blockwave_base::times::Times;
 use blockwave_base::{PS_PER_US, Ps};
+use blockwave_host::{TaskId, Timeline};
 use blockwave_machine::{LaunchEnd, LaunchResult, Profile, Route};
 use blockwave_scenario::{self as scenario, BlockTimes, FlagWait, Scenario};
 
@@ -14,13 +15,26 @@ use crate::process::Process;
 
 #[derive(Default)]
 pub struct Log {
+    /// Their times count from their own starts, since the timeline may not know those yet.
     pub listed: Vec<Launch>,
+    tasks: Vec<TaskId>,
     /// With those that aren't listed.
     pub count: usize,
     drawn_blocks: usize,
 }
 
-pub fn add(process: &mut Process, accepted: &Accepted, result: &LaunchResult) {
+impl Log {
+    /// With the times of a timeline that has come to its end.
+    pub fn timed(&self, timeline: &Timeline) -> Vec<Launch> {
+        let timed = |(launch, &task): (&Launch, _)| {
+            let end_ps = timeline.end_of(task).unwrap_or_default();
+            Launch { start_ps: end_ps.saturating_sub(launch.end_ps), end_ps, ..launch.clone() }
+        };
+        self.listed.iter().zip(&self.tasks).map(timed).collect()
+    }
+}
+
+pub fn add(process: &mut Process, accepted: &Accepted, task: TaskId, result: &LaunchResult) {
     let line = process.line(accepted.site);
     let log = &mut process.cuda.log;
     log.count += 1;
@@ -32,6 +46,7 @@ pub fn add(process: &mut Process, accepted: &Accepted, result: &LaunchResult) {
         log.drawn_blocks = log.drawn_blocks.saturating_add(times.len());
     }
     let is_drawn = log.count <= DRAWN_LAUNCHES && log.drawn_blocks <= DRAWN_BLOCKS;
+    log.tasks.push(task);
     log.listed.push(Launch {
         name: accepted.name(),
         line,
@@ -39,8 +54,8 @@ pub fn add(process: &mut Process, accepted: &Accepted, result: &LaunchResult) {
         threads: accepted.shape.threads,
         shared_bytes: accepted.shape.shared_bytes,
         stream: accepted.stream,
-        start_ps: accepted.start,
-        end_ps: accepted.start.saturating_add(result.duration_ps),
+        start_ps: 0,
+        end_ps: result.duration_ps,
         sampled: result.is_sampled,
         counters: named(&result.profile),
         active_lanes: result.profile.active_lanes(),

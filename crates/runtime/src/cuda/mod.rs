@@ -2,32 +2,40 @@
 
 mod admission;
 mod allocations;
+mod capture;
 mod copies;
 mod copy_checks;
 mod device;
 mod errors;
+mod graphs;
 mod in_kernels;
 mod kernels;
 mod launch;
 mod log;
 mod products;
 mod streams;
+mod tasks;
 mod waiting;
 mod xorwow;
 
-use blockwave_base::ScenarioError;
+use std::sync::Arc;
+
+use blockwave_base::{PS_PER_US, Ps, ScenarioError};
+use blockwave_host::Timeline;
 use blockwave_machine::Space;
-use blockwave_program::NativeCall;
+use blockwave_program::{Instruction, NativeCall, Program, Special};
 use blockwave_replay::Replay;
 
 pub use waiting::{close, print_what_is_overdue};
 
 use self::copies::Mode::{Async, Sync};
 use self::errors::api;
-use crate::native::{Answer, Native};
+use crate::native::{Answer, Call, Native};
 use crate::process::Process;
-use crate::timeline::Timeline;
 use crate::{Setup, Watch};
+
+/// Shorter calls that ask the GPU for nothing are left out of the schedule.
+const SHORTEST_SHOWN_PS: Ps = 2 * PS_PER_US;
 
 /// What the runtime keeps between calls.
 pub struct Context {
@@ -36,7 +44,14 @@ pub struct Context {
     pub log: log::Log,
     pub replay: Option<Replay>,
     watch: Option<Watch>,
-    timeline: Timeline,
+    pub timeline: Timeline,
+    /// Only such a kernel needs to know when it starts, which takes a forecast.
+    kernels_read_clocks: bool,
+    /// The call that is being served.
+    serving: Option<Native>,
+    capture: Option<capture::Capture>,
+    graphs: graphs::Graphs,
+    streams: streams::Streams,
     events: streams::Events,
     errors: errors::Errors,
     settings: kernels::Settings,
@@ -54,12 +69,19 @@ enum Job {
 }
 
 impl Context {
-    pub fn new(setup: &Setup) -> Result<Self, ScenarioError> {
+    pub fn new(setup: &Setup, program: &Program) -> Result<Self, ScenarioError> {
+        let device = device::Device::new(setup.gpu.clone(), setup.mps_percent)?;
+        let reads_clock = |it: &Instruction| matches!(it, Instruction::Special { which: Special::Clock | Special::GlobalTimer, .. });
         Ok(Self {
-            device: device::Device::new(setup.gpu.clone(), setup.mps_percent)?,
+            timeline: Timeline::new(&device.gpu),
+            device,
+            kernels_read_clocks: program.code.iter().any(reads_clock),
+            serving: None,
+            capture: None,
+            graphs: Default::default(),
+            streams: Default::default(),
             allocations: Default::default(),
             log: Default::default(),
-            timeline: Default::default(),
             events: Default::default(),
             errors: Default::default(),
             settings: kernels::Settings::new(setup.registers.clone()),
@@ -73,7 +95,7 @@ impl Context {
     }
 
     pub fn is_working(&self) -> bool {
-        self.job.is_some()
+        self.job.is_some() || self.graphs.run.is_some()
     }
 
     pub fn progress(&self) -> Option<(String, f64)> {
@@ -87,7 +109,7 @@ impl Context {
 /// Does about `work` units of the GPU's work, and says whether that is done.
 pub fn advance(process: &mut Process, work: u64) -> Answer<bool> {
     let Some(mut job) = process.cuda.job.take() else {
-        return Ok(true);
+        return graphs::step(process).map(|()| true);
     };
     let is_done = match &mut job {
         Job::Kernel(running) => running.advance(process, work)?,
@@ -95,6 +117,26 @@ pub fn advance(process: &mut Process, work: u64) -> Answer<bool> {
     };
     process.cuda.job = (!is_done).then_some(job);
     Ok(is_done)
+}
+
+/// Serves one of CUDA's calls, and writes it into the schedule.
+pub fn serve(process: &mut Process, native: Native, name: &Arc<str>, call: &Call) -> Answer {
+    let (now, line) = (process.now(), process.machine.site().line);
+    process.cuda.serving = Some(native);
+    process.cuda.timeline.begin_call(name, now, Some(line).filter(|&it| it > 0));
+    let answer = native(process, call);
+    let now = process.now();
+    process.cuda.timeline.end_call(now, SHORTEST_SHOWN_PS);
+    answer
+}
+
+/// What the program's author knows a native as.
+pub fn call_name(native: &str) -> Arc<str> {
+    Arc::from(match native {
+        NativeCall::LAUNCH | "__launch_with_list" => "cudaLaunchKernel",
+        "__matrix_product" => "cuBLAS",
+        name => name,
+    })
 }
 
 #[rustfmt::skip]
@@ -117,13 +159,14 @@ pub fn native(name: &str) -> Option<Native> {
         "cudaDeviceSynchronize" => api!(waiting::for_device),
         "cudaDeviceReset" => waiting::reset,
 
-        "cudaMalloc" | "cudaMallocAsync" => api!(allocations::malloc, Space::Device),
-        "cudaMallocManaged" => api!(allocations::malloc, Space::Managed),
-        "cudaMallocHost" | "cudaHostAlloc" => api!(allocations::malloc, Space::Pinned),
+        "cudaMalloc" => api!(allocations::malloc_now, Space::Device),
+        "cudaMallocAsync" => api!(allocations::malloc, Space::Device),
+        "cudaMallocManaged" => api!(allocations::malloc_now, Space::Managed),
+        "cudaMallocHost" | "cudaHostAlloc" => api!(allocations::malloc_now, Space::Pinned),
         "cudaMallocPitch" => api!(allocations::malloc_pitch),
         "cudaFree" => api!(allocations::free_after_waiting, Space::Device),
         "cudaFreeHost" => api!(allocations::free_after_waiting, Space::Pinned),
-        "cudaFreeAsync" => api!(allocations::free, Space::Device),
+        "cudaFreeAsync" => api!(allocations::free_in_stream),
         "cudaHostRegister" => api!(allocations::register),
         "cudaHostUnregister" => api!(allocations::unregister),
         "cudaHostGetDevicePointer" => api!(allocations::mapped_pointer),
@@ -156,6 +199,14 @@ pub fn native(name: &str) -> Option<Native> {
         "cudaEventSynchronize" => api!(streams::synchronise_event),
         "cudaEventQuery" => api!(streams::query_event),
         "cudaEventElapsedTime" => api!(streams::elapsed),
+
+        "cudaStreamBeginCapture" => api!(capture::begin),
+        "cudaStreamEndCapture" => api!(capture::end),
+        "cudaStreamIsCapturing" => api!(capture::status),
+        "__copy_graph" => api!(graphs::copy),
+        "__count_nodes" => api!(graphs::count_nodes),
+        "cudaGraphDestroy" | "cudaGraphExecDestroy" => api!(graphs::destroy),
+        "cudaGraphLaunch" => api!(graphs::launch),
 
         "__configure" => launch::configure,
         NativeCall::LAUNCH => launch::with_chevrons,

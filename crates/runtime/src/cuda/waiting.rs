@@ -1,17 +1,16 @@
 //! What happens when the host waits for the GPU, and when it ends without waiting.
 
 use blockwave_base::{PS_PER_US, Ps};
+use blockwave_host::TaskId;
 use blockwave_machine::{Finding, Kind};
 use blockwave_program::Site;
 
-use super::allocations;
-use super::errors::{Failure, Status};
+use super::errors::{Error, Failure, Status};
+use super::{allocations, capture};
 use crate::c::{STDERR, STDOUT, put};
 use crate::native::{Answer, Call, End};
 use crate::process::Process;
 
-/// From the end of the GPU's work until a waiting host goes on.
-const WAKING_PS: Ps = 2 * PS_PER_US;
 /// This long after a kernel, the driver prints its text without being asked. On the H100 that
 /// happened during a sleep of 300 ms.
 const OVERDUE_PS: Ps = 100_000 * PS_PER_US;
@@ -21,7 +20,7 @@ pub struct Printed {
     pub kernel: String,
     /// Of the launch.
     pub site: Site,
-    pub end: Ps,
+    pub task: TaskId,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
@@ -43,12 +42,15 @@ impl Unprinted {
     }
 }
 
-/// Prints the text of the kernels that have ended by `time`.
+/// Prints the text of the kernels that have ended by `time`. While the program runs, that is not after the host's own.
 pub fn print_until(process: &mut Process, time: Ps) -> Answer<()> {
     let waiting = &mut process.cuda.unprinted.launches;
     process.machine.budget.spend(waiting.len() as u64);
-    let mut due: Vec<_> = waiting.extract_if(.., |it| it.end <= time).collect();
-    due.sort_by_key(|printed| printed.end);
+    let timeline = &mut process.cuda.timeline;
+    timeline.advance(time);
+    let end = |printed: &Printed| timeline.end_of(printed.task);
+    let mut due: Vec<_> = waiting.extract_if(.., |it| end(it).is_some_and(|end| end <= time)).collect();
+    due.sort_by_key(end);
     for printed in due {
         process.cuda.unprinted.bytes -= printed.stdout.len() + printed.stderr.len();
         put(process, STDOUT, &printed.stdout)?;
@@ -61,23 +63,27 @@ pub fn print_what_is_overdue(process: &mut Process) -> Answer<()> {
     print_until(process, process.now().saturating_sub(OVERDUE_PS))
 }
 
-/// The host waits for the work that ends at `end`.
-pub fn until(process: &mut Process, end: Ps) -> Status {
-    if end > process.now() {
-        process.pass_time_until(end.saturating_add(WAKING_PS));
-    }
-    // Later work may have ended too, but only by luck.
-    process.machine.memory.clear_busy(|ticket| ticket <= end);
-    print_until(process, end)?;
+/// The host waits for these tasks.
+pub fn until(process: &mut Process, tasks: &[TaskId]) -> Status {
     let now = process.now();
-    Ok(process.cuda.errors.learn(now)?)
+    let [end, resume] = process.cuda.timeline.wait(tasks, now).unwrap_or_default();
+    process.pass_time_until(resume);
+    let timeline = &mut process.cuda.timeline;
+    timeline.advance(resume);
+    // Later work may have ended too, but only by luck.
+    let is_awaited = |ticket: u64| timeline.end_of(ticket as TaskId).is_some_and(|it| it <= end);
+    process.machine.memory.clear_busy(is_awaited);
+    print_until(process, end)?;
+    Ok(process.cuda.errors.learn(&process.cuda.timeline)?)
 }
 
 pub fn for_device(process: &mut Process, _: &Call) -> Status {
-    until(process, process.cuda.timeline.end())
+    capture::forbid(process, "waiting for the whole GPU", Error::CAPTURE_UNSUPPORTED)?;
+    until(process, &process.cuda.timeline.everything())
 }
 
 pub fn reset(process: &mut Process, call: &Call) -> Answer {
+    process.cuda.capture = None;
     if let Err(Failure::Ended(end)) = for_device(process, call) {
         return Err(end);
     }

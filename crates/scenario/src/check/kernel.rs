@@ -3,10 +3,13 @@
 use blockwave_base::text::{count, plural};
 use blockwave_base::times::{Times, draw};
 use blockwave_base::{Ps, ScenarioError};
-use blockwave_gpu::Gpu;
+use blockwave_gpu::{Gpu, Scheduler};
 use blockwave_gpu::occupancy::{Occupancy, occupancy};
 
+use super::CheckedProcess;
+use super::host::check_host;
 use super::times::{time_ps, times};
+use crate::host::{Chunk, chunks};
 use crate::launch::{self, SimError};
 use crate::{Dim, ItemSchedule, Items, Kernel, Scenario};
 
@@ -21,10 +24,14 @@ pub struct CheckedKernel {
     pub occupancy: Occupancy,
     /// Of its items if it has any, else of its blocks. `None` for a kernel with work.
     pub times: Option<Times>,
+    /// Just one, unless the host splits the grid.
+    pub chunks: Vec<Chunk>,
+    /// The position of the kernel that it waits for through events.
+    pub awaited: Option<usize>,
 }
 
 impl CheckedKernel {
-    pub(super) fn new(scenario: &Scenario, gpu: &Gpu, index: usize) -> Result<Self, SimError> {
+    pub(super) fn new(scenario: &Scenario, gpu: &Gpu, processes: &[CheckedProcess], index: usize) -> Result<Self, SimError> {
         let (kernel, process) = (&scenario.kernels[index], scenario.process_of(index)?);
         let invalid = |(field, message): Fault| {
             ScenarioError::new(format!("kernels[{index}].{field}"), message)
@@ -35,11 +42,17 @@ impl CheckedKernel {
         let no_grid = || invalid(("blocks", "Say how many blocks the grid has.".to_owned()));
         let grid = kernel.grid().ok_or_else(no_grid)?;
         launch::check(gpu, index, kernel, scenario.arithmetic)?;
+        launch::cluster::check_room(gpu, index, kernel, &processes[process].sms)?;
+        if kernel.cluster > Some(1) && scenario.scheduler.is_some_and(|it| it != Scheduler::Dynamic) {
+            return Err(invalid(("cluster", "Clusters need the dynamic scheduler.".to_owned())).into());
+        }
         check_idioms(kernel, grid.count()).map_err(invalid)?;
         check_image(kernel).map_err(invalid)?;
         let seed = draw(scenario.seed.unwrap_or(DEFAULT_SEED), index as u64);
         Ok(Self {
             process,
+            awaited: check_host(scenario, index).map_err(invalid)?,
+            chunks: chunks(kernel, grid.count()),
             times: set_times(kernel, grid.count(), seed).map_err(invalid)?,
             launch_ps: time_ps(kernel.launch_us).map_err(|why| invalid(("launch_us", why)))?,
             grid,
@@ -49,7 +62,7 @@ impl CheckedKernel {
 }
 
 /// A kernel's field, and what is wrong with it.
-type Fault = (&'static str, String);
+pub(super) type Fault = (&'static str, String);
 
 fn set_times(kernel: &Kernel, blocks: u64, seed: u64) -> Result<Option<Times>, Fault> {
     let block_us = match (&kernel.block_us, &kernel.work) {

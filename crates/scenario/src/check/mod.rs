@@ -1,7 +1,9 @@
 //! A scenario checked, with its defaults filled in and its times in picoseconds.
 
+mod host;
 mod kernel;
 mod process;
+mod sms;
 mod times;
 
 use blockwave_base::ScenarioError;
@@ -9,7 +11,7 @@ use blockwave_base::limits::{MAX_KERNELS, MAX_LAUNCHES, MAX_NAME_BYTES, too_many
 use blockwave_gpu::{Gpu, Scheduler, Sharing};
 
 use crate::launch::SimError;
-use crate::{Scenario, VERSION};
+use crate::{Scenario, VERSION, Way};
 
 pub use self::kernel::CheckedKernel;
 pub use self::process::CheckedProcess;
@@ -18,11 +20,12 @@ pub use self::process::CheckedProcess;
 pub struct Checked {
     pub gpu: Gpu,
     pub scheduler: Scheduler,
-    /// Time-slicing on a GPU without MPS.
+    /// Time-slicing on a GPU without MPS. Processes in partitions run side by side, as under MPS.
     pub sharing: Sharing,
     pub processes: Vec<CheckedProcess>,
     pub kernels: Vec<CheckedKernel>,
-    /// Every launch as (round, kernel), in that order. A launch's position here is its id.
+    /// Every launch as (round, kernel), in that order. A launch's position here is its id. Where the host's calls are
+    /// simulated, a kernel's chunks take the place of its rounds.
     pub launches: Vec<(u32, usize)>,
 }
 
@@ -32,12 +35,13 @@ impl Checked {
         check_names(scenario)?;
         let gpu = Gpu::from_spec(&scenario.gpu)?;
         let sharing = match gpu.has_mps() {
+            _ if Way::of(scenario).reserves_sms() => Sharing::Mps,
             true => scenario.wanted_sharing(),
             false => Sharing::TimeSlice,
         };
         let processes = process::check_processes(scenario, &gpu, sharing)?;
         let kernels = (0..scenario.kernels.len())
-            .map(|index| CheckedKernel::new(scenario, &gpu, index))
+            .map(|index| CheckedKernel::new(scenario, &gpu, &processes, index))
             .collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             launches: list_launches(&kernels, &processes)?,
@@ -85,7 +89,11 @@ fn list_launches(
     kernels: &[CheckedKernel],
     processes: &[CheckedProcess],
 ) -> Result<Vec<(u32, usize)>, ScenarioError> {
-    let rounds = |kernel: &CheckedKernel| processes[kernel.process].rounds;
+    let rounds = |kernel: &CheckedKernel| processes[kernel.process].rounds.max(kernel.chunks.len() as u32);
+    let chunks: usize = kernels.iter().map(|kernel| kernel.chunks.len()).sum();
+    if chunks > MAX_KERNELS {
+        return Err(too_many("kernels", "chunks", chunks as u64, MAX_KERNELS));
+    }
     let total: u64 = kernels.iter().map(|it| u64::from(rounds(it))).sum();
     if total > MAX_LAUNCHES as u64 {
         let what = "kernel launches over all rounds";

@@ -1,5 +1,6 @@
 //! A launch's shape, and whether CUDA would accept it.
 
+pub(crate) mod cluster;
 mod nearest;
 
 use std::fmt;
@@ -124,7 +125,9 @@ fn fault(gpu: &Gpu, kernel: &Kernel, arithmetic: Arithmetic) -> Option<(&'static
         return Some((INVALID_CONFIGURATION, message));
     }
     let fit = occupancy(gpu, &needs, arithmetic);
-    let resource = fit.limits.iter().find(|limit| limit.blocks == 0)?.resource;
+    let Some(resource) = fit.limits.iter().find(|it| it.blocks == 0).map(|it| it.resource) else {
+        return cluster::fault(gpu, kernel).map(|why| (cluster::INVALID_SIZE, why));
+    };
     Some(match resource {
         Resource::SharedMemory => (INVALID_VALUE, because(resource, &opting_in(limits))),
         _ => (OUT_OF_RESOURCES, because(resource, "")),

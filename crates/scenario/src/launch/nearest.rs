@@ -4,7 +4,7 @@ use blockwave_base::text::{bytes, count, plural};
 use blockwave_gpu::occupancy::{BlockNeeds, occupancy};
 use blockwave_gpu::{Arithmetic, Gpu, Limits, SHARED_BYTES_WITHOUT_OPT_IN, WARP_SIZE};
 
-use super::{grid_fault, largest_grid, shape};
+use super::{cluster, grid_fault, largest_grid, shape};
 use crate::{BlockTimes, Dim, ItemSchedule, Kernel};
 
 /// How many row counts to try for a folded grid with no block left over.
@@ -24,6 +24,7 @@ pub(super) fn nearest(gpu: &Gpu, kernel: &Kernel, arithmetic: Arithmetic) -> Opt
     };
     mended.threads = shrunk_block(&gpu.limits, kernel.threads, fits)?;
     mend_grid(gpu, kernel, &mut mended);
+    cluster::mend(gpu, &mut mended);
     Some(mended)
 }
 
@@ -57,6 +58,11 @@ pub(super) fn label(refused: &Kernel, mended: &Kernel) -> String {
         .filter(|_| mended.barriers != refused.barriers)
     {
         label += &format!(", {}", plural(barriers, "barrier"));
+    }
+    match mended.cluster {
+        size if size == refused.cluster => {}
+        Some(size) => label += &format!(", in clusters of {size}"),
+        None => label += ", without clusters",
     }
     let launched = mended
         .grid()

@@ -3,6 +3,7 @@
 use blockwave_base::text::{bytes, count, plural};
 use blockwave_gpu::design::Design;
 use blockwave_gpu::occupancy::{occupancy, suggest};
+use blockwave_gpu::partitions::{green_sm_count, mig_sm_count};
 use blockwave_gpu::{Gpu, MAX_SM_COUNT};
 use blockwave_scenario::Scenario;
 
@@ -133,12 +134,14 @@ impl Knob {
                 sizes.filter(|&size| size <= most).chain([most]).collect()
             }
             Self::Blocks => {
-                let sms = gpu.mps_sm_count(mps_percent(scenario, kernel));
+                let sms = allowed_sms(scenario, gpu, kernel);
                 let wave = occupancy(gpu, &needs, scenario.arithmetic)
                     .blocks_per_sm
                     .max(1)
                     * sms;
-                block_counts(wave.into(), own.unwrap_or(1))
+                let cluster = scenario.kernels[kernel].cluster.unwrap_or(1).max(1).into();
+                let counts = block_counts(wave.into(), own.unwrap_or(1)).into_iter();
+                counts.filter_map(|blocks| blocks.checked_next_multiple_of(cluster)).collect()
             }
             Self::Sms => {
                 let most = (2 * Design::of(gpu).stock_sm_count)
@@ -176,17 +179,24 @@ fn block_counts(wave: u64, own: u64) -> Vec<u64> {
 }
 
 /// Multiples of `step`, ending on `most`.
-fn steps(step: u64, most: u64) -> impl Iterator<Item = u64> {
+pub(super) fn steps(step: u64, most: u64) -> impl Iterator<Item = u64> {
     (1..=most.div_ceil(step)).map(move |multiple| most.min(multiple * step))
 }
 
-fn doublings(least: u64, most: u64) -> impl Iterator<Item = u64> {
+pub(super) fn doublings(least: u64, most: u64) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(least), |value| value.checked_mul(2))
         .take_while(move |&value| value <= most)
 }
 
-fn process_of(scenario: &Scenario, kernel: usize) -> usize {
+pub(super) fn process_of(scenario: &Scenario, kernel: usize) -> usize {
     scenario.process_of(kernel).unwrap_or(0)
+}
+
+fn allowed_sms(scenario: &Scenario, gpu: &Gpu, kernel: usize) -> u32 {
+    let process = scenario.processes.get(process_of(scenario, kernel));
+    let green = process.and_then(|it| green_sm_count(gpu, it.green_sms?).ok());
+    let mig = process.and_then(|it| mig_sm_count(gpu, it.mig?).ok());
+    green.or(mig).unwrap_or_else(|| gpu.mps_sm_count(mps_percent(scenario, kernel)))
 }
 
 fn mps_percent(scenario: &Scenario, kernel: usize) -> f64 {

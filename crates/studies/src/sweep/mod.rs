@@ -1,8 +1,10 @@
 //! Runs a scenario at many values of one knob, a slice of work at a time.
 
+mod axis;
 mod knob;
 mod reading;
 
+pub use axis::Axis;
 pub use knob::Knob;
 pub use reading::{Metric, PLATEAU_TOLERANCE};
 
@@ -19,7 +21,7 @@ pub struct Sweep {
     scenario: Scenario,
     gpu: Gpu,
     kernel: usize,
-    knob: Knob,
+    axis: Axis,
     points: Vec<Point>,
     /// In a sweep of tasks, one task with the whole GPU.
     alone: Option<Point>,
@@ -62,39 +64,34 @@ pub struct Figures {
 impl Sweep {
     /// Sweeps a knob of `scenario.kernels[kernel]` over its usual values.
     pub fn new(scenario: &Scenario, kernel: usize, knob: Knob) -> Result<Self, ScenarioError> {
-        let mut sweep = Self::over(scenario, kernel, knob, &[])?;
-        sweep.lay_out(knob.values(scenario, &sweep.gpu, kernel));
-        Ok(sweep)
+        Self::along(scenario, kernel, Axis::Knob(knob), None)
     }
 
-    pub fn over(
-        scenario: &Scenario,
-        kernel: usize,
-        knob: Knob,
-        values: &[u64],
-    ) -> Result<Self, ScenarioError> {
+    pub fn over(scenario: &Scenario, kernel: usize, knob: Knob, values: &[u64]) -> Result<Self, ScenarioError> {
+        Self::along(scenario, kernel, Axis::Knob(knob), Some(values))
+    }
+
+    /// Without `values`, over the usual ones.
+    pub fn along(scenario: &Scenario, kernel: usize, axis: Axis, values: Option<&[u64]>) -> Result<Self, ScenarioError> {
         if kernel >= scenario.kernels.len() {
             return Err(ScenarioError::new(
                 "kernels",
                 format!("There is no kernel {kernel} to sweep."),
             ));
         }
-        if knob == Knob::MpsPercent && values.iter().any(|value| !(1..=100).contains(value)) {
-            return Err(ScenarioError::new(
-                "values",
-                "An MPS percentage is above 0 and at most 100.",
-            ));
+        if let Some(why) = values.into_iter().flatten().find_map(|&value| axis.refusal(value)) {
+            return Err(ScenarioError::new("values", why));
         }
         let mut sweep = Self {
             scenario: scenario.clone(),
             gpu: Gpu::from_spec(&scenario.gpu)?,
             kernel,
-            knob,
+            axis,
             points: Vec::new(),
-            alone: (knob == Knob::Tasks).then(|| Point::new(1, tasks::alone(scenario))),
+            alone: (axis == Axis::Knob(Knob::Tasks)).then(|| Point::new(1, tasks::alone(scenario))),
             running: None,
         };
-        sweep.lay_out(values.to_vec());
+        sweep.lay_out(values.map_or_else(|| axis.values(scenario, &sweep.gpu, kernel), <[u64]>::to_vec));
         Ok(sweep)
     }
 
@@ -153,8 +150,16 @@ impl Sweep {
         (done as f64 + partly) / self.all_runs().count().max(1) as f64
     }
 
+    pub fn axis(&self) -> Axis {
+        self.axis
+    }
+
+    /// For an axis that is no knob, this is the SM count, whose plot is drawn in the same way.
     pub fn knob(&self) -> Knob {
-        self.knob
+        match self.axis {
+            Axis::Knob(knob) => knob,
+            _ => Knob::Sms,
+        }
     }
 
     /// In rising order of value.
@@ -164,7 +169,7 @@ impl Sweep {
 
     /// The position of the point that the scenario is at.
     pub fn current(&self) -> Option<usize> {
-        let value = self.knob.value(&self.scenario, &self.gpu, self.kernel)?;
+        let value = self.axis.value(&self.scenario, &self.gpu, self.kernel)?;
         self.points.iter().position(|point| point.value == value)
     }
 
@@ -172,7 +177,7 @@ impl Sweep {
         values.sort_unstable();
         values.dedup();
         let point =
-            |value| Point::new(value, self.knob.applied(&self.scenario, self.kernel, value));
+            |value| Point::new(value, self.axis.applied(&self.scenario, self.kernel, value));
         self.points = values.into_iter().map(point).collect();
     }
 
@@ -202,7 +207,7 @@ impl Sweep {
             .or(runs.first())
         {
             Some(run) if trace.deadlock().is_none() => Outcome::Finished(Figures {
-                total_ps: match self.knob {
+                total_ps: match self.knob() {
                     Knob::Tasks => trace.end_ps(),
                     _ => trace.elapsed_ps(),
                 },

@@ -7,7 +7,7 @@ use blockwave_base::text::{count, duration, percent};
 use blockwave_gpu::Grade;
 use blockwave_gpu::occupancy::suggest;
 
-use super::{Figures, Knob, Outcome, Point, Sweep};
+use super::{Axis, Figures, Knob, Outcome, Point, Sweep};
 use crate::measured;
 
 /// Block sizes this close to the fastest differ by less than the model's own error.
@@ -53,7 +53,7 @@ impl Sweep {
     pub fn suggested(&self) -> Option<usize> {
         let needs = self.scenario.kernels[self.kernel].needs();
         let size = suggest(&self.gpu, &needs)
-            .filter(|_| self.knob == Knob::Threads)?
+            .filter(|_| self.knob() == Knob::Threads)?
             .block_size;
         self.points
             .iter()
@@ -64,7 +64,7 @@ impl Sweep {
     pub fn plateau(&self) -> Vec<RangeInclusive<usize>> {
         let time_ps = |point: &Point| Some(point.figures()?.total_ps as f64);
         let best_ps = self.points.iter().filter_map(time_ps).reduce(f64::min);
-        let Some(best_ps) = best_ps.filter(|_| self.knob == Knob::Threads && self.is_done()) else {
+        let Some(best_ps) = best_ps.filter(|_| self.knob() == Knob::Threads && self.is_done()) else {
             return Vec::new();
         };
         let mut runs: Vec<RangeInclusive<usize>> = Vec::new();
@@ -109,7 +109,7 @@ impl Sweep {
         let beside = measured.map(|(time_ps, grade)| format!(" ({grade}: {})", duration(time_ps)));
         format!(
             "{}: {result}{}",
-            self.knob.show(point.value),
+            self.axis.show(point.value),
             beside.unwrap_or_default()
         )
     }
@@ -142,7 +142,7 @@ impl Sweep {
         if low == high {
             return format!("{label} is {low} throughout.");
         }
-        let [at_low, at_high] = [least.1, most.1].map(|value| self.knob.show(value));
+        let [at_low, at_high] = [least.1, most.1].map(|value| self.axis.show(value));
         format!("{label} runs from {low} at {at_low} to {high} at {at_high}.")
     }
 
@@ -172,7 +172,10 @@ impl Sweep {
     /// What a student could wrongly take from this plot.
     fn caveat(&self) -> Option<String> {
         let is_timed = self.scenario.kernels[self.kernel].work.is_none();
-        let caveat = match self.knob {
+        let caveat = match self.knob() {
+            _ if self.axis == Axis::Cluster => "This shows only what clusters cost in room. A real kernel may gain more, by sharing memory within a cluster.",
+            _ if self.axis == Axis::Chunks => "Chunks gain only in several streams and with pinned memory. Each one costs more calls, and has a tail of its own.",
+            _ if self.axis != Axis::Knob(self.knob()) => return None,
             Knob::MpsPercent if !self.gpu.has_mps_percent() => "This GPU has no MPS percentages.",
             Knob::Threads | Knob::Registers | Knob::SharedBytes if is_timed => {
                 "Here every block takes the time that you set. In a real kernel, its size and its neighbours would change that time."

@@ -4,9 +4,11 @@ use blockwave_base::Ps;
 use blockwave_base::text::{bytes, count, duration, plural};
 use blockwave_gpu::Scheduler;
 use blockwave_gpu::design::Design;
+use blockwave_host::Kind;
 use blockwave_trace::{Cause, Reasons, Trace, Wait};
 
 use super::{is_capped, kernel_label};
+use crate::schedule::wait_clause;
 
 /// A cause that matters less than this share would mislead where it is not one of a full list.
 const SHARE_WORTH_NAMING: f64 = 0.05;
@@ -151,5 +153,33 @@ fn clause(cause: Cause, trace: &Trace, kernel: usize, is_now: bool) -> String {
             duration(trace.overheads().dispatch_ps)
         ),
         Cause::SliceIsUp => format!("its process's time slice {is} up"),
+        Cause::Cluster => cluster_clause(trace, kernel, has),
+        Cause::Host => host_clause(trace, kernel).unwrap_or_default(),
+    }
+}
+
+fn cluster_clause(trace: &Trace, kernel: usize, has: &str) -> String {
+    let size = Reasons(trace).cluster(kernel).unwrap_or(1);
+    let home = home_name(trace, size);
+    format!("a cluster starts as a whole, and no {home} {has} room on {size} of its SMs")
+}
+
+/// What holds a cluster of this size.
+pub(super) fn home_name(trace: &Trace, size: u32) -> &'static str {
+    match size <= trace.gpu().sms_per_tpc {
+        true => "TPC (a pair of SMs)",
+        false => "GPC (a group of SMs)",
+    }
+}
+
+/// What a launch waits for before it gets to the GPU's queue.
+fn host_clause(trace: &Trace, kernel: usize) -> Option<String> {
+    let schedule = Reasons(trace).schedule()?;
+    let is_launch = |kind: &Kind| matches!(kind, Kind::Kernel { launch, .. } if *launch == Some(kernel));
+    let task = schedule.tasks.iter().position(|task| is_launch(&task.kind))?;
+    match schedule.tasks[task].cause {
+        blockwave_host::Cause::Call => Some("a launch takes a moment to reach the GPU".to_owned()),
+        blockwave_host::Cause::Room(_) => Some("it was not yet its turn in its stream".to_owned()),
+        _ => wait_clause(schedule, task),
     }
 }

@@ -3,6 +3,7 @@
 mod block;
 mod cause;
 mod deadlock;
+mod division;
 mod notes;
 mod one_kernel;
 mod placement;
@@ -22,7 +23,7 @@ pub use worked::Worked;
 
 use blockwave_base::BlockId;
 use blockwave_base::text::count;
-use blockwave_trace::Trace;
+use blockwave_trace::{Reasons, Trace};
 
 /// A kernel's name, with its round and process where the name alone could mean several.
 pub fn kernel_label(trace: &Trace, kernel: usize) -> String {
@@ -36,7 +37,8 @@ pub fn kernel_label(trace: &Trace, kernel: usize) -> String {
         details.push(format!("kernel {}", count(this.source as u64 + 1)));
     }
     if namesakes.any(|it| it.source == this.source && it.round != this.round) {
-        details.push(format!("round {}", count(this.round + 1)));
+        let part = Reasons(trace).schedule().map_or("round", |_| "chunk");
+        details.push(format!("{part} {}", count(this.round + 1)));
     }
     match details.is_empty() {
         true => this.name.clone(),

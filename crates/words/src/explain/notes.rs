@@ -4,9 +4,10 @@ use blockwave_base::text::{count, duration};
 use blockwave_gpu::design::Design;
 use blockwave_gpu::overheads::{Overhead, Switching};
 use blockwave_gpu::{Basis, Scheduler, Sharing};
+use blockwave_scenario::Way;
 use blockwave_trace::{ItemOrder, Reasons, Trace};
 
-use super::kernel_subject;
+use super::{division, kernel_subject};
 use super::released::released_together;
 
 /// Features that this GPU lacks and what was done instead, and other things not to overlook. Empty
@@ -18,6 +19,9 @@ pub fn notes(trace: &Trace) -> Vec<String> {
     let notes = [
         guessed_speed,
         sharing,
+        division::partitions,
+        division::clusters,
+        division::short_competition,
         switching,
         scheduler,
         priorities,
@@ -41,12 +45,14 @@ pub fn overhead_notes(trace: &Trace) -> Vec<String> {
             None => by_basis.push((basis, vec![charge])),
         }
     }
-    if by_basis.is_empty() && !trace.is_recorded() {
+    let host = Reasons(trace).schedule().map(|_| crate::schedule::costs(trace.gpu()));
+    if by_basis.is_empty() && !trace.is_recorded() && host.is_none() {
         return vec!["This run has no overheads, so you can check its times by hand.".to_owned()];
     }
     let lines = by_basis.into_iter();
     lines
         .map(|(basis, charges)| format!("The simulation adds {} ({basis}).", charges.join(", ")))
+        .chain(host)
         .collect()
 }
 
@@ -72,6 +78,7 @@ fn sharing(trace: &Trace) -> Option<String> {
     let is_several = scenario.processes.len() > 1;
     let has = format!("and this GPU has {}", gpu.capability);
     match scenario.wanted_sharing() {
+        _ if Way::of(scenario).reserves_sms() => None,
         Sharing::Mps if !gpu.has_mps() && is_several => Some(format!(
             "{}, so the processes take turns instead.",
             gpu.why_no_mps()?

@@ -2,21 +2,19 @@
 
 use blockwave_base::text::{count, decimal, duration, percent, plural};
 use blockwave_gpu::occupancy::{Resource, working};
+use blockwave_gpu::partitions::Partition;
 use blockwave_gpu::{Scheduler, WARP_SIZE};
 use blockwave_scenario::{BlockTimes, ItemSchedule, Items};
 use blockwave_trace::{KernelRun, Pace, Reasons, Trace};
 
+use super::division::cluster_working;
 use super::worked::Worked;
 use super::{agree, is_capped};
 use crate::figures::{fraction, total_working};
 
 pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
     let written = &trace.scenario().kernels[kernel.source];
-    let sms = trace.processes()[kernel.process].sm_count;
-    let (blocks, wave) = (
-        kernel.grid.count(),
-        u64::from(kernel.occupancy.blocks_per_sm * sms),
-    );
+    let (blocks, wave) = (kernel.grid.count(), Reasons(trace).wave(0));
     let (all, take, waves) = (
         plural(blocks, "block"),
         agree(blocks, "takes", "take"),
@@ -60,7 +58,7 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
             }
             let need = agree(blocks, "needs", "need");
             (holds.text(format!(", so {all} {need} ")))
-                .figure(plural(waves, "wave"), waves_working(blocks, wave))
+                .figure(plural(waves, "wave"), waves_working(blocks, wave, kernel.waves))
                 .text(format!(" and {take} "))
         }
         _ => holds.text(format!(
@@ -128,20 +126,32 @@ fn holds(trace: &Trace, kernel: &KernelRun, wave: u64) -> Worked {
         .mps_percent
         .filter(|_| is_capped(trace, kernel.process));
     steps.extend(cap.map(|percent| gpu.mps_working(percent)));
-    steps.push(format!(
-        "So {} {} {sms} × {fit} = {}.",
-        plural(sms, "SM"),
-        agree(sms.into(), "holds", "hold"),
-        plural(wave, "block")
-    ));
-    let lead = match cap {
-        Some(_) => format!(
-            "MPS allows {} of the {}, which {} ",
+    let partition = Reasons(trace).partition(kernel.process);
+    steps.extend(partition.map(|it| it.working(gpu, sms)));
+    let cluster = Reasons(trace).cluster(0);
+    steps.push(match cluster {
+        Some(size) => cluster_working(trace, 0, size),
+        None => format!(
+            "So {} {} {sms} × {fit} = {}.",
+            plural(sms, "SM"),
+            agree(sms.into(), "holds", "hold"),
+            plural(wave, "block")
+        ),
+    });
+    let giver = match partition {
+        Some(Partition::Mig(mig)) => Some(format!("A {mig} MIG instance has")),
+        Some(_) => Some("A green context reserves".to_owned()),
+        None => cap.map(|_| "MPS allows".to_owned()),
+    };
+    let lead = match (giver, cluster) {
+        (Some(giver), _) => format!(
+            "{giver} {} of the {}, which {} ",
             count(sms),
             plural(gpu.sm_count, "SM"),
             agree(sms.into(), "holds", "hold")
         ),
-        None => "The GPU holds ".to_owned(),
+        (None, Some(size)) => format!("In clusters of {size}, the GPU holds "),
+        (None, None) => "The GPU holds ".to_owned(),
     };
     Worked::new(lead).figure(
         format!("{} at a time", plural(wave, "block")),
@@ -149,7 +159,7 @@ fn holds(trace: &Trace, kernel: &KernelRun, wave: u64) -> Worked {
     )
 }
 
-fn waves_working(blocks: u64, wave: u64) -> String {
+fn waves_working(blocks: u64, wave: u64, profiled: f64) -> String {
     let meaning = "A wave is as many blocks as fit at a time.";
     let (whole, sum) = (
         blocks / wave,
@@ -164,7 +174,7 @@ fn waves_working(blocks: u64, wave: u64) -> String {
             plural(rest, "block"),
             agree(rest, "It needs", "They need"),
             percent(rest as f64 / wave as f64),
-            fraction(blocks as f64 / wave as f64)
+            fraction(profiled)
         ),
     }
 }

@@ -5,6 +5,7 @@ use blockwave_gpu::design::Design;
 use blockwave_gpu::{Floorplan, Scheduler};
 use blockwave_trace::{BlockRun, Placement, Reasons, Rule, Trace};
 
+use super::cause::home_name;
 use super::{block_label, is_capped, kernel_label};
 
 /// One line for a block on its way to its SM.
@@ -24,6 +25,7 @@ pub fn arrival(trace: &Trace, run: &BlockRun) -> String {
             "because the groups of SMs get blocks in turn".to_owned()
         }
         Rule::Dealt => "because the SMs get blocks in turn".to_owned(),
+        Rule::Cluster => "together with the rest of its cluster".to_owned(),
         Rule::Streak => "because a block has just made room there".to_owned(),
         _ => format!("which has {}", most_room(trace, run)),
     };
@@ -57,8 +59,9 @@ pub fn departure(trace: &Trace, run: &BlockRun) -> String {
 }
 
 fn subject(trace: &Trace, run: &BlockRun) -> String {
+    let has_chunks = Reasons(trace).schedule().is_some() && trace.kernels().len() > 1;
     match trace.scenario().kernels.len() {
-        1 => format!("Block {}", run.id.index),
+        1 if !has_chunks => format!("Block {}", run.id.index),
         _ => format!(
             "Block {} of {}",
             run.id.index,
@@ -75,6 +78,15 @@ pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
     let room = most_room(trace, run);
     match (rule, after) {
         (Rule::Unknown, _) => went.text(" on the real GPU."),
+        (Rule::Cluster, _) => {
+            let size = Reasons(trace).cluster(run.id.kernel).unwrap_or(1);
+            let first = run.id.index - run.id.index % u64::from(size);
+            went.text(format!(
+                ". Blocks {first} to {} are one cluster, so they started together, on {size} SMs of one {}.",
+                first + u64::from(size) - 1,
+                home_name(trace, size)
+            ))
+        }
         (Rule::Dealt, _) => went.text(dealt(trace, run)),
         (_, Some(before)) => {
             let label = block_label(trace, before.id, run.id.kernel);
@@ -126,6 +138,7 @@ pub(super) fn layout_rule(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
         Reasons(trace).claimed_gpcs(process),
     ) {
         (Rule::Unknown | Rule::Dealt, _) => return None,
+        (Rule::Cluster, _) => "The blocks of a cluster always stay within one (measured).".to_owned(),
         (_, Some(most_gpcs)) => format!(
             "This MPS client claims SMs in pairs as its blocks land. It may claim up to {} in at most {}, \
              so it can't use free SMs elsewhere (measured).",

@@ -3,7 +3,8 @@
 use blockwave_base::Ps;
 use blockwave_base::text::{Sentence, count, duration, percent, plural};
 use blockwave_gpu::Sharing;
-use blockwave_trace::{Deadlock, KernelRun, Trace};
+use blockwave_scenario::Way;
+use blockwave_trace::{Deadlock, KernelRun, Reasons, Trace};
 
 use super::cause::chief_clauses;
 use super::one_kernel::one_kernel;
@@ -23,6 +24,13 @@ pub fn worked_summary(trace: &Trace) -> Worked {
     processes.dedup();
     match (trace.deadlock(), kernels) {
         (Some(deadlock), _) => deadlocked(trace, deadlock),
+        _ if let Some(schedule) = Reasons(trace).schedule() => {
+            let lead = match kernels.len() > trace.scenario().kernels.len() {
+                true => format!("In {} chunks, the whole job takes ", count(kernels.len() as u64)),
+                false => "The whole job takes ".to_owned(),
+            };
+            with_total(trace, lead).text(format!(". {}", crate::schedule::shares(schedule)))
+        }
         _ if processes.len() == 1 && trace.has_cpu_work() => with_cpu_work(trace),
         (_, [kernel]) => one_kernel(trace, kernel),
         _ if processes.len() > 1 => several_processes(trace, processes.len() as u64),
@@ -118,7 +126,10 @@ fn overlap_ps(kernels: &[KernelRun]) -> Ps {
 }
 
 fn several_processes(trace: &Trace, processes: u64) -> Worked {
+    let way = Way::of(trace.scenario());
     let lead = match trace.sharing() {
+        _ if way == Way::Green => format!("{processes} processes have SMs reserved through green contexts, and finish in "),
+        _ if way == Way::Mig => format!("{processes} processes each have a MIG instance of their own, and finish in "),
         Sharing::Mps => {
             format!("{processes} processes share the GPU's SMs through MPS, and finish in ")
         }

@@ -12,7 +12,7 @@ use blockwave_machine::{BadAccess, Fault, Kind, Memory, Space};
 
 use self::matrix::{Element, Matrix, Tile};
 use super::errors::{Error, Status};
-use super::{Job, admission, streams};
+use super::{Job, capture, streams, tasks};
 use crate::native::{Answer, Call};
 use crate::process::Process;
 
@@ -74,18 +74,18 @@ pub fn start(process: &mut Process, call: &Call) -> Status {
         sums: Vec::new(),
     };
     let stream = streams::stream(process, stream)?;
-    process.pass_time(admission::CALL_PS);
+    capture::keep_call(process, stream, call)?;
     if product.tiles() == 0 || process.cuda.errors.has_fault() {
         return Ok(());
     }
-    let start = (process.cuda.timeline).kernel_start(stream, process.now(), 0, 1.0);
-    let end = start.saturating_add(product.time(process));
-    process.cuda.timeline.add_kernel(stream, end, 1.0);
+    let task = tasks::add(process, blockwave_host::Kind::kernel("cuBLAS", None, 1.0), stream);
+    let time_ps = product.time(process);
+    process.cuda.timeline.set_time(task, time_ps);
     if !product
         .operands()
         .all(|(name, matrix, sizes)| check(process, name, matrix, sizes))
     {
-        process.cuda.errors.set_fault(Fault::IllegalAddress, end);
+        process.cuda.errors.set_fault(Fault::IllegalAddress, task);
     } else if product.work() > process.machine.budget.left() as f64 / 2.0 {
         process.machine.mark_sampled();
         process.note(
