@@ -5,6 +5,7 @@ use std::ops::Range;
 use blockwave_runtime::Launch;
 use blockwave_sim::Ps;
 use blockwave_sim::text::{count, duration, plural};
+use blockwave_state::work::Executed;
 use yew::prelude::*;
 
 use super::block::BlockView;
@@ -13,6 +14,7 @@ use super::editor::line_button;
 use super::launch::LaunchView;
 use super::marks;
 use super::runner::Runner;
+use super::timeline::ProgramTimeline;
 use super::zoom::{Zoom, call};
 
 const MOST_ROWS: usize = 100;
@@ -34,6 +36,9 @@ pub fn Launches(
 ) -> Html {
     let is_running = runner.job.is_some();
     let body = match zoom {
+        None if let Some(executed) = runner.executed.clone().filter(|it| has_copies(it)) => {
+            html!(<ProgramTimeline {executed} />)
+        }
         None => {
             return nothing_yet(
                 runner.executed.as_ref().is_some_and(|it| it.result.is_ok()) && !is_running,
@@ -87,6 +92,14 @@ fn list(draft: &Draft, zoom: &Zoom) -> Html {
             if launches.len() > MOST_ROWS { <p class="hint">{format!("Only the first {} launches are listed.", count(MOST_ROWS as u64))}</p> }
         </div>
     }
+}
+
+fn has_copies(executed: &Executed) -> bool {
+    let mut tasks = executed
+        .result
+        .iter()
+        .flat_map(|report| &report.schedule.tasks);
+    tasks.any(|task| !task.kind.is_marker())
 }
 
 fn nothing_yet(has_run: bool) -> Html {

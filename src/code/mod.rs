@@ -12,6 +12,7 @@ mod marks;
 mod output;
 mod runner;
 mod storage;
+mod timeline;
 mod toolbar;
 mod verdict;
 mod zoom;

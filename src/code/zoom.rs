@@ -22,6 +22,7 @@ pub enum Face {
     Blocks,
     Time,
     Data,
+    Timeline,
     Compare,
     Sweep,
 }

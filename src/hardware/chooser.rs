@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::own::{self, OwnRecordings};
-use super::showcase;
+use super::{showcase, traces};
 use crate::ui::{Choice, Entry, Select, section};
 
 #[derive(Properties, PartialEq)]
@@ -21,7 +21,15 @@ pub(super) fn Chooser(props: &ChooserProps) -> Html {
     let shipped = showcase::GROUPS.into_iter().flat_map(|(group, exhibits)| {
         (exhibits.iter()).map(move |it| Choice::new(it.id, it.title).under(group))
     });
-    let choices: Vec<Choice> = own.chain(shipped).collect();
+    let own_trace =
+        traces::own().map(|it| Choice::new(it.id(), it.name.clone()).under("Your trace"));
+    let example =
+        Choice::new(traces::EXAMPLE_ID, traces::EXAMPLE_TITLE).under("A profiler's trace");
+    let choices: Vec<Choice> = own
+        .chain(own_trace)
+        .chain(shipped)
+        .chain([example])
+        .collect();
     let button = |choice: &Choice| {
         let id = choice.value.to_string();
         html! {

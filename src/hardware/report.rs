@@ -1,10 +1,11 @@
 //! The right column: what the error is made of, and what was launched.
 
 use blockwave_formats::recording::{Comparison, Recording};
-use blockwave_sim::scenario::Sharing;
+use blockwave_scenario::Way;
 use blockwave_sim::text::{self, bytes, count, plural};
 use blockwave_sim::{BlockId, KernelRun, Trace, explain};
 use blockwave_state::Run;
+use blockwave_studies::ways::way_of;
 use yew::prelude::*;
 
 use crate::ui::{section, sentence, swatch, table};
@@ -84,7 +85,7 @@ pub(super) fn error(recording: &Recording, comparison: &Comparison, runs: &[Run;
 }
 
 fn placement([measured, simulated]: &[Run; 2]) -> String {
-    if measured.sharing() == Sharing::Mps {
+    if way_of(measured) == Way::Mps {
         return "Under MPS (Multi-Process Service), each program is a client. A client numbers its \
                 SMs from 0, whichever it really has, so a recording can't tell which SMs clients share. Where their caps fit, we draw them side by side.".to_owned();
     }
@@ -149,6 +150,10 @@ fn details(run: &Trace, kernel: &KernelRun) -> String {
         (kernel.priority != 0).then(|| format!("priority {}", kernel.priority)),
         (run.processes().len() > 1).then(|| process.name.clone()),
         (process.mps_percent).map(|percent| format!("MPS {}%", text::decimal(percent, 2))),
+        (run.scenario().processes.get(kernel.process))
+            .and_then(|it| it.green_sms)
+            .map(|_| format!("a green context of {}", plural(process.sm_count, "SM"))),
+        (run.scenario().kernels[kernel.source].cluster).map(|size| format!("clusters of {size}")),
         (kernel.launch_ps > 0).then(|| format!("launched at {}", text::duration(kernel.launch_ps))),
     ];
     details.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -14,6 +14,7 @@ mod sweep;
 mod tab;
 mod tiling;
 mod toolbar;
+mod ways;
 
 use blockwave_state::Action;
 use blockwave_state::unfolded::is_needed;
@@ -98,7 +99,11 @@ pub fn Playground(props: &PlaygroundProps) -> Html {
     };
     let tiling_view = (outcome.run.as_ref())
         .and_then(|run| tiling::view(run, editor.index, selection, &on_select));
-    let more_views: Vec<_> = [sweep_view].into_iter().chain(tiling_view).collect();
+    let more_views: Vec<_> = [sweep_view]
+        .into_iter()
+        .chain(tiling_view)
+        .chain(ways::view(&editor))
+        .collect();
     let view = props.view.or(editor.kernel().image.map(|_| tiling::NAME));
     let has_inspector = is_detailed || selection.block.is_some();
     let refusal = outcome.error.clone().filter(|_| reveal != Reveal::Nothing);

@@ -3,7 +3,7 @@
 use blockwave_formats::export;
 use blockwave_scene::Target;
 use blockwave_sim::measured;
-use blockwave_sim::sweep::{Knob, Metric, Outcome, Sweep};
+use blockwave_sim::sweep::{Axis, Knob, Metric, Outcome, Sweep};
 use blockwave_state::work::Job;
 use blockwave_state::{Action, Shared};
 use yew::prelude::*;
@@ -36,10 +36,18 @@ pub fn view(editor: &Editor) -> View {
 #[component]
 fn SweepView(EditorProps { editor }: &EditorProps) -> Html {
     let (route, bench) = (use_route(), use_scratch().bench);
-    let (knob, metric) = (bench.swept_knob, bench.plotted_metric);
-    let swept = (editor.scenario.clone(), editor.index, knob);
-    let job = use_job(swept, |(scenario, kernel, knob), earlier| {
-        let mut sweep = Sweep::new(scenario, *kernel, *knob).ok()?;
+    let axes: Vec<Axis> = Axis::all()
+        .filter(|axis| axis.applies(&editor.scenario, &editor.gpu))
+        .collect();
+    let axis = Some(bench.swept_axis)
+        .filter(|axis| axes.contains(axis))
+        .unwrap_or(axes[0]);
+    let (swept, metric) = (
+        (editor.scenario.clone(), editor.index, axis),
+        bench.plotted_metric,
+    );
+    let job = use_job(swept, |(scenario, kernel, axis), earlier| {
+        let mut sweep = Sweep::along(scenario, *kernel, *axis, None).ok()?;
         if let Some(earlier) = earlier {
             sweep.reuse(earlier);
         }
@@ -55,16 +63,16 @@ fn SweepView(EditorProps { editor }: &EditorProps) -> Html {
         .filter(|point| point.outcome.is_some());
     let save = {
         let job = job.clone();
-        let name = files::name(&format!("sweep {}", knob.id()), "csv");
+        let name = files::name(&format!("sweep {}", axis.id()), "csv");
         move |_| files::save(&name, "text/csv", export::sweep_csv(&job.work()).as_bytes())
     };
     let timed = measured::nearest(&editor.scenario)
-        .filter(|_| matches!(knob, Knob::Threads | Knob::MpsPercent));
+        .filter(|_| matches!(axis, Axis::Knob(Knob::Threads | Knob::MpsPercent)));
     html! {
         <div class="sweep" data-control="sweep" aria-busy={(!sweep.is_done()).to_string()}>
             <div class="sweep-bar">
                 {select_one("Plot", &Metric::ALL, Metric::label, metric, route.acts(Action::PlotMetric))}
-                {select_one("against", &Knob::ALL, Knob::label, knob, route.acts(Action::SweepKnob))}
+                {select_one("against", &axes, Axis::label, axis, route.acts(Action::SweepAxis))}
                 if sweep.is_done() {
                     <button type="button" class="link" onclick={save}>{"Save as CSV"}</button>
                 } else {
@@ -146,7 +154,7 @@ fn description(sweep: &Sweep, metric: Metric) -> String {
     format!(
         "{} against {}. {KEYS} {}.",
         metric.label(),
-        sweep.knob().label(),
+        sweep.axis().label(),
         points.join("; ")
     )
 }

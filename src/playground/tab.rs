@@ -1,7 +1,7 @@
 //! The playground as a tab, with its scenario in the address.
 
 use blockwave_formats::examples::Example;
-use blockwave_formats::{link, scenario_file};
+use blockwave_formats::{link, profiled, scenario_file};
 use blockwave_state::{Action, Prepared};
 use yew::prelude::*;
 
@@ -81,6 +81,9 @@ fn read(bytes: &[u8]) -> Result<Content, String> {
         // A bad link must not take the present run off the screen.
         link::read(&fragment).map_err(|error| error.to_string())?;
         return Ok(Content::Link(fragment));
+    }
+    if profiled::is_trace(bytes) {
+        return Err("It is a profiler's trace. Open it in the Real hardware tab.".to_owned());
     }
     let scenario = scenario_file::read(bytes).map_err(|error| error.to_string())?;
     let scenario = Prepared::checked(scenario).map_err(|error| error.to_string())?;

@@ -1,7 +1,7 @@
 //! A slide's sweep: taking it from the playground, choosing it, and showing it.
 
 use blockwave_course::sequence::SlideSweep;
-use blockwave_sim::sweep::{Knob, Metric};
+use blockwave_sim::sweep::{Axis, Knob, Metric};
 use blockwave_state::{Action, Bench};
 use yew::prelude::*;
 
@@ -10,7 +10,11 @@ use crate::ui::select_one;
 
 pub fn of(bench: &Bench, kernels: usize) -> SlideSweep {
     SlideSweep {
-        knob: bench.swept_knob,
+        knob: match bench.swept_axis {
+            Axis::Knob(knob) => knob,
+            // A slide's format has only the knobs.
+            _ => Knob::Threads,
+        },
         plot: bench.plotted_metric,
         kernel: bench.kernel.min(kernels.saturating_sub(1)),
     }
@@ -18,7 +22,7 @@ pub fn of(bench: &Bench, kernels: usize) -> SlideSweep {
 
 pub fn show(sweep: SlideSweep, route: &Route) {
     route.act(Action::ChooseKernel(sweep.kernel));
-    route.act(Action::SweepKnob(sweep.knob));
+    route.act(Action::SweepAxis(Axis::Knob(sweep.knob)));
     route.act(Action::PlotMetric(sweep.plot));
 }
 

@@ -10,9 +10,10 @@ use super::clock::Clock;
 use super::per_sm_view::PerSmView;
 use super::props::{Reveal, RunProps};
 use super::selection::Selection;
-use super::timeline_view::{TimelineView, Zoom};
+use super::timeline_view::TimelineView;
 use super::transport::Transport;
-use crate::ui::{sets, stores};
+use super::zoom::use_zoom;
+use crate::ui::sets;
 
 /// A further choice beside the timeline and the table.
 #[derive(Clone, PartialEq)]
@@ -65,14 +66,7 @@ pub fn Stage(props: &StageProps) -> Html {
             .max()
             .unwrap_or(0),
     );
-    // A zoom lasts as long as the run's length does.
-    let zoomed = use_state_eq(|| (whole, whole));
-    let window = if zoomed.0 == whole { zoomed.1 } else { whole };
-    let zoom = Zoom {
-        whole,
-        window,
-        set: stores(&zoomed).reform(move |window| (whole, window)),
-    };
+    let zoom = use_zoom(whole, Some(props.clock.clone()));
 
     let runs: Vec<RunProps> = (0..props.runs.len())
         .map(|index| run_props(props, index))
@@ -111,7 +105,7 @@ pub fn Stage(props: &StageProps) -> Html {
                                 <button type="button" aria-pressed={(index == current).to_string()} onclick={sets(&chosen, Some(view.name))}>{view.name}</button>
                             }
                         </div>
-                        if current == 0 { {zoom.buttons(&props.clock)} }
+                        if current == 0 { {zoom.buttons()} }
                     </div>
                     {views[current].body.clone()}
                 </div>

@@ -28,12 +28,14 @@ pub struct FileButtonProps {
     pub label: AttrValue,
     #[prop_or_default]
     pub multiple: bool,
+    #[prop_or(FILE_BYTES)]
+    pub most_bytes: usize,
     pub on_open: Callback<Vec<Opened>>,
 }
 
 #[component]
 pub fn FileButton(props: &FileButtonProps) -> Html {
-    let onchange = reads_picked(&props.on_open);
+    let onchange = reads_picked(&props.on_open, props.most_bytes);
     html! {
         <label class="button file-button">
             {&props.label}
@@ -54,7 +56,7 @@ pub struct FileInputProps {
 /// For a menu's item, which is gone by the time that a file has been picked. The item [`picks`] it.
 #[component]
 pub fn FileInput(props: &FileInputProps) -> Html {
-    html!(<input type="file" hidden=true multiple={props.multiple} ref={&props.node} aria-label={&props.name} onchange={reads_picked(&props.on_open)} />)
+    html!(<input type="file" hidden=true multiple={props.multiple} ref={&props.node} aria-label={&props.name} onchange={reads_picked(&props.on_open, FILE_BYTES)} />)
 }
 
 pub fn picks(input: &NodeRef) -> Callback<MouseEvent> {
@@ -62,11 +64,11 @@ pub fn picks(input: &NodeRef) -> Callback<MouseEvent> {
     Callback::from(move |_| (input.cast::<HtmlInputElement>()).map_or((), |input| input.click()))
 }
 
-fn reads_picked(on_open: &Callback<Vec<Opened>>) -> Callback<Event> {
+fn reads_picked(on_open: &Callback<Vec<Opened>>, most_bytes: usize) -> Callback<Event> {
     let on_open = on_open.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        read(input.files(), &on_open);
+        read(input.files(), &on_open, most_bytes);
         // Otherwise picking the same file again, once mended, would change nothing.
         input.set_value("");
     };
@@ -77,6 +79,13 @@ fn reads_picked(on_open: &Callback<Vec<Opened>>) -> Callback<Event> {
 pub fn drop_handlers(
     on_open: &Callback<Vec<Opened>>,
 ) -> (Callback<DragEvent>, Callback<DragEvent>) {
+    drop_handlers_up_to(FILE_BYTES, on_open)
+}
+
+pub fn drop_handlers_up_to(
+    most_bytes: usize,
+    on_open: &Callback<Vec<Opened>>,
+) -> (Callback<DragEvent>, Callback<DragEvent>) {
     let on_open = on_open.clone();
     let ondrop = move |event: DragEvent| {
         if let Some(files) = event
@@ -85,7 +94,7 @@ pub fn drop_handlers(
             .filter(|files| files.length() > 0)
         {
             event.prevent_default();
-            read(Some(files), &on_open);
+            read(Some(files), &on_open, most_bytes);
         }
     };
     (
@@ -94,18 +103,27 @@ pub fn drop_handlers(
     )
 }
 
-fn read(files: Option<FileList>, on_open: &Callback<Vec<Opened>>) {
+fn read(files: Option<FileList>, on_open: &Callback<Vec<Opened>>, most_bytes: usize) {
     let files = files
         .map(|files| gloo::file::FileList::from(files).to_vec())
         .unwrap_or_default();
     if files.is_empty() {
         return;
     }
+    // Only one file at a time can be that large.
+    let most_bytes = if files.len() == 1 {
+        most_bytes
+    } else {
+        FILE_BYTES
+    };
     let on_open = on_open.clone();
     yew::platform::spawn_local(async move {
         let mut opened = Vec::new();
         for batch in files.chunks(READ_AT_ONCE) {
-            let readings: Vec<_> = batch.iter().map(start_reading).collect();
+            let readings: Vec<_> = batch
+                .iter()
+                .map(|file| start_reading(file, most_bytes))
+                .collect();
             for (file, reading) in batch.iter().zip(readings) {
                 let (name, bytes) = (file.name(), reading.await);
                 opened.push(Opened { name, bytes });
@@ -115,10 +133,10 @@ fn read(files: Option<FileList>, on_open: &Callback<Vec<Opened>>) {
     });
 }
 
-fn start_reading(file: &File) -> impl Future<Output = Result<Vec<u8>, String>> {
-    let reading = (file.size() <= FILE_BYTES as u64).then(|| read_as_bytes(file));
-    async {
-        let limit = text::count((FILE_BYTES >> 20) as u64);
+fn start_reading(file: &File, most_bytes: usize) -> impl Future<Output = Result<Vec<u8>, String>> {
+    let reading = (file.size() <= most_bytes as u64).then(|| read_as_bytes(file));
+    async move {
+        let limit = text::count((most_bytes >> 20) as u64);
         let reading = reading.ok_or(format!("It is larger than the limit of {limit} MiB."))?;
         (reading.await).map_err(|error| format!("It could not be read: {error}."))
     }

@@ -111,7 +111,7 @@ pub fn Switch(props: &SwitchProps) -> Html {
 /// A [`Select`] among fixed values.
 pub fn select_one<T: Copy + 'static>(
     label: &'static str,
-    all: &'static [T],
+    all: &[T],
     name: fn(T) -> &'static str,
     chosen: T,
     on_choose: Callback<T>,
@@ -120,6 +120,7 @@ pub fn select_one<T: Copy + 'static>(
         .iter()
         .map(|&option| Choice::new(name(option), name(option)))
         .collect();
+    let all = all.to_vec();
     let set = Setter::from(move |entry: Entry| {
         if let Some(&option) = all.iter().find(|&&option| name(option) == entry.text) {
             on_choose.emit(option);

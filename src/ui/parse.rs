@@ -70,6 +70,18 @@ pub fn bytes(text: &str) -> Result<u32, String> {
     )
 }
 
+/// In megabytes, unless another unit is typed.
+pub fn data_bytes(text: &str) -> Result<u64, String> {
+    let (digits, unit) = typed::split_unit(text);
+    let value = number(if digits.is_empty() { text } else { digits })?;
+    let bytes = typed::bytes_copied_in(&unit.to_lowercase());
+    match bytes.ok_or_else(|| format!("“{unit}” is not a unit here. Use bytes, MB, MiB or GB."))?
+    {
+        _ if value < 0.0 => Err("An amount of data can't be negative.".to_owned()),
+        bytes => Ok((value * bytes).round() as u64),
+    }
+}
+
 pub fn numbers(text: &str) -> Result<Vec<f64>, String> {
     typed::number_list(text).map_err(|error| error.to_string())
 }

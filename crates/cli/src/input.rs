@@ -64,10 +64,19 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// Stops one byte past the limit, so that the parser refuses an endless file at once.
 pub(crate) fn read_limited(path: &Path) -> Result<Vec<u8>, String> {
+    read_up_to(path, limits::FILE_BYTES)
+}
+
+/// For a file that may be a profiler's trace.
+pub(crate) fn large_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    read_up_to(path, limits::TRACE_BYTES).map_err(|cause| unusable(path, cause))
+}
+
+fn read_up_to(path: &Path, limit_bytes: usize) -> Result<Vec<u8>, String> {
     let read = |source: &mut dyn Read| {
         let mut bytes = Vec::new();
         source
-            .take(limits::FILE_BYTES as u64 + 1)
+            .take(limit_bytes as u64 + 1)
             .read_to_end(&mut bytes)?;
         Ok(bytes)
     };

@@ -5,6 +5,7 @@ mod commands;
 mod failure;
 mod input;
 mod output;
+mod schedule;
 
 use std::io::Write;
 use std::process::ExitCode;

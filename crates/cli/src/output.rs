@@ -63,6 +63,15 @@ impl Write for Output {
     }
 }
 
+/// A JSON list whose values are made one at a time, as they are written.
+pub(crate) struct Each<I>(pub I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Each<I> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
 /// A line for people on standard error, which keeps standard output clean for scripts.
 pub(crate) fn aside(message: impl Display) {
     let line = message.to_string().replace(is_hazard, "");

@@ -193,10 +193,14 @@ impl Context {
             Some(_) => Hold::NewKernels,
         };
         self.heads = self.state.queue.heads(plan, hold, now_ps);
-        let kernels = self.heads.iter().map(|&head| self.state.queue.launches[head].kernel);
+        let kernels = self
+            .heads
+            .iter()
+            .map(|&head| self.state.queue.launches[head].kernel);
         let in_clusters = kernels.filter(|&kernel| plan.kernels[kernel].cluster > 1);
         // Choosing a cluster's SMs can take a look at every SM.
-        self.weight_of_heads = 1 + self.heads.len() / 2 + in_clusters.count() * (2 + plan.gpu.sm_count as usize / 16);
+        self.weight_of_heads =
+            1 + self.heads.len() / 2 + in_clusters.count() * (2 + plan.gpu.sm_count as usize / 16);
         let (chip, queue) = (&mut self.state.chip, &mut self.state.queue);
         match &mut self.state.placer {
             Placer::Dynamic(dynamic) => dynamic.set_heads(plan, chip, queue, &self.heads),

@@ -180,7 +180,9 @@ impl Paced {
             });
             model.slowdowns(&demands.collect::<Vec<_>>(), &mut self.slowdowns);
             let users = self.kernels.iter_mut().filter(|it| it.memory == memory);
-            users.zip(&self.slowdowns).for_each(|(kernel, &slowdown)| kernel.slowdown = slowdown);
+            users
+                .zip(&self.slowdowns)
+                .for_each(|(kernel, &slowdown)| kernel.slowdown = slowdown);
         }
     }
 

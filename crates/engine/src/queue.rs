@@ -131,7 +131,10 @@ impl Queue {
             left_in_round: vec![0; plan.processes.len()],
         };
         if queue.host.is_some() {
-            queue.launches.iter_mut().for_each(|it| it.waits.hold(0, Cause::Host));
+            queue
+                .launches
+                .iter_mut()
+                .for_each(|it| it.waits.hold(0, Cause::Host));
             return queue;
         }
         for &process in processes {

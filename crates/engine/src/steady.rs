@@ -75,8 +75,12 @@ impl Watch {
         let Some(wave) = wave.max() else {
             return Self::default();
         };
-        let blocks: f64 = launches.clone().map(|it| plan.kernels[it.kernel].blocks as f64).sum();
-        let is_too_much = heads.len() > 1 && blocks * (2 + heads.len()) as f64 > MAX_EVENTS as f64 / 2.0;
+        let blocks: f64 = launches
+            .clone()
+            .map(|it| plan.kernels[it.kernel].blocks as f64)
+            .sum();
+        let is_too_much =
+            heads.len() > 1 && blocks * (2 + heads.len()) as f64 > MAX_EVENTS as f64 / 2.0;
         Self {
             loose_from: is_too_much.then_some(chip.stored + PATIENCE_FOR_AN_EXACT_REPEAT),
             logs: launches.flat_map(|launch| launch.logs.clone()).collect(),
@@ -155,7 +159,11 @@ impl Watch {
         let chip = &state.chip;
         budget.spend((4 * chip.sms.len() + chip.seats.len() / 4) as u64);
         let is_loose = self.loose_from.is_some_and(|from| chip.stored >= from);
-        self.patience = match self.snapshot.as_ref().is_some_and(|then| then.is_loose != is_loose) {
+        self.patience = match self
+            .snapshot
+            .as_ref()
+            .is_some_and(|then| then.is_loose != is_loose)
+        {
             true => patience.min(PATIENCE_FOR_AN_EXACT_REPEAT / 4),
             false => patience,
         };
@@ -275,11 +283,16 @@ pub(super) fn work_left(state: &State, with_timed: bool) -> Vec<f64> {
 fn shares_left(state: &State, with_timed: bool) -> impl Iterator<Item = (usize, f64)> {
     let chip = &state.chip;
     let seats = chip.taken_seats().take_while(move |_| with_timed);
-    let timed = seats.filter(|&seat| chip.seats[seat].phase == Phase::Timed).map(|index| {
-        let seat = &chip.seats[index];
-        let start_ps = chip.logs[seat.log as usize].runs[seat.record as usize].start_ps;
-        (index, (seat.due_ps - state.now_ps) as f64 / (seat.due_ps - start_ps) as f64)
-    });
+    let timed = seats
+        .filter(|&seat| chip.seats[seat].phase == Phase::Timed)
+        .map(|index| {
+            let seat = &chip.seats[index];
+            let start_ps = chip.logs[seat.log as usize].runs[seat.record as usize].start_ps;
+            (
+                index,
+                (seat.due_ps - state.now_ps) as f64 / (seat.due_ps - start_ps) as f64,
+            )
+        });
     chip.paced.work_left().chain(timed)
 }
 

@@ -3,8 +3,8 @@
 use blockwave_base::Ps;
 use blockwave_base::times::Times;
 use blockwave_gpu::occupancy::BlockNeeds;
-use blockwave_gpu::{Arithmetic, Gpu, Scheduler, Sharing};
 use blockwave_gpu::partitions::Partition;
+use blockwave_gpu::{Arithmetic, Gpu, Scheduler, Sharing};
 use blockwave_host::Step;
 use blockwave_model::BlockCost;
 

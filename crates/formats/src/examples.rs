@@ -109,6 +109,29 @@ pub const QUESTIONS: &[Question] = &[
             "mps-nvidia-smi"
         ],
     },
+    Question {
+        text: "Can I reserve SMs, or keep blocks close together?",
+        examples: examples![
+            "partitions-green",
+            "partitions-rounding",
+            "partitions-bandwidth",
+            "partitions-mig",
+            "clusters-of-16"
+        ],
+    },
+    Question {
+        text: "Why do the copies take longer than the kernel?",
+        examples: examples![
+            "copies-at-once",
+            "copies-one-stream",
+            "copies-overlap",
+            "copies-pageable",
+            "copies-h100",
+            "copies-event",
+            "copies-launches",
+            "copies-graph"
+        ],
+    },
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Example> {

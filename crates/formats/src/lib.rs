@@ -8,6 +8,8 @@ pub mod export;
 pub mod limits;
 pub mod link;
 pub mod paste;
+#[doc(hidden)]
+pub mod profiled;
 pub mod project;
 pub mod recording;
 pub mod scenario_file;

@@ -1,7 +1,14 @@
 //! How much input is read before it is refused. Each limit is well above real use.
 
-/// Of any file.
+/// Of any file but a profiler's trace.
 pub const FILE_BYTES: usize = 32 << 20;
+
+/// Of a profiler's trace, also once it is unpacked.
+#[doc(hidden)]
+pub const TRACE_BYTES: usize = 256 << 20;
+
+/// Launches, copies and calls in a profiler's trace.
+pub(crate) const TRACED_EVENTS: usize = 1_000_000;
 
 /// Of a tool's output.
 pub(crate) const PASTE_BYTES: usize = 8 << 20;

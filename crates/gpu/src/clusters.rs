@@ -31,5 +31,8 @@ pub fn homes(gpu: &Gpu, allowed: &[bool], size: u32) -> Vec<Vec<usize>> {
 /// How many clusters the homes hold at a time.
 pub fn at_once(homes: &[Vec<usize>], size: u32, blocks_per_sm: u32) -> u32 {
     let per_sm = blocks_per_sm.min(MOST_BLOCKS_PER_SM);
-    homes.iter().map(|sms| sms.len() as u32 * per_sm / size).sum()
+    homes
+        .iter()
+        .map(|sms| sms.len() as u32 * per_sm / size)
+        .sum()
 }

@@ -80,6 +80,15 @@ impl Floorplan {
     }
 }
 
+/// For a GPU whose layout is not known, in the form of [`Gpu::sms_by_gpc`].
+pub fn assumed_gpcs(gpu: &Gpu) -> Vec<Vec<u32>> {
+    let all: Vec<u32> = (0..gpu.sm_count).collect();
+    all.chunks(ASSUMED_GPC_SMS as usize)
+        .map(<[u32]>::to_vec)
+        .chain([Vec::new()])
+        .collect()
+}
+
 /// Every SM, in an order in which each run of `size` lies within one GPC for as long as that can be.
 /// An H100 hands SMs to green contexts in this order.
 pub(crate) fn sms_in_groups(gpu: &Gpu, size: u32) -> Vec<u32> {

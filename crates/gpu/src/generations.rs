@@ -5,7 +5,9 @@ use blockwave_base::{PS_PER_US, Ps};
 
 use crate::bus::Bus;
 use crate::capability::Capability;
-use crate::design::{CarveOuts, Design, GreenSizes, Headroom, Layout, Mps, Quirks, Rates, SmRules, Sources};
+use crate::design::{
+    CarveOuts, Design, GreenSizes, Headroom, Layout, Mps, Quirks, Rates, SmRules, Sources,
+};
 use crate::grade::Grade;
 use crate::modes::Scheduler;
 use crate::overheads::{Overheads, Switching};

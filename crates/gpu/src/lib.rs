@@ -22,7 +22,7 @@ mod spec;
 pub use board::Board;
 pub use capability::Capability;
 pub use device::{Gpu, MAX_SM_COUNT};
-pub use floorplan::{Floorplan, sms_by_whole_gpcs};
+pub use floorplan::{Floorplan, assumed_gpcs, sms_by_whole_gpcs};
 pub use grade::{Basis, Grade};
 pub use limits::{Limits, RegisterAllocation, SHARED_BYTES_WITHOUT_OPT_IN, WARP_SIZE};
 pub use modes::{Arithmetic, Scheduler, Sharing};

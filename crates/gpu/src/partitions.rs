@@ -82,7 +82,9 @@ pub fn green_sizes(gpu: &Gpu) -> Result<GreenSizes, String> {
 pub fn equal_green_sms(gpu: &Gpu, contexts: u32) -> u32 {
     let share = gpu.sm_count / contexts;
     let sizes = gpu.design.green;
-    sizes.map_or(share, |it| (share - share % it.step).max(it.least)).clamp(1, gpu.sm_count)
+    sizes
+        .map_or(share, |it| (share - share % it.step).max(it.least))
+        .clamp(1, gpu.sm_count)
 }
 
 /// An SM count other than the card's own changes the instances in proportion.
@@ -144,7 +146,9 @@ pub fn reserve(gpu: &Gpu, partitions: &[Partition]) -> Result<Vec<Vec<u32>>, (us
     for index in order {
         if counts[index] as usize > free.len() {
             let [need, have] = [counts.iter().sum(), gpu.sm_count].map(count);
-            let why = format!("Once they are rounded up, the green contexts need {need} SMs. The GPU has {have}.");
+            let why = format!(
+                "Once they are rounded up, the green contexts need {need} SMs. The GPU has {have}."
+            );
             return Err((index, why));
         }
         reserved[index] = free.drain(..counts[index] as usize).collect();

@@ -44,7 +44,10 @@ pub(crate) struct Pending {
 pub(crate) enum Needs {
     Nothing,
     /// The CPU feeds a copy of pageable memory too slowly to fill the bus.
-    Engine { direction: Direction, fills_bus: bool },
+    Engine {
+        direction: Direction,
+        fills_bus: bool,
+    },
     /// This share of the GPU's room for blocks.
     Room(f64),
     /// Someone else places its blocks, and says when it has ended.
@@ -62,7 +65,8 @@ struct Engine {
 impl Pending {
     /// It can't be ready before what ends at `end_ps`. A copy follows another in its engine with no gap.
     pub fn wait_for(&mut self, end_ps: Ps, cause: Cause, other: Option<Needs>) {
-        let is_same_engine = matches!(self.needs, Needs::Engine { .. }) && other == Some(self.needs);
+        let is_same_engine =
+            matches!(self.needs, Needs::Engine { .. }) && other == Some(self.needs);
         let ready_ps = end_ps.saturating_add(if is_same_engine { 0 } else { self.gap_ps });
         if ready_ps > self.ready_ps {
             (self.ready_ps, self.cause) = (ready_ps, cause);
@@ -162,7 +166,9 @@ impl Queues {
     }
 
     fn task(&mut self, id: TaskId) -> &mut Pending {
-        self.pending.get_mut(&id).expect("only pending tasks are queued")
+        self.pending
+            .get_mut(&id)
+            .expect("only pending tasks are queued")
     }
 
     fn start(&mut self, id: TaskId) {
@@ -170,8 +176,12 @@ impl Queues {
         let task = self.task(id);
         task.start_ps = Some(now_ps);
         match (task.needs, task.time_ps) {
-            (Needs::Engine { direction, .. }, time_ps) => self.engines[direction as usize].left_ps = time_ps as f64,
-            (_, time_ps) => self.agenda.push(Reverse((now_ps.saturating_add(time_ps), id))),
+            (Needs::Engine { direction, .. }, time_ps) => {
+                self.engines[direction as usize].left_ps = time_ps as f64
+            }
+            (_, time_ps) => self
+                .agenda
+                .push(Reverse((now_ps.saturating_add(time_ps), id))),
         }
     }
 
@@ -193,7 +203,13 @@ impl Queues {
     fn copy_speed(&self) -> f64 {
         let fills_bus = |engine: &Engine| {
             let needs = engine.line.front().map(|id| self.pending[id].needs);
-            matches!(needs, Some(Needs::Engine { fills_bus: true, .. }))
+            matches!(
+                needs,
+                Some(Needs::Engine {
+                    fills_bus: true,
+                    ..
+                })
+            )
         };
         match self.engines.iter().all(fills_bus) {
             true => self.both_ways_share,

@@ -46,7 +46,11 @@ impl Request {
 impl Kind {
     pub fn kernel(name: impl Into<Arc<str>>, launch: Option<usize>, share: f64) -> Self {
         let (name, share) = (name.into(), share as f32);
-        Self::Kernel { name, launch, share }
+        Self::Kernel {
+            name,
+            launch,
+            share,
+        }
     }
 
     /// How long the host takes to ask for it.
@@ -65,7 +69,11 @@ impl Kind {
         let Design { bus, rates, .. } = Design::of(gpu);
         let memory_gb_s = f64::from(gpu.bandwidth_gb_s) * rates.dram_share_of_peak;
         let (bytes, gb_s) = match *self {
-            Self::Copy { direction, bytes, is_pageable: true } => (bytes, bus.pageable_gb_s[direction as usize]),
+            Self::Copy {
+                direction,
+                bytes,
+                is_pageable: true,
+            } => (bytes, bus.pageable_gb_s[direction as usize]),
             Self::Copy { bytes, .. } => (bytes, bus.pinned_gb_s),
             // It reads each byte and writes it.
             Self::CopyWithinGpu(bytes) => (bytes, memory_gb_s / 2.0),

@@ -105,7 +105,9 @@ impl Kind {
 impl Cause {
     pub fn task(self) -> Option<TaskId> {
         match self {
-            Self::Order(task) | Self::Event(task) | Self::Engine(task) | Self::Room(task) => Some(task),
+            Self::Order(task) | Self::Event(task) | Self::Engine(task) | Self::Room(task) => {
+                Some(task)
+            }
             Self::Call | Self::Unknown => None,
         }
     }
@@ -121,10 +123,29 @@ impl Schedule {
 
     /// From the call that asks for the first task, until the last task has ended.
     pub fn busy_span(&self) -> Range<Ps> {
-        let asked_ps = |task: &Task| task.call.map_or(task.span.start, |it| self.calls[it].span.start);
-        let starts = self.tasks.iter().map(|task| asked_ps(task).min(task.span.start));
+        let asked_ps = |task: &Task| {
+            task.call
+                .map_or(task.span.start, |it| self.calls[it].span.start)
+        };
+        let starts = self
+            .tasks
+            .iter()
+            .map(|task| asked_ps(task).min(task.span.start));
         let ends = self.tasks.iter().map(|task| task.span.end);
         starts.min().unwrap_or(0)..ends.max().unwrap_or(0)
+    }
+
+    /// The calls and the tasks that take time, from the first that asks for work, in the order of their starts.
+    pub fn items_in_order(&self) -> Vec<Item> {
+        let first_ps = self.busy_span().start;
+        let calls = (0..self.calls.len()).filter(|&it| self.calls[it].span.start >= first_ps);
+        let calls = calls
+            .filter(|&it| !self.calls[it].span.is_empty())
+            .map(Item::Call);
+        let tasks = (0..self.tasks.len()).filter(|&it| !self.tasks[it].kind.is_marker());
+        let mut items: Vec<Item> = calls.chain(tasks.map(Item::Task)).collect();
+        items.sort_by_key(|&item| self.span(item).start);
+        items
     }
 
     pub fn streams(&self) -> Vec<Stream> {
@@ -165,7 +186,10 @@ impl Schedule {
             // A call that holds the host for its own copy is on the path twice: it asks, and it waits.
             let has_asked = matches!(path.last(), Some(Item::Task(_)));
             next = match item {
-                Item::Call(call) if !has_asked => self.calls[call].awaited.map(Item::Task).or_else(|| before(&item)),
+                Item::Call(call) if !has_asked => self.calls[call]
+                    .awaited
+                    .map(Item::Task)
+                    .or_else(|| before(&item)),
                 _ => before(&item),
             };
             path.push(item);

@@ -59,7 +59,10 @@ impl Script {
 
     /// Gives the position of each launch that has become ready by then, and when its call returned.
     pub fn advance(&mut self, until_ps: Ps) -> Vec<(usize, Ps)> {
-        while self.next_event_ps().is_some_and(|next_ps| next_ps <= until_ps) {
+        while self
+            .next_event_ps()
+            .is_some_and(|next_ps| next_ps <= until_ps)
+        {
             self.timeline.step();
             self.make_calls();
         }
@@ -97,7 +100,13 @@ impl Script {
                 Some(Step::NotBefore(time_ps)) => self.host_ps = self.host_ps.max(time_ps),
                 Some(Step::Ask(request)) => {
                     self.call(call_name(&request.kind), request.kind.call_ps(&self.gpu));
-                    let holds = matches!(request.kind, Kind::Copy { is_pageable: true, .. });
+                    let holds = matches!(
+                        request.kind,
+                        Kind::Copy {
+                            is_pageable: true,
+                            ..
+                        }
+                    );
                     let task = self.submit(request);
                     self.held_by.extend(holds.then_some(task));
                 }
@@ -123,8 +132,13 @@ impl Script {
     fn submit(&mut self, request: Request) -> TaskId {
         let kind = request.kind.clone();
         let task = self.timeline.submit(request, self.host_ps);
-        if let Kind::Kernel { launch: Some(launch), .. } = kind {
-            self.launches.resize(self.launches.len().max(launch + 1), (0, 0));
+        if let Kind::Kernel {
+            launch: Some(launch),
+            ..
+        } = kind
+        {
+            self.launches
+                .resize(self.launches.len().max(launch + 1), (0, 0));
             self.launches[launch] = (task, self.host_ps);
         }
         task

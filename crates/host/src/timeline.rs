@@ -71,7 +71,10 @@ impl Timeline {
     pub fn end_call(&mut self, now_ps: Ps, least_ps: Ps) {
         let Schedule { calls, tasks, .. } = &mut self.schedule;
         let position = calls.len().checked_sub(1);
-        if let Some(call) = calls.last_mut().filter(|_| std::mem::take(&mut self.is_in_call)) {
+        if let Some(call) = calls
+            .last_mut()
+            .filter(|_| std::mem::take(&mut self.is_in_call))
+        {
             call.span.end = now_ps;
             let has_asked = tasks.last().is_some_and(|task| task.call == position);
             if now_ps - call.span.start < least_ps && !has_asked && call.awaited.is_none() {
@@ -88,8 +91,15 @@ impl Timeline {
         if request.is_in_line {
             order.extend(self.order.add(*stream, request.is_blocking, id));
         }
-        let events = request.events.iter().map(|&event| (event, Cause::Event(event)));
-        for (other, cause) in order.into_iter().map(|it| (it, Cause::Order(it))).chain(events) {
+        let events = request
+            .events
+            .iter()
+            .map(|&event| (event, Cause::Event(event)));
+        for (other, cause) in order
+            .into_iter()
+            .map(|it| (it, Cause::Order(it)))
+            .chain(events)
+        {
             match self.queues.pending.get_mut(&other) {
                 Some(awaited) => {
                     awaited.followers.push((id, cause));
@@ -121,8 +131,20 @@ impl Timeline {
             (Kind::Kernel { .. }, _) if self.places_blocks => (Needs::Placing, bus.kernel_delay_ps),
             (Kind::Kernel { share, .. }, _) => (Needs::Room((*share).into()), bus.kernel_delay_ps),
             (_, Some(direction)) => {
-                let fills_bus = matches!(kind, Kind::Copy { is_pageable: false, .. });
-                (Needs::Engine { direction, fills_bus }, bus.delay_ps)
+                let fills_bus = matches!(
+                    kind,
+                    Kind::Copy {
+                        is_pageable: false,
+                        ..
+                    }
+                );
+                (
+                    Needs::Engine {
+                        direction,
+                        fills_bus,
+                    },
+                    bus.delay_ps,
+                )
             }
             (Kind::Join, _) => (Needs::Nothing, 0),
             _ => (Needs::Nothing, bus.delay_ps),
@@ -184,7 +206,10 @@ impl Timeline {
 
     /// The host must ask for nothing more before `until_ps`.
     pub fn advance(&mut self, until_ps: Ps) {
-        while self.next_event_ps().is_some_and(|next_ps| next_ps <= until_ps) {
+        while self
+            .next_event_ps()
+            .is_some_and(|next_ps| next_ps <= until_ps)
+        {
             self.step();
         }
     }
@@ -206,7 +231,10 @@ impl Timeline {
         if let Some(call) = self.schedule.calls.last_mut().filter(|_| self.is_in_call) {
             call.awaited = last.filter(|&task| task < self.schedule.tasks.len());
         }
-        Some([end_ps, end_ps.saturating_add(Design::of(&self.gpu).bus.waking_ps)])
+        Some([
+            end_ps,
+            end_ps.saturating_add(Design::of(&self.gpu).bus.waking_ps),
+        ])
     }
 
     pub(crate) fn next_event_ps(&self) -> Option<Ps> {
@@ -238,7 +266,11 @@ impl Timeline {
         if let Some(task) = self.schedule.tasks.get_mut(id) {
             (task.span, task.was_slowed) = (span, ended.was_slowed);
             let is_logged = ended.cause.task().is_none_or(|other| other < logged);
-            task.cause = if is_logged { ended.cause } else { Cause::Unknown };
+            task.cause = if is_logged {
+                ended.cause
+            } else {
+                Cause::Unknown
+            };
         }
     }
 

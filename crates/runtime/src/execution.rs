@@ -45,7 +45,12 @@ impl Execution {
         let budget = setup.budget.map_or(Budget::UNLIMITED, Budget::of);
         let calls = program.native_calls.iter();
         let natives = calls.map(|call| {
-            let of_cuda = || Some(Served::Cuda(cuda::native(&call.name)?, cuda::call_name(&call.name)));
+            let of_cuda = || {
+                Some(Served::Cuda(
+                    cuda::native(&call.name)?,
+                    cuda::call_name(&call.name),
+                ))
+            };
             c::native(&call.name).map(Served::C).or_else(of_cuda)
         });
         let natives = natives.collect();

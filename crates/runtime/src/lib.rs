@@ -16,5 +16,6 @@ mod text;
 pub use blockwave_machine::{LineProfile, Profile, Route, Traffic};
 pub use blockwave_program::Site;
 pub use execution::{Execution, architecture};
+pub use process::HOST_STEP_PS;
 pub use report::{Ending, Finding, Launch, Line, Outcome, Party, Progress, Report};
 pub use setup::{File, Setup, Watch};

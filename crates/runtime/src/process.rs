@@ -12,7 +12,7 @@ use crate::native::{Answer, End};
 use crate::{Line, limits};
 
 /// What one of the machine's host instructions would take, compiled, on a real CPU.
-const HOST_STEP_PS: Ps = 250;
+pub const HOST_STEP_PS: Ps = 250;
 
 pub struct Process {
     pub program: Rc<Program>,

@@ -220,7 +220,10 @@ pub fn set_cluster(kernel: &mut Kernel, size: u32) {
 }
 
 fn in_whole_clusters(grid: Dim, cluster: Option<u32>) -> Dim {
-    match cluster.map(u64::from).filter(|&size| !grid.count().is_multiple_of(size)) {
+    match cluster
+        .map(u64::from)
+        .filter(|&size| !grid.count().is_multiple_of(size))
+    {
         Some(size) => Dim {
             x: grid.x.checked_next_multiple_of(size).unwrap_or(grid.x),
             ..grid

@@ -41,7 +41,11 @@ impl Way {
 
     /// Partitions get equal parts, and one process alone gets half of the GPU.
     pub fn apply(self, scenario: &mut Scenario) {
-        let sharing = if self == Self::Mps { Sharing::Mps } else { Sharing::TimeSlice };
+        let sharing = if self == Self::Mps {
+            Sharing::Mps
+        } else {
+            Sharing::TimeSlice
+        };
         scenario.set_sharing(sharing);
         if !self.reserves_sms() {
             return;

@@ -13,6 +13,8 @@ mod label;
 pub mod per_sm;
 pub mod plot;
 pub mod reel;
+#[doc(hidden)]
+pub mod schedule;
 mod shape;
 pub mod sm_detail;
 pub mod svg;
@@ -21,6 +23,7 @@ pub mod tiling;
 pub mod timeline;
 
 use blockwave_sim::{BlockId, Ps, Trace};
+use blockwave_trace::Reasons;
 
 pub use geometry::{Point, Rect, Size};
 pub use ink::{Ink, Tone};
@@ -52,6 +55,14 @@ fn block_label(trace: &Trace, id: BlockId) -> String {
 }
 
 /// Whether no process may use this SM.
-fn is_over_mps_limit(trace: &Trace, sm: u32) -> bool {
+fn is_barred(trace: &Trace, sm: u32) -> bool {
     !trace.processes().iter().any(|process| process.may_use(sm))
+}
+
+/// What to write on an SM that no process may use, from the longest wording.
+fn barred_words(trace: &Trace) -> [&'static str; 3] {
+    match Reasons(trace).partition(0) {
+        Some(_) => ["outside every partition", "in no partition", "unused"],
+        None => ["over the MPS limit", "over MPS limit", "over limit"],
+    }
 }

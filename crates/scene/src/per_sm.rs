@@ -3,7 +3,7 @@
 use blockwave_sim::{Trace, text};
 
 use crate::axis::nice_step;
-use crate::{Anchor, Ink, Label, Point, Rect, Scene, Size, Target, Tone, is_over_mps_limit};
+use crate::{Anchor, Ink, Label, Point, Rect, Scene, Size, Target, Tone, is_barred};
 
 /// What each SM ran, for each kernel of the scenario.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,9 +43,7 @@ impl Tally {
         Self {
             noun,
             by_kernel,
-            barred: (0..sm_count)
-                .map(|sm| is_over_mps_limit(trace, sm))
-                .collect(),
+            barred: (0..sm_count).map(|sm| is_barred(trace, sm)).collect(),
         }
     }
 

@@ -45,8 +45,8 @@ pub mod overheads {
 /// What a user sets up: a GPU, processes and kernel launches.
 pub mod scenario {
     pub use blockwave_gpu::partitions::Mig;
-    pub use blockwave_scenario::host::Host;
     pub use blockwave_gpu::{Arithmetic, GpuSpec, Scheduler, Sharing};
+    pub use blockwave_scenario::host::Host;
     pub use blockwave_scenario::work::Work;
     pub use blockwave_scenario::{
         BlockTimes, Dim, FlagWait, ItemSchedule, Items, Kernel, Process, Scenario, VERSION,

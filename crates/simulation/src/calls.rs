@@ -18,13 +18,25 @@ pub(crate) fn steps(scenario: &Scenario, checked: &Checked) -> Vec<Step> {
         let host = scenario.kernels[index].host.clone().unwrap_or_default();
         if index == 0 || kernel.launch_ps > 0 {
             let cpu_ps = checked.processes[kernel.process].cpu_ps;
-            calls.steps.push(Step::NotBefore(cpu_ps.saturating_add(kernel.launch_ps)));
+            calls
+                .steps
+                .push(Step::NotBefore(cpu_ps.saturating_add(kernel.launch_ps)));
         }
-        let streams = kernel.chunks.iter().take(host.streams.unwrap_or(1) as usize).map(|it| it.stream);
+        let streams = kernel
+            .chunks
+            .iter()
+            .take(host.streams.unwrap_or(1) as usize)
+            .map(|it| it.stream);
         if let Some(awaited) = kernel.awaited {
             for stream in streams.clone() {
                 let events = events[awaited].clone();
-                calls.ask(&host, Request { events, ..Request::new(Kind::Join, stream) });
+                calls.ask(
+                    &host,
+                    Request {
+                        events,
+                        ..Request::new(Kind::Join, stream)
+                    },
+                );
             }
         }
         for (number, chunk) in kernel.chunks.iter().enumerate() {
@@ -35,20 +47,29 @@ pub(crate) fn steps(scenario: &Scenario, checked: &Checked) -> Vec<Step> {
         let is_awaited = checked.kernels.iter().any(|it| it.awaited == Some(index));
         let record = |stream| calls.ask(&host, Request::new(Kind::Event, stream));
         events.push(streams.filter(|_| is_awaited).map(record).collect());
-        calls.steps.extend(host.synchronise.then_some(Step::Synchronise));
+        calls
+            .steps
+            .extend(host.synchronise.then_some(Step::Synchronise));
     }
     calls.steps
 }
 
 fn work_of_chunk(scenario: &Scenario, checked: &Checked, index: usize, number: usize) -> Vec<Kind> {
-    let (kernel, host) = (&checked.kernels[index], scenario.kernels[index].host.clone().unwrap_or_default());
+    let (kernel, host) = (
+        &checked.kernels[index],
+        scenario.kernels[index].host.clone().unwrap_or_default(),
+    );
     let chunks = kernel.chunks.len() as u64;
     let part = |whole: u64| {
         let [before, after] = [0, 1].map(|next| part_before(whole, number as u64 + next, chunks));
         Some(after - before).filter(|&bytes| bytes > 0)
     };
     let copy = |direction, whole| {
-        part(whole).map(|bytes| Kind::Copy { direction, bytes: Some(bytes), is_pageable: host.pageable })
+        part(whole).map(|bytes| Kind::Copy {
+            direction,
+            bytes: Some(bytes),
+            is_pageable: host.pageable,
+        })
     };
     let name = match chunks {
         1 => scenario.kernel_name(index),
@@ -68,7 +89,11 @@ fn work_of_chunk(scenario: &Scenario, checked: &Checked, index: usize, number: u
 
 impl Calls {
     fn ask(&mut self, host: &Host, request: Request) -> TaskId {
-        let request = Request { is_blocking: !host.non_blocking, is_in_graph: host.graph, ..request };
+        let request = Request {
+            is_blocking: !host.non_blocking,
+            is_in_graph: host.graph,
+            ..request
+        };
         match self.steps.last_mut() {
             Some(Step::Graph(requests)) if host.graph => requests.push(request),
             _ if host.graph => self.steps.push(Step::Graph(vec![request])),

@@ -20,10 +20,18 @@ pub(crate) fn workload(scenario: &Scenario, checked: Checked) -> Workload {
     let calls = has_host(scenario).then(|| calls::steps(scenario, &checked));
     // To the engine, each chunk is a kernel of its own.
     let (parts, launches): (Vec<_>, _) = match calls {
-        Some(_) => (checked.launches.clone(), (0..checked.launches.len()).map(|id| (0, id)).collect()),
-        None => ((0..checked.kernels.len()).map(|index| (0, index)).collect(), checked.launches.clone()),
+        Some(_) => (
+            checked.launches.clone(),
+            (0..checked.launches.len()).map(|id| (0, id)).collect(),
+        ),
+        None => (
+            (0..checked.kernels.len()).map(|index| (0, index)).collect(),
+            checked.launches.clone(),
+        ),
     };
-    let kernels = parts.into_iter().map(|(chunk, index)| kernel(scenario, &checked, index, chunk));
+    let kernels = parts
+        .into_iter()
+        .map(|(chunk, index)| kernel(scenario, &checked, index, chunk));
     Workload {
         processes: processes.collect(),
         kernels: kernels.collect(),
@@ -53,8 +61,13 @@ fn kernel(scenario: &Scenario, checked: &Checked, index: usize, chunk: u32) -> K
             None => {
                 let partition = checked.processes[kernel.process].partition;
                 let model = Model::new(&Partition::memory_of(partition, &checked.gpu));
-                let mut cost = model.cost(written).expect("a kernel without times has work");
-                cost.busy_blocks = cost.busy_blocks.saturating_sub(chunk.first_block).min(chunk.blocks);
+                let mut cost = model
+                    .cost(written)
+                    .expect("a kernel without times has work");
+                cost.busy_blocks = cost
+                    .busy_blocks
+                    .saturating_sub(chunk.first_block)
+                    .min(chunk.blocks);
                 Timing::Work(cost)
             }
         },

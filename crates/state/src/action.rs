@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use blockwave_formats::examples::Example;
 use blockwave_formats::project::Project;
-use blockwave_sim::sweep::{Knob, Metric};
+use blockwave_sim::sweep::{Axis, Metric};
 
 use crate::desk::Command;
 use crate::place::{Show, Tab, TeacherStep};
@@ -42,7 +42,7 @@ pub enum Action {
     Try(Prepared),
     EndTrial,
     ChooseKernel(usize),
-    SweepKnob(Knob),
+    SweepAxis(Axis),
     PlotMetric(Metric),
 
     /// Starts the playground afresh.

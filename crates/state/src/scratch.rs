@@ -1,6 +1,6 @@
 //! What the user has done at a place that its address doesn't hold, and how long each part lasts.
 
-use blockwave_sim::sweep::{Knob, Metric};
+use blockwave_sim::sweep::{Axis, Knob, Metric};
 
 use crate::desk::{Desk, Phase};
 use crate::place::{Frame, Place, Show, Tab};
@@ -28,7 +28,7 @@ pub struct Bench {
     pub edit_note: Option<String>,
     /// The kernel that the knobs turn.
     pub kernel: usize,
-    pub swept_knob: Knob,
+    pub swept_axis: Axis,
     pub plotted_metric: Metric,
 }
 
@@ -39,7 +39,7 @@ impl Default for Bench {
             before_edit: None,
             edit_note: None,
             kernel: 0,
-            swept_knob: Knob::Threads,
+            swept_axis: Axis::Knob(Knob::Threads),
             plotted_metric: Metric::Time,
         }
     }

@@ -63,7 +63,7 @@ impl State {
             Action::Try(scenario) => (bench.trial, bench.before_edit) = (Some(scenario), None),
             Action::EndTrial => (bench.trial, bench.before_edit) = (None, None),
             Action::ChooseKernel(kernel) => bench.kernel = kernel,
-            Action::SweepKnob(knob) => bench.swept_knob = knob,
+            Action::SweepAxis(axis) => bench.swept_axis = axis,
             Action::PlotMetric(metric) => bench.plotted_metric = metric,
             action => {
                 let (place, step) = destination(&self.place, action)?;

@@ -4,6 +4,8 @@
 use std::collections::BTreeSet;
 
 use blockwave_formats::{FormatError, document};
+use blockwave_scenario::Way;
+use blockwave_scenario::host::has_host;
 use blockwave_sim::Scenario;
 use blockwave_sim::scenario::{Arithmetic, GpuSpec, Kernel};
 use serde::{Deserialize, Serialize};
@@ -39,7 +41,9 @@ impl Unfolded {
 
 /// Whether a scenario has something that shows only in the part of this name.
 pub fn is_needed(part: &str, scenario: &Scenario) -> bool {
-    const FOLDS: [&str; 6] = [
+    const FOLDS: [&str; 8] = [
+        "copies",
+        "partitions",
         "streams",
         "rounds",
         "resources",
@@ -63,6 +67,8 @@ pub fn is_needed(part: &str, scenario: &Scenario) -> bool {
         "details" => {
             has_several
                 || is_needed("rounds", scenario)
+                || is_needed("copies", scenario)
+                || is_needed("partitions", scenario)
                 || is_needed("resources", scenario)
                 || is_needed("limits", scenario)
                 || any(|it| {
@@ -72,6 +78,8 @@ pub fn is_needed(part: &str, scenario: &Scenario) -> bool {
                         || it.image.is_some()
                 })
         }
+        "copies" => has_host(scenario),
+        "partitions" => Way::of(scenario).reserves_sms() || any(|it| it.cluster.is_some()),
         "streams" => any(|it| it.stream != 0 || it.priority != 0 || it.launch_us != 0.0),
         "rounds" => scenario
             .processes

@@ -125,8 +125,16 @@ fn settings_of(trace: &Trace, names_kernels: bool) -> Facts {
             format!("{owner}MPS percentage"),
             decimal(process.mps_percent.unwrap_or(100.0), 3),
         ));
-        facts.extend(written.green_sms.map(|sms| (format!("{owner}SMs asked for"), count(sms))));
-        facts.extend(written.mig.map(|mig| (format!("{owner}MIG instance"), mig.to_string())));
+        facts.extend(
+            written
+                .green_sms
+                .map(|sms| (format!("{owner}SMs asked for"), count(sms))),
+        );
+        facts.extend(
+            written
+                .mig
+                .map(|mig| (format!("{owner}MIG instance"), mig.to_string())),
+        );
         facts.push((format!("{owner}CPU work"), microseconds(written.cpu_us)));
         facts.push((format!("{owner}Rounds"), count(written.repeat.unwrap_or(1))));
     }
@@ -205,7 +213,11 @@ fn kernel_settings(kernel: &Kernel) -> Vec<(&'static str, String)> {
             format!("{} wait for block {}", count(wait.blocks), wait.for_block),
         )
     }));
-    facts.extend(kernel.cluster.map(|size| ("Blocks per cluster", count(size))));
+    facts.extend(
+        kernel
+            .cluster
+            .map(|size| ("Blocks per cluster", count(size))),
+    );
     facts.extend(kernel.host.iter().flat_map(host_settings));
     facts
 }
@@ -220,7 +232,10 @@ fn host_settings(host: &Host) -> [(&'static str, String); 10] {
         ("Chunks", count(host.chunks.unwrap_or(1))),
         ("Streams", count(host.streams.unwrap_or(1))),
         ("Non-blocking streams", yes(host.non_blocking)),
-        ("Waits for", host.after.clone().unwrap_or("nothing".to_owned())),
+        (
+            "Waits for",
+            host.after.clone().unwrap_or("nothing".to_owned()),
+        ),
         ("In a graph", yes(host.graph)),
         ("The host waits", yes(host.synchronise)),
     ]

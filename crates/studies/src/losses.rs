@@ -27,11 +27,23 @@ pub fn losses(before: &Scenario, after: &Scenario) -> Vec<String> {
     if is_capped(before) && new_way.reserves_sms() && !is_capped(after) {
         lost.push("Partitions have no percentages, so yours were cleared.".to_owned());
     }
-    let sizes = |it: &Scenario| it.processes.iter().map(|it| (it.green_sms, it.mig)).collect::<Vec<_>>();
+    let sizes = |it: &Scenario| {
+        it.processes
+            .iter()
+            .map(|it| (it.green_sms, it.mig))
+            .collect::<Vec<_>>()
+    };
     if way.reserves_sms() && new_way != way {
-        lost.push("A GPU is shared in one way at a time, so your partitions were cleared.".to_owned());
-    } else if way.reserves_sms() && remaining > processes && !sizes(after).starts_with(&sizes(before)) {
-        lost.push("The partitions now have equal sizes, to make room for the new process.".to_owned());
+        lost.push(
+            "A GPU is shared in one way at a time, so your partitions were cleared.".to_owned(),
+        );
+    } else if way.reserves_sms()
+        && remaining > processes
+        && !sizes(after).starts_with(&sizes(before))
+    {
+        lost.push(
+            "The partitions now have equal sizes, to make room for the new process.".to_owned(),
+        );
     }
     if has_lost_own_figures(&before.gpu, &after.gpu) {
         lost.push("This GPU has its own figures, in place of those that you typed.".to_owned());

@@ -49,7 +49,9 @@ impl FourWays {
         let processes = 0..scenario.processes.len().max(1);
         Self {
             scenario: scenario.clone(),
-            waiting: processes.filter(|&it| !scenario.is_empty_process(it)).collect(),
+            waiting: processes
+                .filter(|&it| !scenario.is_empty_process(it))
+                .collect(),
             serial_ps: Some(0),
             rows: Vec::new(),
             running: None,
@@ -70,26 +72,40 @@ impl FourWays {
         let Some(&way) = Way::ALL.get(self.rows.len()) else {
             return;
         };
-        let simulation = self.running.take().map_or_else(|| Simulation::new(&self.next_scenario(way)), Ok);
+        let simulation = self
+            .running
+            .take()
+            .map_or_else(|| Simulation::new(&self.next_scenario(way)), Ok);
         let trace = match simulation.and_then(|mut run| Ok((run.advance(events)?, run))) {
             Ok((None, run)) => return self.running = Some(run),
-            Ok((Some(trace), _)) if trace.deadlock().is_some() => Err("This run is a deadlock.".to_owned()),
+            Ok((Some(trace), _)) if trace.deadlock().is_some() => {
+                Err("This run is a deadlock.".to_owned())
+            }
             Ok((Some(trace), _)) => Ok(trace),
             Err(SimError::Launch(error)) => Err(error.message),
             Err(SimError::Invalid(error)) => Err(error.message),
         };
         if self.waiting.pop().is_some() {
             let alone_ps = trace.ok().map(|trace| trace.end_ps());
-            self.serial_ps = self.serial_ps.zip(alone_ps).map(|(sum, one)| sum.saturating_add(one));
+            self.serial_ps = self
+                .serial_ps
+                .zip(alone_ps)
+                .map(|(sum, one)| sum.saturating_add(one));
             return;
         }
-        let lack = Gpu::from_spec(&self.scenario.gpu).ok().and_then(|gpu| gpu.why_no_mps());
+        let lack = Gpu::from_spec(&self.scenario.gpu)
+            .ok()
+            .and_then(|gpu| gpu.why_no_mps());
         let result = match lack.filter(|_| way == Way::Mps) {
             Some(why) => Err(why + "."),
             None => trace.map(|trace| self.finish(&trace)),
         };
         let scenario = self.next_scenario(way);
-        self.rows.push(Row { way, scenario, result });
+        self.rows.push(Row {
+            way,
+            scenario,
+            result,
+        });
     }
 
     /// The scenario's own way keeps its percentages or sizes.
@@ -106,14 +122,23 @@ impl FourWays {
     }
 
     fn finish(&self, trace: &Trace) -> Finish {
-        let each = trace.processes().iter().enumerate().map(|(index, process)| {
-            let own = trace.kernels().iter().filter(|it| it.process == index);
-            (process.sm_count, own.filter_map(|it| it.end_ps).max().unwrap_or(0))
-        });
+        let each = trace
+            .processes()
+            .iter()
+            .enumerate()
+            .map(|(index, process)| {
+                let own = trace.kernels().iter().filter(|it| it.process == index);
+                (
+                    process.sm_count,
+                    own.filter_map(|it| it.end_ps).max().unwrap_or(0),
+                )
+            });
         Finish {
             processes: each.collect(),
             total_ps: trace.end_ps(),
-            throughput: self.serial_ps.map(|serial_ps| serial_ps as f64 / trace.end_ps() as f64),
+            throughput: self
+                .serial_ps
+                .map(|serial_ps| serial_ps as f64 / trace.end_ps() as f64),
         }
     }
 
@@ -125,23 +150,37 @@ impl FourWays {
                 duration(serial_ps)
             )
         });
-        let caveat = match self.scenario.kernels.iter().any(|kernel| kernel.work.is_none()) {
-            true => " Blocks with a set time don't slow each other down. Choose a real kernel to see them share cores and memory.",
+        let caveat = match self
+            .scenario
+            .kernels
+            .iter()
+            .any(|kernel| kernel.work.is_none())
+        {
+            true => {
+                " Blocks with a set time don't slow each other down. Choose a real kernel to see them share cores and memory."
+            }
             false => "",
         };
-        format!("{serial}Your own way keeps its settings. The others have no MPS caps, and partitions of equal size.{caveat}")
+        format!(
+            "{serial}Your own way keeps its settings. The others have no MPS caps, and partitions of equal size.{caveat}"
+        )
     }
 }
 
 impl Finish {
     /// Such as `1.2 ms on 64 SMs` for each process, and then the total and the throughput.
     pub fn cells(&self) -> Vec<String> {
-        let each = self.processes.iter().map(|&(sms, end_ps)| match (end_ps, sms) {
-            (0, _) => "no kernel".to_owned(),
-            (_, 1) => format!("{} on 1 SM", duration(end_ps)),
-            _ => format!("{} on {} SMs", duration(end_ps), count(sms)),
-        });
-        let gain = self.throughput.map_or("–".to_owned(), |it| format!("{}×", decimal(it, 2)));
+        let each = self
+            .processes
+            .iter()
+            .map(|&(sms, end_ps)| match (end_ps, sms) {
+                (0, _) => "no kernel".to_owned(),
+                (_, 1) => format!("{} on 1 SM", duration(end_ps)),
+                _ => format!("{} on {} SMs", duration(end_ps), count(sms)),
+            });
+        let gain = self
+            .throughput
+            .map_or("–".to_owned(), |it| format!("{}×", decimal(it, 2)));
         each.chain([duration(self.total_ps), gain]).collect()
     }
 }

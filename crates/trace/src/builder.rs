@@ -63,7 +63,10 @@ impl Builder {
             let wave = kernel.occupancy.blocks_per_sm * checked.processes[kernel.process].sm_count;
             let (stream, grid) = match &kernel.chunks[..] {
                 [whole] => (whole.stream, kernel.grid),
-                chunks => (chunks[round as usize].stream, chunks[round as usize].blocks.into()),
+                chunks => (
+                    chunks[round as usize].stream,
+                    chunks[round as usize].blocks.into(),
+                ),
             };
             builder.add_launch(KernelRun {
                 name: scenario.kernel_name(source),
@@ -166,10 +169,7 @@ impl Builder {
     pub fn finish(self) -> Trace {
         let mut trace = self.trace;
         if trace.deadlock.is_none() {
-            let spans = trace
-                .processes
-                .iter()
-                .flat_map(|it| &it.cpu_spans);
+            let spans = trace.processes.iter().flat_map(|it| &it.cpu_spans);
             let kernel_ends = trace.kernels.iter().filter_map(|kernel| kernel.end_ps);
             trace.end_ps = kernel_ends
                 .chain(spans.map(|span| span.end))
@@ -181,11 +181,7 @@ impl Builder {
         for kernel in &mut trace.kernels {
             kernel.launch_ps = kernel.launch_ps.min(end_ps);
         }
-        for span in trace
-            .processes
-            .iter_mut()
-            .flat_map(|it| &mut it.cpu_spans)
-        {
+        for span in trace.processes.iter_mut().flat_map(|it| &mut it.cpu_spans) {
             span.end = span.end.min(end_ps);
         }
         trace.turns.retain(|turn| turn.start_ps < end_ps);

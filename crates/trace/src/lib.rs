@@ -36,9 +36,7 @@ pub use log::{BlockLog, Rule, StoredRun, UNFINISHED};
 pub use measured::{MeasuredLaunch, Overfull};
 pub use skip::Skip;
 pub use timeline::{Drain, Drains, Timeline};
-pub use types::{
-    Activity, BatchEnd, BlockRun, Deadlock, ItemRun, KernelRun, ProcessRun, Turn,
-};
+pub use types::{Activity, BatchEnd, BlockRun, Deadlock, ItemRun, KernelRun, ProcessRun, Turn};
 pub use wait_log::{Cause, WaitLog};
 
 #[derive(Clone, Debug)]
@@ -151,9 +149,7 @@ impl Trace {
     }
 
     pub fn cpu_spans(&self, process: usize) -> &[Range<Ps>] {
-        self.processes
-            .get(process)
-            .map_or(&[], |it| &it.cpu_spans)
+        self.processes.get(process).map_or(&[], |it| &it.cpu_spans)
     }
 
     /// When the flag that a kernel's first blocks wait for was set.

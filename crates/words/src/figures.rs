@@ -135,7 +135,13 @@ fn waves(trace: &Trace, kernel: usize) -> Figure {
             working += &format!(" In clusters, {} fit at a time.", plural(wave, "block"));
             format!("{} in clusters", count(run.grid.count().div_ceil(wave)))
         }
-        _ if run.grid != trace.scenario().kernels[run.source].grid().unwrap_or(run.grid) => "for each chunk".to_owned(),
+        _ if run.grid
+            != trace.scenario().kernels[run.source]
+                .grid()
+                .unwrap_or(run.grid) =>
+        {
+            "for each chunk".to_owned()
+        }
         owner if owner.is_empty() && run.waves.fract() != 0.0 => {
             format!("rounds up to {}", count(run.waves.ceil() as u64))
         }
@@ -245,7 +251,9 @@ pub fn try_next(trace: &Trace, kernel: usize) -> Vec<(String, Scenario)> {
             }
         };
         if launch.items.is_none() {
-            offer(label.to_owned(), &|it| it.kernels[run.source].host = Some(other.clone()));
+            offer(label.to_owned(), &|it| {
+                it.kernels[run.source].host = Some(other.clone())
+            });
         }
     } else if trace.processes().len() > 1 && trace.gpu().has_mps() {
         let (label, other) = match trace.sharing() {

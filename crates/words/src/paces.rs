@@ -6,7 +6,10 @@ use blockwave_model::{Analysis, BlockCost, Demand, Model, Resident, WarpTime};
 use blockwave_trace::{Activity, Reasons, Trace};
 
 fn model_of(trace: &Trace, process: usize) -> Model {
-    Model::new(&Partition::memory_of(Reasons(trace).partition(process), trace.gpu()))
+    Model::new(&Partition::memory_of(
+        Reasons(trace).partition(process),
+        trace.gpu(),
+    ))
 }
 
 /// The bottleneck of one of a trace's kernels. `None` for timed blocks.
@@ -23,7 +26,9 @@ pub fn analyse(trace: &Trace, kernel: usize) -> Option<Analysis> {
         .enumerate()
         .filter(|(other, _)| *other != kernel);
     if is_chunk || Reasons(trace).cluster(kernel).is_some() {
-        analysis.sentence = analysis.sentence.text(" That is for the whole grid in one plain launch.");
+        analysis.sentence = analysis
+            .sentence
+            .text(" That is for the whole grid in one plain launch.");
     } else if others.any(|(_, other)| other.start_ps < run.end_ps && run.start_ps < other.end_ps) {
         let shared = " That is for the kernel on its own: here it also shares the GPU.";
         analysis.sentence = analysis.sentence.text(shared);
@@ -33,7 +38,11 @@ pub fn analyse(trace: &Trace, kernel: usize) -> Option<Analysis> {
 
 /// How warps spend their time on an SM at one moment, for each kernel with work running there.
 pub fn warp_times(trace: &Trace, sm: u32, time_ps: Ps) -> Vec<(usize, WarpTime)> {
-    let owner = trace.processes().iter().position(|it| it.may_use(sm)).unwrap_or(0);
+    let owner = trace
+        .processes()
+        .iter()
+        .position(|it| it.may_use(sm))
+        .unwrap_or(0);
     let model = model_of(trace, owner);
     let mut live = live_kernels(trace, &model, time_ps);
     if let Some(Partition::Mig(_)) = Reasons(trace).partition(owner) {

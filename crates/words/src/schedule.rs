@@ -9,7 +9,9 @@ use blockwave_host::{Cause, DEFAULT_STREAM, Direction, Item, Kind, Schedule, Tas
 /// An amount of data in the unit that it was most likely given in: `16 MiB`, `4 MB` or `1.33 MB`.
 pub fn size(bytes: u64) -> String {
     let binary = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")].into_iter();
-    let exact = binary.filter(|_| !bytes.is_multiple_of(1000)).find(|(unit, _)| bytes.is_multiple_of(*unit) && bytes / unit < 10_000);
+    let exact = binary
+        .filter(|_| !bytes.is_multiple_of(1000))
+        .find(|(unit, _)| bytes.is_multiple_of(*unit) && bytes / unit < 10_000);
     let mut metric = [(1_000_000_000, "GB"), (1_000_000, "MB")].into_iter();
     match exact.or_else(|| metric.find(|(unit, _)| bytes >= *unit)) {
         Some((unit, name)) => format!("{} {name}", decimal(bytes as f64 / unit as f64, 2)),
@@ -25,14 +27,20 @@ pub fn label(schedule: &Schedule, item: Item) -> String {
     };
     let (words, amount) = match &task.kind {
         Kind::Kernel { name, .. } => (&**name, None),
-        Kind::Copy { direction: Direction::ToGpu, bytes, .. } => ("copy to GPU", *bytes),
+        Kind::Copy {
+            direction: Direction::ToGpu,
+            bytes,
+            ..
+        } => ("copy to GPU", *bytes),
         Kind::Copy { bytes, .. } => ("copy to host", *bytes),
         Kind::CopyWithinGpu(bytes) => ("copy within GPU", *bytes),
         Kind::Memset(bytes) => ("memset", *bytes),
         Kind::Event => ("event", None),
         Kind::Join => ("wait", None),
     };
-    amount.map_or(words.to_owned(), |amount| format!("{words}, {}", size(amount)))
+    amount.map_or(words.to_owned(), |amount| {
+        format!("{words}, {}", size(amount))
+    })
 }
 
 /// Such as `the copy of 4 MiB to the GPU in stream 2`.
@@ -41,7 +49,11 @@ fn noun(task: &Task) -> String {
     let what = match &task.kind {
         Kind::Kernel { name, .. } if name.starts_with("kernel") => format!("the {name}"),
         Kind::Kernel { name, .. } => format!("the kernel {name}"),
-        Kind::Copy { direction: Direction::ToGpu, bytes, .. } => format!("the copy{} to the GPU", of(bytes)),
+        Kind::Copy {
+            direction: Direction::ToGpu,
+            bytes,
+            ..
+        } => format!("the copy{} to the GPU", of(bytes)),
         Kind::Copy { bytes, .. } => format!("the copy{} to the host", of(bytes)),
         Kind::CopyWithinGpu(bytes) => format!("the copy{} within the GPU", of(bytes)),
         Kind::Memset(bytes) => format!("the memset{}", of(bytes)),
@@ -68,27 +80,60 @@ pub fn story(schedule: &Schedule, item: Item) -> String {
     };
     let task = &schedule.tasks[id];
     let mut story = match task.kind.is_marker() {
-        true => format!("This is {}. The GPU passes it at {}.", noun(task), duration(span.start)),
-        false => format!("This is {}. It starts at {} and takes {time}.", noun(task), duration(span.start)),
+        true => format!(
+            "This is {}. The GPU passes it at {}.",
+            noun(task),
+            duration(span.start)
+        ),
+        false => format!(
+            "This is {}. It starts at {} and takes {time}.",
+            noun(task),
+            duration(span.start)
+        ),
     };
-    if let Kind::Copy { bytes: Some(amount), is_pageable, .. } = task.kind {
+    if let Kind::Copy {
+        bytes: Some(amount),
+        is_pageable,
+        ..
+    } = task.kind
+    {
         let gb_s = amount as f64 * 1000.0 / (span.end - span.start).max(1) as f64;
-        let memory = if is_pageable { "pageable" } else { "pinned" };
-        story += &format!(" That is {} GB/s, with {memory} memory.", decimal(gb_s, 1));
+        let memory = match is_pageable {
+            true => ", with pageable memory",
+            // Not every profiler says so where memory is pageable.
+            false if task.cause == Cause::Unknown => "",
+            false => ", with pinned memory",
+        };
+        story += &format!(" That is {} GB/s{memory}.", decimal(gb_s, 1));
     }
     if task.was_slowed {
         story += " A copy in the other direction slows it down.";
     }
-    story + &wait_clause(schedule, id).map_or(String::new(), |why| format!(" It could not start sooner, because {why}."))
+    story
+        + &wait_clause(schedule, id).map_or(String::new(), |why| {
+            format!(" It could not start sooner, because {why}.")
+        })
 }
 
 fn call_story(schedule: &Schedule, position: usize, time: &str) -> String {
     let call = &schedule.calls[position];
-    let line = call.line.map_or(String::new(), |line| format!(" on line {line}"));
+    let line = call
+        .line
+        .map_or(String::new(), |line| format!(" on line {line}"));
     let mut story = format!("The host spends {time} in {}{line}.", call.name);
-    if let Some(task) = call.awaited.map(|task| &schedule.tasks[blocker(schedule, task).0]) {
+    if let Some(task) = call
+        .awaited
+        .map(|task| &schedule.tasks[blocker(schedule, task).0])
+    {
         story += &format!(" It waits for {}.", noun(task));
-        if matches!(task.kind, Kind::Copy { is_pageable: true, .. }) && call.name.contains("Async") {
+        if matches!(
+            task.kind,
+            Kind::Copy {
+                is_pageable: true,
+                ..
+            }
+        ) && call.name.contains("Async")
+        {
             story += " Pageable memory holds the host, even in an asynchronous call.";
         }
     }
@@ -120,14 +165,23 @@ pub fn wait_clause(schedule: &Schedule, id: TaskId) -> Option<String> {
         cause if is_by_event || matches!(cause, Cause::Event(_)) => {
             format!("its stream waited for an event, which comes after {other}")
         }
-        _ if stream == task.stream => format!("a stream does its work in order, and {other} came first"),
-        _ if task.stream == DEFAULT_STREAM => format!("the default stream waits for earlier work in other streams, here for {other}"),
-        _ => format!("the default stream holds back later work in other streams, and {other} came first"),
+        _ if stream == task.stream => {
+            format!("a stream does its work in order, and {other} came first")
+        }
+        _ if task.stream == DEFAULT_STREAM => {
+            format!("the default stream waits for earlier work in other streams, here for {other}")
+        }
+        _ => format!(
+            "the default stream holds back later work in other streams, and {other} came first"
+        ),
     })
 }
 
 fn asking_clause(schedule: &Schedule, task: &Task) -> String {
-    let earlier = task.call.and_then(|call| call.checked_sub(1)).map(|call| &schedule.calls[call]);
+    let earlier = task
+        .call
+        .and_then(|call| call.checked_sub(1))
+        .map(|call| &schedule.calls[call]);
     match earlier.and_then(|call| Some((call, call.awaited?))) {
         Some((call, awaited)) => format!(
             "the host had not asked for it yet. Just before, {} held the host until the end of {}",
@@ -142,10 +196,27 @@ fn asking_clause(schedule: &Schedule, task: &Task) -> String {
 pub fn gap_story(schedule: &Schedule, next: Item, length_ps: Ps) -> String {
     let time = duration(length_ps);
     match next {
-        Item::Call(call) => format!("The host runs its own code for {time}, and then calls {}.", schedule.calls[call].name),
+        Item::Call(call) => format!(
+            "The host runs its own code for {time}, and then calls {}.",
+            schedule.calls[call].name
+        ),
         Item::Task(id) => {
-            let why = wait_clause(schedule, id).map_or(String::new(), |why| format!(" It waits because {why}."));
-            format!("This row is idle for {time}. Next comes {}.{why}", noun(&schedule.tasks[id]))
+            let task = &schedule.tasks[id];
+            let called_ps = task.call.map(|call| schedule.calls[call].span.start);
+            let why = match (wait_clause(schedule, id), called_ps) {
+                (Some(why), _) => format!(" It waits because {why}."),
+                (None, Some(called_ps)) if called_ps + length_ps > task.span.start => {
+                    format!(
+                        " The host asked for it only {} before it started.",
+                        duration(task.span.start.saturating_sub(called_ps))
+                    )
+                }
+                (None, _) => " The trace doesn't say what it waited for.".to_owned(),
+            };
+            format!(
+                "This row is idle for {time}. Next comes {}.{why}",
+                noun(&schedule.tasks[id])
+            )
         }
     }
 }
@@ -154,14 +225,34 @@ pub fn gap_story(schedule: &Schedule, next: Item, length_ps: Ps) -> String {
 pub fn shares(schedule: &Schedule) -> String {
     let copies_ps = schedule.time_with(|kind| matches!(kind, Kind::Copy { .. }));
     let kernels_ps = schedule.time_with(|kind| matches!(kind, Kind::Kernel { .. }));
-    let either_ps = schedule.time_with(|kind| matches!(kind, Kind::Copy { .. } | Kind::Kernel { .. }));
+    let either_ps =
+        schedule.time_with(|kind| matches!(kind, Kind::Copy { .. } | Kind::Kernel { .. }));
     let (copies, kernels) = (duration(copies_ps), duration(kernels_ps));
     match (copies_ps, kernels_ps, copies_ps + kernels_ps - either_ps) {
         (0, ..) => format!("A kernel is running for {kernels} of that."),
         (_, 0, _) => format!("A copy is under way for {copies} of that."),
-        (.., 0) => format!("Copies take {copies} and kernels take {kernels}, and they never overlap."),
-        (.., both_ps) => format!("Copies are under way for {copies} and kernels for {kernels}. They overlap for {}.", duration(both_ps)),
+        (.., 0) => {
+            format!("Copies take {copies} and kernels take {kernels}, and they never overlap.")
+        }
+        (.., both_ps) => format!(
+            "Copies are under way for {copies} and kernels for {kernels}. They overlap for {}.",
+            duration(both_ps)
+        ),
     }
+}
+
+/// What a profiler's trace holds.
+pub fn measured_summary(schedule: &Schedule) -> String {
+    let (whole, tasks) = (schedule.busy_span(), schedule.tasks.iter());
+    let launches = tasks
+        .filter(|task| matches!(task.kind, Kind::Kernel { .. }))
+        .count() as u64;
+    let time = duration(whole.end - whole.start);
+    format!(
+        "The profiler measured {} in {time}. {}",
+        plural(launches, "launch"),
+        shares(schedule)
+    )
 }
 
 /// What the critical path is made of.
@@ -173,7 +264,10 @@ pub fn critical_path(schedule: &Schedule, path: &[Item]) -> String {
     });
     let part = |is_such: fn(&Kind) -> bool, noun: &str| {
         let such = tasks.clone().filter(|task| is_such(&task.kind));
-        let time_ps: Ps = such.clone().map(|task| task.span.end - task.span.start).sum();
+        let time_ps: Ps = such
+            .clone()
+            .map(|task| task.span.end - task.span.start)
+            .sum();
         let share = time_ps as f64 / (whole.end - whole.start).max(1) as f64;
         let number = match (such.count() as u64, noun) {
             (number @ (0 | 2..), "copy") => format!("{} copies", count(number)),
@@ -192,9 +286,14 @@ pub fn critical_path(schedule: &Schedule, path: &[Item]) -> String {
 pub fn costs(gpu: &Gpu) -> String {
     let bus = &Design::of(gpu).bus;
     let [to_gpu, to_host] = bus.pageable_gb_s.map(|gb_s| decimal(gb_s, 1));
-    let pinned = format!("Pinned memory moves at {} GB/s", decimal(bus.pinned_gb_s, 1));
+    let pinned = format!(
+        "Pinned memory moves at {} GB/s",
+        decimal(bus.pinned_gb_s, 1)
+    );
     match bus.launch_call_ps {
-        0 => format!("{pinned} here, and pageable memory at {to_gpu} GB/s. Calls take no time, so you can check the times by hand."),
+        0 => format!(
+            "{pinned} here, and pageable memory at {to_gpu} GB/s. Calls take no time, so you can check the times by hand."
+        ),
         launch_ps => format!(
             "A launch costs the host {}. {pinned}, or {} of that while both directions are busy. Pageable memory moves at {to_gpu} GB/s to the GPU, and at {to_host} GB/s back. These figures are {}, and computers differ.",
             duration(launch_ps),

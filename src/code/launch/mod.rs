@@ -17,14 +17,16 @@ use self::sweep::Sweep;
 use super::arrays::{Arrays, Time};
 use super::draft::Draft;
 use super::runner::Runner;
+use super::timeline::ProgramTimeline;
 use super::zoom::{Aim, Face, Zoom};
 use crate::run::{Transport, use_clock, use_simulation};
 use crate::work::use_stoppable_job;
 
-const FACES: [(Face, &str); 5] = [
+const FACES: [(Face, &str); 6] = [
     (Face::Blocks, "Blocks"),
     (Face::Time, "Why this time"),
     (Face::Data, "Data"),
+    (Face::Timeline, "Whole program"),
     (Face::Compare, "Compare"),
     (Face::Sweep, "Sweep"),
 ];
@@ -70,6 +72,10 @@ pub fn LaunchView(
         }
         (Face::Data, Some((run, _)), _) => html!(<Data zoom={zoom.clone()} run={run.clone()} />),
         (Face::Time, _, Some(insight)) => time::view(draft, zoom, runner, insight),
+        (Face::Timeline, ..) => {
+            let chooser = zoom.clone();
+            html!(<ProgramTimeline executed={zoom.executed.clone()} on_launch={move |launch| chooser.choose(launch)} />)
+        }
         (Face::Compare, ..) => {
             html!(<Compare zoom={zoom.clone()} earlier={runner.earlier.clone()} />)
         }

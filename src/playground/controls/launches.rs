@@ -29,8 +29,16 @@ pub fn settings(editor: &Editor) -> Html {
     let kernel = editor.kernel();
     let index = editor.index;
     let set_name = editor.set(move |scenario, text| {
+        let before = Some(scenario.kernel_name(index));
         scenario.kernels[index].name = Some(text.trim().to_owned()).filter(|name| !name.is_empty());
         let name = scenario.kernel_name(index);
+        let hosts = scenario
+            .kernels
+            .iter_mut()
+            .filter_map(|it| it.host.as_mut());
+        hosts
+            .filter(|it| it.after == before)
+            .for_each(|it| it.after = Some(name.clone()));
         let mut others = (0..scenario.kernels.len()).filter(|other| *other != index);
         match others.any(|other| scenario.kernel_name(other) == name) {
             true => Err(format!(

@@ -1,8 +1,10 @@
 //! The left column: four knobs, and everything else folded away beneath them.
 
+mod copies;
 pub(super) mod gpu;
 mod launch;
 mod launches;
+mod partitions;
 pub(super) mod resources;
 mod scheduling;
 mod shapes;
@@ -74,9 +76,11 @@ pub fn Controls(props: &ControlsProps) -> Html {
                 </div>
                 <div>if has_several { {fold("streams", "Stream and process", launches::settings)} }</div>
                 <div>if has_several || has_rounds { {fold("rounds", "CPU work and rounds", launches::rounds)} }</div>
+                <div>{fold("copies", "Copies and chunks", copies::view)}</div>
                 <div>{fold("resources", "Registers and shared memory", resources::view)}</div>
                 <div>{fold("shapes", "2-D and 3-D shapes", shapes::view)}</div>
                 <div>{fold("limits", "This GPU's limits", gpu::limits)}</div>
+                <div>{fold("partitions", "Partitions and clusters", partitions::view)}</div>
                 <div>{fold("scheduler", "Scheduler", scheduling::view)}</div>
                 <div>if layout.shows("add") { <launches::Additions editor={editor.clone()} /> }</div>
                 if !matches!(layout, Layout::Only(_)) { {dialogs(editor)} }

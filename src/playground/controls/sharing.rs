@@ -1,15 +1,13 @@
 //! The MPS percentage, and how several processes share the GPU.
 
+use blockwave_scenario::Way;
 use blockwave_sim::Scenario;
-use blockwave_sim::scenario::Sharing;
 use blockwave_sim::text::plural;
 use yew::prelude::*;
 
 use super::{hint, picked};
 use crate::playground::editor::Editor;
 use crate::ui::{Choice, Knob, Select, Stops, parse};
-
-const MODES: [Sharing; 2] = [Sharing::TimeSlice, Sharing::Mps];
 
 pub fn percentage(editor: &Editor, is_revealed: bool) -> Html {
     let (gpu, process, index) = (&editor.gpu, editor.process(), editor.process_index());
@@ -28,7 +26,9 @@ pub fn percentage(editor: &Editor, is_revealed: bool) -> Html {
             "MPS (Multi-Process Service) has percentages from compute capability 7.0. This GPU has {}, so the knob does nothing.",
             gpu.capability
         )
-    } else if has_several && editor.scenario.wanted_sharing() == Sharing::TimeSlice {
+    } else if Way::of(&editor.scenario).reserves_sms() {
+        "MPS (Multi-Process Service) is off while SMs are reserved. A percentage below 100 turns it on instead.".to_owned()
+    } else if has_several && Way::of(&editor.scenario) == Way::TimeSlice {
         "MPS (Multi-Process Service) is off while processes take turns. A percentage below 100 turns it on.".to_owned()
     } else if is_revealed && percent < 100.0 {
         format!(
@@ -70,17 +70,16 @@ pub fn mode(editor: &Editor) -> Html {
     if editor.scenario.processes.len() < 2 {
         return Html::default();
     }
-    let choices: Vec<Choice> = MODES
+    let choices: Vec<Choice> = Way::ALL
         .iter()
         .enumerate()
         .map(|(index, mode)| Choice::new(index.to_string(), mode.label()))
         .collect();
-    let current = MODES
+    let current = Way::ALL
         .iter()
-        .position(|mode| *mode == editor.scenario.wanted_sharing())
+        .position(|mode| *mode == Way::of(&editor.scenario))
         .unwrap_or(0);
-    let set =
-        editor.set(|scenario, text| picked(&MODES, text).map(|mode| scenario.set_sharing(mode)));
+    let set = editor.set(|scenario, text| picked(&Way::ALL, text).map(|way| way.apply(scenario)));
     html! {
         <div data-control="sharing">
             <Select label="Share by" {choices} value={current.to_string()} {set} />

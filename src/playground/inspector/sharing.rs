@@ -7,6 +7,7 @@ use blockwave_sim::text::{decimal, duration, percent};
 use blockwave_sim::{ProcessRun, Trace};
 use blockwave_state::Run;
 use blockwave_state::work::TaskTable;
+use blockwave_trace::Reasons;
 use yew::prelude::*;
 
 use crate::ui::{section, table};
@@ -22,15 +23,22 @@ pub fn view(run: &Run, process: usize) -> Html {
         .get(process)
         .and_then(|process| process.mps_percent)
         .filter(|percent| *percent < 100.0);
+    let reserved = run.processes().get(process).and_then(|own| {
+        Some(
+            Reasons(run)
+                .partition(process)?
+                .working(run.gpu(), own.sm_count),
+        )
+    });
     html! {
         <>
-            if has_several || cap.is_some() { {section("Sharing the GPU", shares(run, cap))} }
-            if (has_several || run.has_cpu_work()) && run.deadlock().is_none() && !run.scenario().is_empty_process(0) { {section("How many tasks?", html!(<Tasks run={run.clone()} />))} }
+            if has_several || cap.is_some() || reserved.is_some() { {section("Sharing the GPU", shares(run, cap, reserved))} }
+            if (has_several || run.has_cpu_work()) && Reasons(run).partition(0).is_none() && run.deadlock().is_none() && !run.scenario().is_empty_process(0) { {section("How many tasks?", html!(<Tasks run={run.clone()} />))} }
         </>
     }
 }
 
-fn shares(trace: &Trace, cap: Option<f64>) -> Html {
+fn shares(trace: &Trace, cap: Option<f64>, reserved: Option<String>) -> Html {
     let row = |(index, process): (usize, &ProcessRun)| {
         let ends = trace
             .kernels()
@@ -60,6 +68,7 @@ fn shares(trace: &Trace, cap: Option<f64>) -> Html {
                 }}</p>
             }
             <p>{"On average "}<strong>{sm_use.value}</strong>{" of the SMs are in use, while nvidia-smi would print "}<strong>{smi.value}</strong>{"."}</p>
+            if let Some(working) = reserved { <p class="hint">{working}</p> }
             if let Some(cap) = cap {
                 <p class="hint">
                     {trace.gpu().mps_working(cap)}

@@ -6,6 +6,7 @@ mod mps;
 mod occupancy;
 mod run;
 mod sweep;
+mod trace;
 mod validate;
 
 use crate::failure::Failure;
@@ -23,6 +24,8 @@ pub(crate) enum Command {
     Occupancy(occupancy::Args),
     /// Read what ptxas, cuobjdump, deviceQuery or Nsight Compute printed, or a <<<…>>> launch
     Import(import::Args),
+    /// Rank the launches in a profiler's trace by what their tails may cost
+    Trace(trace::Args),
     /// Try the control commands of MPS (Multi-Process Service), read from standard input
     Mps(mps::Args),
     /// Print a problem of each kind, or one student's problems from a pack
@@ -41,6 +44,7 @@ impl Command {
             Self::Sweep(args) => sweep::run(&args, out),
             Self::Occupancy(args) => occupancy::run(&args, out),
             Self::Import(args) => import::run(&args, out),
+            Self::Trace(args) => trace::run(&args, out),
             Self::Mps(args) => mps::run(&args, out),
             Self::Exercises(args) => exercises::run(&args, out),
             Self::Grade(args) => grade::run(&args, out),

@@ -53,8 +53,11 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
 }
 
 fn knob_parser() -> impl TypedValueParser<Value = Axis> {
-    PossibleValuesParser::new(Axis::all().map(Axis::id))
-        .try_map(|id| Axis::all().find(|axis| axis.id() == id).ok_or("unknown knob"))
+    PossibleValuesParser::new(Axis::all().map(Axis::id)).try_map(|id| {
+        Axis::all()
+            .find(|axis| axis.id() == id)
+            .ok_or("unknown knob")
+    })
 }
 
 fn whole_numbers(text: &str) -> Result<Values, FormatError> {

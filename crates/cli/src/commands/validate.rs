@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use blockwave_formats::recording::{self, Archive, Comparison, Recording};
+use blockwave_scenario::Way;
 use blockwave_sim::scenario::Sharing;
 use blockwave_sim::text::{decimal, percent};
 use blockwave_sim::{SimError, Trace, explain, simulate};
@@ -25,7 +26,14 @@ const BUILT_IN: [(&str, &[u8]); 2] = [
     ),
 ];
 
-const KINDS: [&str; 4] = ["One kernel", "Several kernels", "Time-sliced", "MPS"];
+const KINDS: [&str; 6] = [
+    "One kernel",
+    "Several kernels",
+    "Time-sliced",
+    "MPS",
+    "Green contexts",
+    "Clusters",
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -128,12 +136,28 @@ impl Row {
 }
 
 fn kind(trace: &Trace) -> &'static str {
-    let [one_kernel, several_kernels, time_sliced, mps] = KINDS;
+    let [
+        one_kernel,
+        several_kernels,
+        time_sliced,
+        mps,
+        green,
+        clusters,
+    ] = KINDS;
     match (
         trace.sharing(),
         trace.processes().len(),
         trace.kernels().len(),
     ) {
+        _ if Way::of(trace.scenario()).reserves_sms() => green,
+        _ if trace
+            .scenario()
+            .kernels
+            .iter()
+            .any(|it| it.cluster.is_some()) =>
+        {
+            clusters
+        }
         (Sharing::Mps, ..) => mps,
         (_, 2.., _) => time_sliced,
         (_, _, 1) => one_kernel,

@@ -1,7 +1,8 @@
 //! What a class needs to know to predict a run, and nothing of how it goes.
 
+use blockwave_scenario::Way;
 use blockwave_sim::gpu::Gpu;
-use blockwave_sim::scenario::{Arithmetic, BlockTimes, Kernel, Sharing};
+use blockwave_sim::scenario::{Arithmetic, BlockTimes, Kernel};
 use blockwave_sim::text::{bytes, count, decimal, duration, plural};
 use blockwave_sim::{PS_PER_US, Ps, Scenario};
 
@@ -47,9 +48,11 @@ fn machine(scenario: &Scenario) -> String {
     }
     if scenario.processes.len() > 1 {
         let processes = plural(scenario.processes.len() as u64, "process");
-        parts.push(match scenario.wanted_sharing() {
-            Sharing::Mps => format!("{processes} under MPS"),
-            Sharing::TimeSlice => format!("{processes} without MPS"),
+        parts.push(match Way::of(scenario) {
+            Way::Mps => format!("{processes} under MPS"),
+            Way::TimeSlice => format!("{processes} without MPS"),
+            Way::Green => format!("{processes} in green contexts"),
+            Way::Mig => format!("{processes} in MIG instances"),
         });
     }
     parts.join(" · ")

@@ -27,8 +27,9 @@ impl Claims {
     /// `None` where the plan's fixed set of SMs stands for the process.
     pub fn new(plan: &Plan, process: usize) -> Option<Self> {
         let sm_count = plan.processes[process].sm_count;
-        let needs_fixed_sms =
-            |it: &KernelPlan| it.cluster > 1 || matches!(it.timing, Timing::Drawn { per_sm: true, .. });
+        let needs_fixed_sms = |it: &KernelPlan| {
+            it.cluster > 1 || matches!(it.timing, Timing::Drawn { per_sm: true, .. })
+        };
         let applies = sm_count < plan.gpu.sm_count
             && !plan.processes[process].is_partition
             && (plan.sharing, plan.scheduler) == (Sharing::Mps, Scheduler::Dynamic)

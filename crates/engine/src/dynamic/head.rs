@@ -94,7 +94,9 @@ impl Head {
             return;
         }
         let cause = match obstacle {
-            Obstacle::None if self.homes.as_ref().is_some_and(|it| !it.have_room()) => Cause::Cluster,
+            Obstacle::None if self.homes.as_ref().is_some_and(|it| !it.have_room()) => {
+                Cause::Cluster
+            }
             Obstacle::None => Cause::Dispatch,
             Obstacle::Rotation => Cause::Rotation,
             Obstacle::SharedStretch => Cause::SharedStretch,

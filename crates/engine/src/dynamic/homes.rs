@@ -28,9 +28,16 @@ impl Homes {
         let sms: Vec<Vec<_>> = homes.into_iter().map(ranked).collect();
         let mut home_by_rank = vec![None; rank_by_sm.len()];
         for (home, sms) in sms.iter().enumerate() {
-            sms.iter().for_each(|&(_, rank)| home_by_rank[rank] = Some(home));
+            sms.iter()
+                .for_each(|&(_, rank)| home_by_rank[rank] = Some(home));
         }
-        Some(Self { size: size as usize, open: vec![0; sms.len()], sms, home_by_rank, able: 0 })
+        Some(Self {
+            size: size as usize,
+            open: vec![0; sms.len()],
+            sms,
+            home_by_rank,
+            able: 0,
+        })
     }
 
     pub fn include(&self, rank: usize) -> bool {
@@ -54,7 +61,11 @@ impl Homes {
         if !self.have_room() {
             return Vec::new();
         }
-        let able = self.sms.iter().zip(&self.open).filter(|(_, open)| **open >= self.size);
+        let able = self
+            .sms
+            .iter()
+            .zip(&self.open)
+            .filter(|(_, open)| **open >= self.size);
         let choices = able.map(|(sms, _)| {
             let mut sms = sms.clone();
             sms.sort_by_key(|&(_, rank)| Reverse(rooms.room(rank)));

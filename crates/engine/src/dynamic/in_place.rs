@@ -38,7 +38,10 @@ impl Dynamic {
             return None;
         }
         let log = &mut chip.logs[launch.logs.start];
-        let (first_block, until_ps) = (kernel.first_block + log.next_block(), leeway.until_ps.min(MAX_TIME_PS));
+        let (first_block, until_ps) = (
+            kernel.first_block + log.next_block(),
+            leeway.until_ps.min(MAX_TIME_PS),
+        );
         let most = leeway.blocks.min(launch.unplaced - 1);
         let rule = (plan.design.quirks.refills_in_a_row).map_or(Rule::MostRoom, |_| Rule::Streak);
         let (mut done, mut last_ps) = (0, None);

@@ -193,8 +193,12 @@ impl Dynamic {
             let ranks = homes.best(&self.heads[position].rooms);
             let others = u64::from(is_refill) * (ranks.len() as u64 - 1);
             self.free_at_ps += others * plan.design.overheads.dispatch_ps;
-            let place = |rank| self.place(plan, chip, queue, (position, rank, Rule::Cluster), now_ps);
-            return ranks.into_iter().map(place).fold(None, |_, seat| Some(seat));
+            let place =
+                |rank| self.place(plan, chip, queue, (position, rank, Rule::Cluster), now_ps);
+            return ranks
+                .into_iter()
+                .map(place)
+                .fold(None, |_, seat| Some(seat));
         }
         if launch.start_ps.is_none() {
             self.plan_burst(plan, launch.unplaced);
@@ -216,7 +220,14 @@ impl Dynamic {
 
     /// Starts the next block of the head at a position, on the SM of a rank.
     #[inline]
-    fn place(&mut self, plan: &Plan, chip: &mut Chip, queue: &mut Queue, (position, rank, rule): (usize, usize, Rule), now_ps: Ps) -> usize {
+    fn place(
+        &mut self,
+        plan: &Plan,
+        chip: &mut Chip,
+        queue: &mut Queue,
+        (position, rank, rule): (usize, usize, Rule),
+        now_ps: Ps,
+    ) -> usize {
         let launch = &queue.launches[self.heads[position].launch];
         let (log, sm) = (launch.logs.start, self.sm_by_rank[rank] as usize);
         let ready_ps = launch.rank.map_or(0, |rank| rank.ready_ps);

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use blockwave_base::Ps;
 use blockwave_base::limits::{MAX_STORED_BLOCKS, Overrun};
 use blockwave_gpu::design::Design;
-use blockwave_gpu::{Arithmetic, Floorplan, Gpu, Scheduler, Sharing};
 use blockwave_gpu::partitions::Partition;
+use blockwave_gpu::{Arithmetic, Floorplan, Gpu, Scheduler, Sharing};
 use blockwave_host::{Step, StreamOrder};
 use blockwave_model::Model;
 
@@ -68,9 +68,13 @@ impl Plan {
             return Err(Overrun::Blocks);
         }
         let partitions = workload.processes.iter().map(|it| it.partition);
-        let has_instances = partitions.clone().any(|it| matches!(it, Some(Partition::Mig(_))));
+        let has_instances = partitions
+            .clone()
+            .any(|it| matches!(it, Some(Partition::Mig(_))));
         let memories = partitions.take(if has_instances { usize::MAX } else { 1 });
-        let models = memories.map(|it| Model::new(&Partition::memory_of(it, &gpu))).collect();
+        let models = memories
+            .map(|it| Model::new(&Partition::memory_of(it, &gpu)))
+            .collect();
         let processes = workload.processes.into_iter().enumerate();
         let processes = processes.map(|(index, process)| ProcessPlan {
             sm_count: process.sms.iter().filter(|&&is_allowed| is_allowed).count() as u32,

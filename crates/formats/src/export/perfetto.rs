@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt::{Arguments, Write};
 use std::ops::Range;
 
+use blockwave_host::{Item, Kind, Task};
 use blockwave_sim::{BlockId, Ps, Trace};
+use blockwave_trace::Reasons;
+use blockwave_words::schedule::label;
 
 use super::Format;
 
@@ -39,6 +42,37 @@ impl Format for Events {
                     Track::Stream { process, stream },
                     &kernel.name,
                     span,
+                    "",
+                );
+            }
+        }
+        if let Some(schedule) = Reasons(trace).schedule() {
+            for call in &schedule.calls {
+                self.slice(
+                    trace,
+                    Track::Cpu { process: 0 },
+                    &call.name,
+                    call.span.clone(),
+                    "",
+                );
+            }
+            let is_transfer =
+                |task: &Task| !task.kind.is_marker() && !matches!(task.kind, Kind::Kernel { .. });
+            for (id, task) in schedule
+                .tasks
+                .iter()
+                .enumerate()
+                .filter(|it| is_transfer(it.1))
+            {
+                let track = Track::Stream {
+                    process: 0,
+                    stream: task.stream,
+                };
+                self.slice(
+                    trace,
+                    track,
+                    &label(schedule, Item::Task(id)),
+                    task.span.clone(),
                     "",
                 );
             }

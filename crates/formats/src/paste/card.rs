@@ -3,7 +3,7 @@
 use blockwave_sim::gpu::{Capability, Gpu};
 use blockwave_sim::scenario::GpuSpec;
 
-use super::Speed;
+use super::{Device, Speed};
 
 /// A data sheet's round figure and a card's own differ by up to this share.
 const ROUNDING: f64 = 0.01;
@@ -38,6 +38,36 @@ pub(super) fn spec(name: &str, capability: Capability, sm_count: u32, speed: Spe
         Ok(_) => described,
         Err(_) => plain,
     }
+}
+
+/// `None` for a card that is only named, unless that name is a preset's.
+pub(crate) fn of_device(device: &Device) -> Option<GpuSpec> {
+    /// A card with one of these in its name has other SMs than the card without.
+    const VARIANTS: [&str; 6] = ["nvl", "ti", "super", "laptop", "mig", "d"];
+    let name = device.name.as_deref().unwrap_or_default();
+    if let Some((capability, sm_count)) = device.capability.as_ref().zip(device.sm_count) {
+        return Some(spec(
+            name,
+            capability.parse().ok()?,
+            sm_count,
+            Speed::default(),
+        ));
+    }
+    let name = name.to_lowercase();
+    let named = Gpu::presets()
+        .into_iter()
+        .filter_map(|gpu| preset_named(&name, gpu.capability, gpu.sm_count));
+    let preset = named
+        .filter_map(|gpu| gpu.preset)
+        .max_by_key(|id| id.len())?;
+    let is_other = |word: &str| {
+        (VARIANTS.contains(&word) && !preset.contains(word))
+            || (word == "pcie" && preset.ends_with("sxm"))
+    };
+    (!name.split([' ', '-']).any(is_other)).then(|| GpuSpec {
+        preset: Some(preset.to_owned()),
+        ..GpuSpec::default()
+    })
 }
 
 fn preset_named(name: &str, capability: Capability, sm_count: u32) -> Option<Gpu> {

@@ -89,7 +89,7 @@ impl Tool {
 }
 
 impl Device {
-    pub(super) fn new(tool: Tool) -> Self {
+    pub(crate) fn new(tool: Tool) -> Self {
         Self {
             tool,
             name: None,
@@ -135,12 +135,7 @@ impl PastedKernel {
 
     /// Demangled, without return type or parameters: `reduce<float, 256>`.
     pub fn display_name(&self) -> Option<String> {
-        let name = self.name.as_deref()?;
-        let bare = name
-            .ends_with(')')
-            .then(|| names::in_signature(name))
-            .flatten();
-        Some(names::demangled(bare.unwrap_or(name)))
+        self.name.as_deref().map(names::displayed)
     }
 
     /// Whether the two may be figures of one kernel.

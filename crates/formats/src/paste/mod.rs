@@ -1,13 +1,13 @@
 //! Reads what CUDA's own tools print. Each importer finds its tool's output anywhere in the text,
 //! so one paste may hold several. What the text doesn't say stays `None`.
 
-mod card;
+pub(crate) mod card;
 mod comparison;
 mod cuobjdump;
 mod device_query;
 mod found;
 mod launch;
-mod names;
+pub(crate) mod names;
 mod nsight;
 mod ptxas;
 mod python;
@@ -15,7 +15,7 @@ mod reader;
 mod reading;
 mod setup;
 mod speed;
-mod text;
+pub(crate) mod text;
 mod torch;
 mod traces;
 mod unread;
@@ -25,6 +25,7 @@ use std::collections::BTreeSet;
 pub use self::comparison::ComparedFigure;
 pub use self::found::{Device, PastedKernel, Profile, Tool};
 pub use self::reader::Reader;
+pub(crate) use self::reading::Streams;
 pub use self::reading::{Details, Reading};
 pub use self::setup::{Field, Known, Setup};
 pub use self::speed::Speed;

@@ -6,6 +6,38 @@ use cpp_demangle::{DemangleOptions, Symbol};
 
 /// Back-references let a short symbol stand for a name of any length.
 const LONGEST_BYTES: usize = 1000;
+const SHORT_BYTES: usize = 60;
+
+/// Demangled, without return type or parameters.
+pub(super) fn displayed(name: &str) -> String {
+    let bare = name.ends_with(')').then(|| in_signature(name)).flatten();
+    demangled(bare.unwrap_or(name))
+}
+
+/// Also without namespaces, and cut short. Library kernels differ mostly in their template arguments.
+pub(crate) fn brief(name: &str) -> String {
+    let mut brief = String::new();
+    let displayed = displayed(name);
+    let mut parts = displayed.split("::").peekable();
+    while let Some(part) = parts.next().filter(|_| brief.len() <= SHORT_BYTES) {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        brief += match parts.peek() {
+            Some(_) => part
+                .trim_end_matches("(anonymous namespace)")
+                .trim_end_matches(is_word),
+            None => part,
+        };
+    }
+    shortened(&brief)
+}
+
+/// Library kernels have names that would fill a line of the playground.
+pub(super) fn shortened(name: &str) -> String {
+    match name.split_at(name.floor_char_boundary(SHORT_BYTES)) {
+        (whole, "") => whole.to_owned(),
+        (start, _) => format!("{start}…"),
+    }
+}
 
 pub(super) fn demangled(name: &str) -> String {
     if !name.starts_with("_Z") || name.len() > 8 * LONGEST_BYTES {

@@ -21,14 +21,14 @@ pub struct Reader {
 
 const PASSES: [fn(&mut Reader); 13] = [
     |it| it.source = text::with_plain_characters(&it.source),
-    |it| traces::pytorch::read(&mut it.source, &mut it.reading),
+    |it| traces::read_pytorch(&mut it.source, &mut it.reading),
     |it| it.output = text::without_prefixes(&it.source),
     |it| device_query::read(&it.output, &mut it.reading),
     |it| torch::read(&it.output, &mut it.reading),
     |it| ptxas::read(&it.output, &mut it.reading),
     |it| cuobjdump::read(&it.output, &mut it.reading),
     |it| nsight::read(&it.output, &mut it.reading),
-    |it| traces::tables::read(&it.output, &mut it.reading),
+    |it| traces::read_tables(&it.output, &mut it.reading),
     |it| launch::read(&it.source, &mut it.reading),
     |it| python::read(&it.source, &mut it.reading),
     |it| unread::name(&it.source, &mut it.reading),

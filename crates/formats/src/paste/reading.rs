@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use blockwave_sim::gpu::Capability;
-use blockwave_sim::text::{count, decimal};
+use blockwave_sim::text::decimal;
 
 use super::{Device, Paste, PastedKernel, Reader, Speed};
 use crate::FormatError;
@@ -36,7 +36,7 @@ pub struct Details {
 }
 
 #[derive(Default)]
-pub(super) struct Streams(BTreeMap<String, u32>);
+pub(crate) struct Streams(BTreeMap<String, u32>);
 
 impl Details {
     pub(super) fn of(source: &'static str) -> Self {
@@ -85,6 +85,7 @@ impl Reading {
                 .stream
                 .filter(|&it| it > 0)
                 .map(|it| format!(", in stream {it}")),
+            (details.cluster.filter(|&it| it > 1)).map(|it| format!(", in clusters of {it}")),
             details
                 .duration_us
                 .map(|us| format!(", measured at {} µs", decimal(us, 2))),
@@ -122,13 +123,6 @@ impl Reading {
     }
 
     pub(super) fn add_kernel(&mut self, kernel: PastedKernel, details: Details) {
-        if let Some(blocks) = details.cluster.filter(|&blocks| blocks > 1) {
-            let name = kernel.display_name().unwrap_or("The kernel".to_owned());
-            self.note(format!(
-                "{name} runs in clusters of {} blocks. Blockwave places its blocks one by one.",
-                count(blocks)
-            ));
-        }
         self.paste.kernels.push(kernel);
         self.details.push(details);
     }

@@ -6,6 +6,7 @@ use blockwave_sim::gpu::{Capability, Gpu};
 use blockwave_sim::scenario::{BlockTimes, Dim, Kernel, Scenario};
 
 use super::comparison::{ComparedFigure, compare};
+use super::names::shortened;
 use super::{Device, PastedKernel, Reading, Speed, Tool, card};
 use crate::{FormatError, typed};
 
@@ -37,6 +38,7 @@ pub struct Setup {
     speed: Speed,
     kernel_name: Option<String>,
     stream: u32,
+    cluster: Option<u32>,
     /// What each tool has said of the kernel, with the source that its values have.
     taken: Vec<(PastedKernel, String)>,
     /// Another kernel, whose figures the last one has pushed out.
@@ -149,6 +151,9 @@ impl Setup {
         {
             self.take_kernel_from(kernel, details.source);
             self.stream = details.stream.unwrap_or(self.stream);
+            if kernel.is_launch() {
+                self.cluster = details.cluster.filter(|&blocks| blocks > 1);
+            }
         }
     }
 
@@ -164,6 +169,7 @@ impl Setup {
             |it: &mut (PastedKernel, String)| it.0.tool == kernel.tool || !it.0.may_be(kernel);
         for (earlier, source) in self.taken.extract_if(.., clashes) {
             self.fields.retain(|_, known| known.source != source);
+            self.cluster.take_if(|_| earlier.is_launch());
             self.compiled.take_if(|it| it.tool == earlier.tool);
             if earlier.tool != kernel.tool {
                 self.dropped = earlier.display_name();
@@ -294,6 +300,7 @@ impl Setup {
         let kernel = Kernel {
             name: self.kernel_name.as_deref().map(shortened),
             stream: self.stream,
+            cluster: self.cluster,
             blocks: Some(self.read(Field::Blocks, typed::dim)?),
             threads: self.read(Field::Threads, typed::dim)?,
             registers: Some(self.read(Field::Registers, small)?).filter(|&count| count > 0),
@@ -369,15 +376,6 @@ impl Setup {
             self.fields.insert(field, Known { text, source });
             self.typed.remove(&field);
         }
-    }
-}
-
-/// Library kernels have names that would fill a line of the playground.
-fn shortened(name: &str) -> String {
-    const LONGEST_BYTES: usize = 60;
-    match name.split_at(name.floor_char_boundary(LONGEST_BYTES)) {
-        (whole, "") => whole.to_owned(),
-        (start, _) => format!("{start}…"),
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::typed;
 
 /// Drops terminal colour codes and invisible marks, and straightens quotes.
-pub(super) fn with_plain_characters(text: &str) -> String {
+pub(crate) fn with_plain_characters(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut chars = text.chars();
     while let Some(c) = chars.next() {
@@ -24,7 +24,7 @@ pub(super) fn with_plain_characters(text: &str) -> String {
 
 /// Drops what quoting, commenting or Visual Studio (`1>`) put before each line. Tabs stay,
 /// since they may stand for a table's empty cells.
-pub(super) fn without_prefixes(text: &str) -> String {
+pub(crate) fn without_prefixes(text: &str) -> String {
     let mut project = 0u32;
     let bare_lines = text.lines().map(|line| {
         let numbered = line.trim_start_matches(['>', ' ']).split_once('>');
@@ -45,16 +45,16 @@ pub(super) fn without_prefixes(text: &str) -> String {
         .collect()
 }
 
-pub(super) fn whole(word: &str) -> Option<u32> {
+pub(crate) fn whole(word: &str) -> Option<u32> {
     to_whole(typed::printed(word)?)
 }
 
-pub(super) fn to_whole(value: f64) -> Option<u32> {
+pub(crate) fn to_whole(value: f64) -> Option<u32> {
     (value.fract() == 0.0 && value <= f64::from(u32::MAX)).then_some(value as u32)
 }
 
 /// `8.6` from text that starts with `8.6` or `8,6`.
-pub(super) fn capability(text: &str) -> Option<String> {
+pub(crate) fn capability(text: &str) -> Option<String> {
     let (major, rest) = text.trim_start().split_once(['.', ','])?;
     let major: u8 = major.parse().ok()?;
     Some(format!("{major}.{}", rest.chars().next()?.to_digit(10)?))

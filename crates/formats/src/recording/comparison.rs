@@ -75,7 +75,14 @@ impl Comparison {
             largest_gap: gap.in_words(simulated),
             error: error_of(&simulated_spans_us),
             target: match simulated.processes().len() {
-                1 if recording.scenario.kernels.iter().all(|it| it.cluster.is_none()) => ONE_PROCESS_TARGET,
+                1 if recording
+                    .scenario
+                    .kernels
+                    .iter()
+                    .all(|it| it.cluster.is_none()) =>
+                {
+                    ONE_PROCESS_TARGET
+                }
                 _ => SEVERAL_PROCESSES_TARGET,
             },
             repeat_error: (repeats.iter().map(error_of).reduce(f64::max))
@@ -152,7 +159,8 @@ impl Recording {
 /// clients' SMs are set side by side, so that they don't seem to be the same ones.
 fn first_sm(trace: &Trace, kernel: usize) -> u32 {
     let counts = trace.processes().iter().map(|process| process.sm_count);
-    let has_room = counts.clone().sum::<u32>() <= trace.gpu().sm_count && Reasons(trace).partition(0).is_none();
+    let has_room = counts.clone().sum::<u32>() <= trace.gpu().sm_count
+        && Reasons(trace).partition(0).is_none();
     let process = trace.kernels().get(kernel).filter(|_| has_room);
     counts
         .take(process.map_or(0, |kernel| kernel.process))

@@ -7,7 +7,7 @@ mod unit;
 use blockwave_sim::scenario::Dim;
 
 use self::numeral::{Author, is_grouped, plain};
-pub use self::unit::{conversion, split_unit};
+pub use self::unit::{bytes_copied_in, conversion, split_unit};
 use crate::FormatError;
 use crate::error::quoted;
 

@@ -22,6 +22,17 @@ pub fn conversion(from: &str, to: &str) -> Option<f64> {
     (from_measure == to_measure).then_some(from_size / to_size)
 }
 
+/// The bytes in a unit of data that is copied. Here MB is a million, as it is in a bus's GB/s.
+#[doc(hidden)]
+pub fn bytes_copied_in(unit: &str) -> Option<f64> {
+    match unit {
+        "kb" | "k" => Some(1e3),
+        "" | "mb" | "m" | "megabyte" | "megabytes" => Some(1e6),
+        "gb" | "g" | "gigabyte" | "gigabytes" => Some(1e9),
+        _ => conversion(unit, "bytes"),
+    }
+}
+
 fn size(unit: &str) -> Option<(Measure, f64)> {
     const KIB: f64 = 1024.0;
     Some(match unit {

@@ -64,7 +64,12 @@ pub fn accept(process: &mut Process, kernel: Kernel, asked: Configuration) -> St
         ..scenario::Kernel::timed(1, 1, 1.0)
     };
     match room_for(process, kernel, asked, &shape) {
-        Ok((stream, share)) => Ok(Accepted { shape, site, stream, share }),
+        Ok((stream, share)) => Ok(Accepted {
+            shape,
+            site,
+            stream,
+            share,
+        }),
         Err((error, why)) => {
             process.machine.budget.spend(LAUNCH_WORK);
             let message = format!("CUDA refused to launch `{name}`. {why}");

@@ -33,12 +33,15 @@ pub fn begin(process: &mut Process, call: &Call) -> Status {
     let [handle] = call.get();
     let origin = streams::stream(process, handle)?;
     if origin == DEFAULT_STREAM && handle != PER_THREAD_HANDLE {
-        process.note("The default stream can't be captured. Create a stream with cudaStreamCreate.");
+        process
+            .note("The default stream can't be captured. Create a stream with cudaStreamCreate.");
         return Err(Error::CAPTURE_UNSUPPORTED.into());
     }
     match &process.cuda.capture {
         Some(capture) if capture.has(origin) => return Err(Error::ILLEGAL_STATE.into()),
-        Some(_) => return Err(End::Stop("Blockwave captures only one graph at a time.".into()).into()),
+        Some(_) => {
+            return Err(End::Stop("Blockwave captures only one graph at a time.".into()).into());
+        }
         None => {}
     }
     process.cuda.capture = Some(Capture {
@@ -54,7 +57,11 @@ pub fn begin(process: &mut Process, call: &Call) -> Status {
 pub fn end(process: &mut Process, call: &Call) -> Status {
     let [handle, to] = call.get();
     let (stream, to) = (streams::stream(process, handle)?, result_pointer(to)?);
-    let capture = process.cuda.capture.take_if(|it| it.origin == stream).ok_or(Error::ILLEGAL_STATE)?;
+    let capture = process
+        .cuda
+        .capture
+        .take_if(|it| it.origin == stream)
+        .ok_or(Error::ILLEGAL_STATE)?;
     process.store_64(to, 0)?;
     if capture.is_spoilt {
         return Err(Error::CAPTURE_INVALIDATED.into());
@@ -77,7 +84,11 @@ pub fn status(process: &mut Process, call: &Call) -> Status {
 }
 
 pub fn is_capturing(process: &Process, stream: Stream) -> bool {
-    process.cuda.capture.as_ref().is_some_and(|it| it.has(stream))
+    process
+        .cuda
+        .capture
+        .as_ref()
+        .is_some_and(|it| it.has(stream))
 }
 
 /// Fails during a capture, which `what` spoils.
@@ -97,10 +108,21 @@ pub fn takes(process: &mut Process, stream: Stream) -> Result<bool, Error> {
         return Ok(false);
     };
     if capture.has(stream) {
-        return (!capture.is_spoilt).then_some(true).ok_or(Error::CAPTURE_INVALIDATED);
+        return (!capture.is_spoilt)
+            .then_some(true)
+            .ok_or(Error::CAPTURE_INVALIDATED);
     }
-    if stream == DEFAULT_STREAM && capture.latest.keys().any(|&it| process.cuda.streams.is_blocking(it)) {
-        forbid(process, "work in the default stream", Error::CAPTURE_IMPLICIT)?;
+    if stream == DEFAULT_STREAM
+        && capture
+            .latest
+            .keys()
+            .any(|&it| process.cuda.streams.is_blocking(it))
+    {
+        forbid(
+            process,
+            "work in the default stream",
+            Error::CAPTURE_IMPLICIT,
+        )?;
     }
     Ok(false)
 }
@@ -111,9 +133,14 @@ pub fn add(process: &mut Process, stream: Stream, work: Work) -> Status {
     };
     if capture.nodes.len() == GRAPH_NODES {
         let most = blockwave_base::text::count(GRAPH_NODES as u64);
-        return Err(End::Stop(format!("The graph has {most} nodes, which is the limit.").into()).into());
+        return Err(
+            End::Stop(format!("The graph has {most} nodes, which is the limit.").into()).into(),
+        );
     }
-    let follows = capture.latest.insert(stream, vec![capture.nodes.len()]).unwrap_or_default();
+    let follows = capture
+        .latest
+        .insert(stream, vec![capture.nodes.len()])
+        .unwrap_or_default();
     capture.nodes.push(Node { work, follows });
     Ok(())
 }
@@ -123,7 +150,11 @@ pub fn keep_call(process: &mut Process, stream: Stream, call: &Call) -> Status {
     let (true, Some(native)) = (takes(process, stream)?, process.cuda.serving) else {
         return Ok(());
     };
-    add(process, stream, Work::Call(native, call.values.to_vec(), call.arguments.to_vec()))?;
+    add(
+        process,
+        stream,
+        Work::Call(native, call.values.to_vec(), call.arguments.to_vec()),
+    )?;
     Err(Failure::Captured)
 }
 

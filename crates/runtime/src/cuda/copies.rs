@@ -28,7 +28,13 @@ struct Order {
 }
 
 impl Order {
-    fn new(process: &mut Process, call: &Call, mode: Mode, row_bytes: u64, rows: u64) -> Status<Self> {
+    fn new(
+        process: &mut Process,
+        call: &Call,
+        mode: Mode,
+        row_bytes: u64,
+        rows: u64,
+    ) -> Status<Self> {
         let stream = match (mode, call.values.last()) {
             (Mode::Async, Some(&handle)) => streams::stream(process, handle)?,
             _ => DEFAULT_STREAM,
@@ -57,7 +63,13 @@ impl Order {
     }
 
     /// Waits for it, or else marks what it writes as not ready for the host.
-    fn finish(self, process: &mut Process, to: (Side, Checked), kind: host::Kind, waits: bool) -> Status {
+    fn finish(
+        self,
+        process: &mut Process,
+        to: (Side, Checked),
+        kind: host::Kind,
+        waits: bool,
+    ) -> Status {
         let task = tasks::add(process, kind, self.stream);
         if waits && process.cuda.graphs.run.is_none() {
             return waiting::until(process, &[task]);

@@ -98,7 +98,10 @@ impl Errors {
 
     /// Fails if a kernel has faulted as far as the timeline has come.
     pub fn learn(&mut self, timeline: &Timeline) -> Result<(), Error> {
-        self.stuck = (self.fault.filter(|&(_, task)| timeline.end_of(task).is_some())).map(|(error, _)| error);
+        self.stuck = (self
+            .fault
+            .filter(|&(_, task)| timeline.end_of(task).is_some()))
+        .map(|(error, _)| error);
         self.stuck.map_or(Ok(()), Err)
     }
 

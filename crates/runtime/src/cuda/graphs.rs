@@ -49,7 +49,16 @@ impl Run {
     pub fn submit(&mut self, timeline: &mut Timeline, request: Request, now: Ps) -> TaskId {
         let ends = self.ends.last_mut().expect("only a node submits tasks");
         let follows = std::mem::take(ends);
-        let task = timeline.submit(Request { follows, stream: self.stream, is_in_line: false, is_in_graph: true, ..request }, now);
+        let task = timeline.submit(
+            Request {
+                follows,
+                stream: self.stream,
+                is_in_line: false,
+                is_in_graph: true,
+                ..request
+            },
+            now,
+        );
         ends.push(task);
         task
     }
@@ -90,11 +99,18 @@ pub fn launch(process: &mut Process, call: &Call) -> Status {
     let [handle, stream] = call.get();
     let (nodes, stream) = (graph(process, handle)?, streams::stream(process, stream)?);
     if capture::takes(process, stream)? {
-        return Err(End::Stop("Blockwave can't capture the launch of another graph.".into()).into());
+        return Err(
+            End::Stop("Blockwave can't capture the launch of another graph.".into()).into(),
+        );
     }
     process.pass_time(Design::of(&process.cuda.device.gpu).bus.graph_call_ps);
     let start = tasks::add(process, Kind::Join, stream);
-    process.cuda.graphs.run = Some(Run { nodes, stream, start, ends: Vec::new() });
+    process.cuda.graphs.run = Some(Run {
+        nodes,
+        stream,
+        start,
+        ends: Vec::new(),
+    });
     Ok(())
 }
 
@@ -106,11 +122,18 @@ pub fn step(process: &mut Process) -> Answer<()> {
     let nodes = run.nodes.clone();
     let Some(node) = nodes.get(run.ends.len()) else {
         let (follows, now) = (run.ends.concat(), process.now());
-        let request = Request { follows, ..tasks::request(process, Kind::Join, run.stream) };
+        let request = Request {
+            follows,
+            ..tasks::request(process, Kind::Join, run.stream)
+        };
         process.cuda.timeline.submit(request, now);
         return Ok(());
     };
-    let mut follows: Vec<TaskId> = node.follows.iter().flat_map(|&it| run.ends[it].clone()).collect();
+    let mut follows: Vec<TaskId> = node
+        .follows
+        .iter()
+        .flat_map(|&it| run.ends[it].clone())
+        .collect();
     follows.extend(follows.is_empty().then_some(run.start));
     follows.sort_unstable();
     follows.dedup();
@@ -120,7 +143,9 @@ pub fn step(process: &mut Process) -> Answer<()> {
     let waited_ps = process.waited_ps;
     match &node.work {
         Work::Launch(order) => launch::begin(process, launch::Order::clone(order)),
-        Work::Call(native, values, arguments) => drop(native(process, &Call { values, arguments })?),
+        Work::Call(native, values, arguments) => {
+            drop(native(process, &Call { values, arguments })?)
+        }
     }
     process.waited_ps = waited_ps;
     Ok(())

@@ -1,7 +1,9 @@
 //! A launch, from `<<<…>>>` to its place on the timeline.
 
 use blockwave_host::{self as host, TaskId};
-use blockwave_machine::{self as machine, Fault, Kind, LaunchEnd, LaunchResult, LaunchSetup, Space};
+use blockwave_machine::{
+    self as machine, Fault, Kind, LaunchEnd, LaunchResult, LaunchSetup, Space,
+};
 use blockwave_program::Site;
 
 use super::admission::{Accepted, Configuration, LAUNCH_WORK, accept};
@@ -54,10 +56,20 @@ pub fn with_chevrons(process: &mut Process, call: &Call) -> Answer {
         let kernel = Kernel::at(process, call.get::<1>()[0])?;
         let passed = call.after(1);
         let accepted = accept(process, kernel, configuration)?;
-        let symbols = (0..passed.values.len()).filter(|&it| check_symbol(process, Side::of(&passed, it, 0)));
+        let symbols =
+            (0..passed.values.len()).filter(|&it| check_symbol(process, Side::of(&passed, it, 0)));
         let is_doomed = symbols.count() > 0;
         let arguments = passed.values.to_vec();
-        ask(process, Order { kernel, asked: configuration, accepted, arguments, is_doomed })
+        ask(
+            process,
+            Order {
+                kernel,
+                asked: configuration,
+                accepted,
+                arguments,
+                is_doomed,
+            },
+        )
     })
 }
 
@@ -86,7 +98,16 @@ pub fn with_list(process: &mut Process, call: &Call) -> Answer {
             });
         }
         let accepted = accept(process, kernel, configuration)?;
-        ask(process, Order { kernel, asked: configuration, accepted, arguments, is_doomed: false })
+        ask(
+            process,
+            Order {
+                kernel,
+                asked: configuration,
+                accepted,
+                arguments,
+                is_doomed: false,
+            },
+        )
     });
     // The program was given the error, and may well have looked at it.
     process.cuda.errors.unchecked.truncate(unchecked);
@@ -118,7 +139,11 @@ fn ask(process: &mut Process, mut order: Order) -> Status {
     // A graph keeps its own copy of each structure that is passed.
     let program = process.program.clone();
     let declared = program.callables[order.kernel.callable].kernel.iter();
-    for (argument, parameter) in order.arguments.iter_mut().zip(declared.flat_map(|it| &it.parameters)) {
+    for (argument, parameter) in order
+        .arguments
+        .iter_mut()
+        .zip(declared.flat_map(|it| &it.parameters))
+    {
         if parameter.scalar.is_none() {
             let (memory, bytes) = (&mut process.machine.memory, parameter.bytes.into());
             let Some(copy) = memory.allocate(Space::Host, bytes, order.accepted.site) else {
@@ -134,12 +159,23 @@ fn ask(process: &mut Process, mut order: Order) -> Status {
 }
 
 pub fn begin(process: &mut Process, order: Order) {
-    let Order { kernel, asked, mut accepted, arguments, is_doomed } = order;
+    let Order {
+        kernel,
+        asked,
+        mut accepted,
+        arguments,
+        is_doomed,
+    } = order;
     process.machine.budget.spend(LAUNCH_WORK);
     if process.cuda.errors.has_fault() {
         return;
     }
-    accepted.stream = process.cuda.graphs.run.as_ref().map_or(accepted.stream, |run| run.stream);
+    accepted.stream = process
+        .cuda
+        .graphs
+        .run
+        .as_ref()
+        .map_or(accepted.stream, |run| run.stream);
     let position = Some(process.cuda.log.count).filter(|&it| it < LISTED_LAUNCHES && !is_doomed);
     let kind = host::Kind::kernel(accepted.name(), position, accepted.share);
     let task = tasks::add(process, kind, accepted.stream);
@@ -149,7 +185,10 @@ pub fn begin(process: &mut Process, order: Order) {
     let start_ps = match process.cuda.kernels_read_clocks {
         true => {
             let timeline = &process.cuda.timeline;
-            process.machine.budget.spend(FORECAST_WORK * timeline.unfinished().len() as u64);
+            process
+                .machine
+                .budget
+                .spend(FORECAST_WORK * timeline.unfinished().len() as u64);
             timeline.forecast_start(task)
         }
         false => 0,
@@ -172,7 +211,11 @@ pub fn begin(process: &mut Process, order: Order) {
         .map(|it| it.block),
     };
     let launch = machine::Launch::new(&mut process.machine, setup);
-    process.cuda.job = Some(Job::Kernel(Box::new(Running { accepted, task, launch })));
+    process.cuda.job = Some(Job::Kernel(Box::new(Running {
+        accepted,
+        task,
+        launch,
+    })));
 }
 
 impl Running {

@@ -28,7 +28,11 @@ impl Log {
     pub fn timed(&self, timeline: &Timeline) -> Vec<Launch> {
         let timed = |(launch, &task): (&Launch, _)| {
             let end_ps = timeline.end_of(task).unwrap_or_default();
-            Launch { start_ps: end_ps.saturating_sub(launch.end_ps), end_ps, ..launch.clone() }
+            Launch {
+                start_ps: end_ps.saturating_sub(launch.end_ps),
+                end_ps,
+                ..launch.clone()
+            }
         };
         self.listed.iter().zip(&self.tasks).map(timed).collect()
     }

@@ -71,7 +71,15 @@ enum Job {
 impl Context {
     pub fn new(setup: &Setup, program: &Program) -> Result<Self, ScenarioError> {
         let device = device::Device::new(setup.gpu.clone(), setup.mps_percent)?;
-        let reads_clock = |it: &Instruction| matches!(it, Instruction::Special { which: Special::Clock | Special::GlobalTimer, .. });
+        let reads_clock = |it: &Instruction| {
+            matches!(
+                it,
+                Instruction::Special {
+                    which: Special::Clock | Special::GlobalTimer,
+                    ..
+                }
+            )
+        };
         Ok(Self {
             timeline: Timeline::new(&device.gpu),
             device,
@@ -123,7 +131,10 @@ pub fn advance(process: &mut Process, work: u64) -> Answer<bool> {
 pub fn serve(process: &mut Process, native: Native, name: &Arc<str>, call: &Call) -> Answer {
     let (now, line) = (process.now(), process.machine.site().line);
     process.cuda.serving = Some(native);
-    process.cuda.timeline.begin_call(name, now, Some(line).filter(|&it| it > 0));
+    process
+        .cuda
+        .timeline
+        .begin_call(name, now, Some(line).filter(|&it| it > 0));
     let answer = native(process, call);
     let now = process.now();
     process.cuda.timeline.end_call(now, SHORTEST_SHOWN_PS);

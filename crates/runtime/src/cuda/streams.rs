@@ -60,7 +60,8 @@ pub fn stream(process: &Process, handle: u64) -> Result<Stream, Error> {
         return Ok(DEFAULT_STREAM);
     }
     let stream = Stream::try_from(handle.wrapping_sub(STREAM_HANDLES)).ok();
-    (stream.filter(|stream| process.cuda.streams.blocking.contains_key(stream))).ok_or(Error::INVALID_HANDLE)
+    (stream.filter(|stream| process.cuda.streams.blocking.contains_key(stream)))
+        .ok_or(Error::INVALID_HANDLE)
 }
 
 pub fn create(process: &mut Process, call: &Call) -> Status {
@@ -84,7 +85,11 @@ pub fn destroy(process: &mut Process, call: &Call) -> Status {
 fn end_of_stream(process: &mut Process, call: &Call) -> Status<Vec<TaskId>> {
     let stream = stream(process, call.get::<1>()[0])?;
     if capture::takes(process, stream)? {
-        capture::forbid(process, "waiting for a captured stream", Error::CAPTURE_UNSUPPORTED)?;
+        capture::forbid(
+            process,
+            "waiting for a captured stream",
+            Error::CAPTURE_UNSUPPORTED,
+        )?;
     }
     Ok((process.cuda.timeline).awaited(stream, process.cuda.streams.is_blocking(stream)))
 }
@@ -122,9 +127,18 @@ fn tasks_of(process: &mut Process, handle: u64) -> Result<Vec<TaskId>, Error> {
 
 pub fn wait_for_event(process: &mut Process, call: &Call) -> Status {
     let [stream_handle, event_handle] = call.get();
-    let (stream, events) = (stream(process, stream_handle)?, tasks_of(process, event_handle)?);
+    let (stream, events) = (
+        stream(process, stream_handle)?,
+        tasks_of(process, event_handle)?,
+    );
     if !capture::wait(process, stream, event_handle) {
-        tasks::submit(process, Request { events, ..tasks::request(process, Kind::Join, stream) });
+        tasks::submit(
+            process,
+            Request {
+                events,
+                ..tasks::request(process, Kind::Join, stream)
+            },
+        );
     }
     Ok(())
 }

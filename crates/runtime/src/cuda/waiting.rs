@@ -49,7 +49,9 @@ pub fn print_until(process: &mut Process, time: Ps) -> Answer<()> {
     let timeline = &mut process.cuda.timeline;
     timeline.advance(time);
     let end = |printed: &Printed| timeline.end_of(printed.task);
-    let mut due: Vec<_> = waiting.extract_if(.., |it| end(it).is_some_and(|end| end <= time)).collect();
+    let mut due: Vec<_> = waiting
+        .extract_if(.., |it| end(it).is_some_and(|end| end <= time))
+        .collect();
     due.sort_by_key(end);
     for printed in due {
         process.cuda.unprinted.bytes -= printed.stdout.len() + printed.stderr.len();
@@ -71,14 +73,22 @@ pub fn until(process: &mut Process, tasks: &[TaskId]) -> Status {
     let timeline = &mut process.cuda.timeline;
     timeline.advance(resume);
     // Later work may have ended too, but only by luck.
-    let is_awaited = |ticket: u64| timeline.end_of(ticket as TaskId).is_some_and(|it| it <= end);
+    let is_awaited = |ticket: u64| {
+        timeline
+            .end_of(ticket as TaskId)
+            .is_some_and(|it| it <= end)
+    };
     process.machine.memory.clear_busy(is_awaited);
     print_until(process, end)?;
     Ok(process.cuda.errors.learn(&process.cuda.timeline)?)
 }
 
 pub fn for_device(process: &mut Process, _: &Call) -> Status {
-    capture::forbid(process, "waiting for the whole GPU", Error::CAPTURE_UNSUPPORTED)?;
+    capture::forbid(
+        process,
+        "waiting for the whole GPU",
+        Error::CAPTURE_UNSUPPORTED,
+    )?;
     until(process, &process.cuda.timeline.everything())
 }
 

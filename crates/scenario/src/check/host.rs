@@ -3,8 +3,8 @@
 use blockwave_base::text::{bytes, count};
 
 use super::kernel::Fault;
-use crate::host::{Host, MOST_CHUNKS, has_host};
 use crate::Scenario;
+use crate::host::{Host, MOST_CHUNKS, has_host};
 
 /// More than any GPU holds.
 const MOST_BYTES: u64 = 1 << 40;
@@ -19,7 +19,8 @@ pub(super) fn check_host(scenario: &Scenario, index: usize) -> Result<Option<usi
     let Some(host) = &kernel.host else {
         return Ok(None);
     };
-    let has_rounds = (scenario.processes.iter()).any(|it| it.repeat.is_some_and(|rounds| rounds > 1));
+    let has_rounds =
+        (scenario.processes.iter()).any(|it| it.repeat.is_some_and(|rounds| rounds > 1));
     if scenario.processes.len() > 1 || has_rounds {
         let message = "Blockwave simulates copies for one process with one round. Remove the copies, or the other processes and rounds.";
         return Err(("host", message.to_owned()));
@@ -35,7 +36,12 @@ pub(super) fn check_host(scenario: &Scenario, index: usize) -> Result<Option<usi
     }
     let awaited = host.after.as_ref().map(|name| {
         let earlier = (0..index).rfind(|&other| scenario.kernel_name(other) == *name);
-        earlier.ok_or_else(|| ("host.after", format!("No earlier kernel is named \"{name}\".")))
+        earlier.ok_or_else(|| {
+            (
+                "host.after",
+                format!("No earlier kernel is named \"{name}\"."),
+            )
+        })
     });
     awaited.transpose()
 }
@@ -50,9 +56,15 @@ fn check_amounts(host: &Host) -> Result<(), Fault> {
             return Err((field, format!("The limit is {}.", bytes(MOST_BYTES))));
         }
     }
-    for (field, noun, number) in [("host.chunks", "chunks", host.chunks), ("host.streams", "streams", host.streams)] {
+    for (field, noun, number) in [
+        ("host.chunks", "chunks", host.chunks),
+        ("host.streams", "streams", host.streams),
+    ] {
         if let Some(number) = number.filter(|it| !(1..=MOST_CHUNKS).contains(it)) {
-            return Err((field, format!("Choose 1 to {MOST_CHUNKS} {noun}, not {}.", count(number))));
+            return Err((
+                field,
+                format!("Choose 1 to {MOST_CHUNKS} {noun}, not {}.", count(number)),
+            ));
         }
     }
     Ok(())

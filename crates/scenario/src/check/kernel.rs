@@ -3,8 +3,8 @@
 use blockwave_base::text::{count, plural};
 use blockwave_base::times::{Times, draw};
 use blockwave_base::{Ps, ScenarioError};
-use blockwave_gpu::{Gpu, Scheduler};
 use blockwave_gpu::occupancy::{Occupancy, occupancy};
+use blockwave_gpu::{Gpu, Scheduler};
 
 use super::CheckedProcess;
 use super::host::check_host;
@@ -31,7 +31,12 @@ pub struct CheckedKernel {
 }
 
 impl CheckedKernel {
-    pub(super) fn new(scenario: &Scenario, gpu: &Gpu, processes: &[CheckedProcess], index: usize) -> Result<Self, SimError> {
+    pub(super) fn new(
+        scenario: &Scenario,
+        gpu: &Gpu,
+        processes: &[CheckedProcess],
+        index: usize,
+    ) -> Result<Self, SimError> {
         let (kernel, process) = (&scenario.kernels[index], scenario.process_of(index)?);
         let invalid = |(field, message): Fault| {
             ScenarioError::new(format!("kernels[{index}].{field}"), message)
@@ -43,8 +48,14 @@ impl CheckedKernel {
         let grid = kernel.grid().ok_or_else(no_grid)?;
         launch::check(gpu, index, kernel, scenario.arithmetic)?;
         launch::cluster::check_room(gpu, index, kernel, &processes[process].sms)?;
-        if kernel.cluster > Some(1) && scenario.scheduler.is_some_and(|it| it != Scheduler::Dynamic) {
-            return Err(invalid(("cluster", "Clusters need the dynamic scheduler.".to_owned())).into());
+        if kernel.cluster > Some(1)
+            && scenario
+                .scheduler
+                .is_some_and(|it| it != Scheduler::Dynamic)
+        {
+            return Err(
+                invalid(("cluster", "Clusters need the dynamic scheduler.".to_owned())).into(),
+            );
         }
         check_idioms(kernel, grid.count()).map_err(invalid)?;
         check_image(kernel).map_err(invalid)?;

@@ -89,7 +89,11 @@ fn list_launches(
     kernels: &[CheckedKernel],
     processes: &[CheckedProcess],
 ) -> Result<Vec<(u32, usize)>, ScenarioError> {
-    let rounds = |kernel: &CheckedKernel| processes[kernel.process].rounds.max(kernel.chunks.len() as u32);
+    let rounds = |kernel: &CheckedKernel| {
+        processes[kernel.process]
+            .rounds
+            .max(kernel.chunks.len() as u32)
+    };
     let chunks: usize = kernels.iter().map(|kernel| kernel.chunks.len()).sum();
     if chunks > MAX_KERNELS {
         return Err(too_many("kernels", "chunks", chunks as u64, MAX_KERNELS));

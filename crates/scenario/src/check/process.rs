@@ -71,14 +71,20 @@ pub(super) fn check_processes(
     Ok(checked)
 }
 
-fn give_sms(scenario: &Scenario, gpu: &Gpu, processes: &mut [CheckedProcess]) -> Result<(), ScenarioError> {
-    let (partitions, mut sets): (Vec<_>, Vec<_>) = sms::partitions(scenario, gpu)?.into_iter().unzip();
+fn give_sms(
+    scenario: &Scenario,
+    gpu: &Gpu,
+    processes: &mut [CheckedProcess],
+) -> Result<(), ScenarioError> {
+    let (partitions, mut sets): (Vec<_>, Vec<_>) =
+        sms::partitions(scenario, gpu)?.into_iter().unzip();
     if partitions.is_empty() {
         sets = sms::of_clients(scenario, gpu, processes.iter().map(|it| it.sm_count));
     }
     for (index, (process, sms)) in processes.iter_mut().zip(sets).enumerate() {
         (process.partition, process.sm_count) = (partitions.get(index).copied(), sms.len() as u32);
-        sms.into_iter().for_each(|sm| process.sms[sm as usize] = true);
+        sms.into_iter()
+            .for_each(|sm| process.sms[sm as usize] = true);
     }
     Ok(())
 }

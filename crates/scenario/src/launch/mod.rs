@@ -125,7 +125,12 @@ fn fault(gpu: &Gpu, kernel: &Kernel, arithmetic: Arithmetic) -> Option<(&'static
         return Some((INVALID_CONFIGURATION, message));
     }
     let fit = occupancy(gpu, &needs, arithmetic);
-    let Some(resource) = fit.limits.iter().find(|it| it.blocks == 0).map(|it| it.resource) else {
+    let Some(resource) = fit
+        .limits
+        .iter()
+        .find(|it| it.blocks == 0)
+        .map(|it| it.resource)
+    else {
         return cluster::fault(gpu, kernel).map(|why| (cluster::INVALID_SIZE, why));
     };
     Some(match resource {

@@ -1,7 +1,9 @@
 //! Where the SMs stand: in one grid, grouped as the chip is, or a few of them zoomed.
 
+use blockwave_gpu::assumed_gpcs;
 use blockwave_sim::Trace;
 use blockwave_sim::scenario::Scheduler;
+use blockwave_trace::Reasons;
 
 use crate::geometry::Grid;
 use crate::reel::MOST_DEALT_SMS;
@@ -144,11 +146,16 @@ fn gpcs(trace: &Trace) -> Option<Vec<Group>> {
     // A capped client's recording has the numbers that it saw, not those of its real SMs.
     let has_true_numbers =
         !trace.is_recorded() || trace.processes().iter().all(|it| it.mps_percent.is_none());
-    let is_large = trace.gpu().sm_count > MOST_DEALT_SMS;
+    let mut launches = 0..trace.kernels().len();
+    let in_clusters =
+        launches.find(|&it| Reasons(trace).cluster(it) > Some(trace.gpu().sms_per_tpc));
+    let matters = trace.gpu().sm_count > MOST_DEALT_SMS || in_clusters.is_some();
+    let assumed = || in_clusters.map(|_| assumed_gpcs(trace.gpu()));
     let all = trace
         .gpu()
         .sms_by_gpc()
-        .filter(|_| is_large && has_true_numbers)?;
+        .or_else(assumed)
+        .filter(|_| matters && has_true_numbers)?;
     let outside = all.len() - 1;
     let group = |(gpc, sms)| Group {
         name: if gpc == outside {

@@ -5,6 +5,7 @@ mod flight;
 mod floor;
 mod places;
 mod queues;
+mod reserved;
 mod result;
 mod sms;
 mod tape;
@@ -15,6 +16,7 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 
 use blockwave_sim::{BlockId, Trace, text};
+use blockwave_trace::Reasons;
 
 use self::floor::Floor;
 pub use self::floor::zooms;
@@ -24,7 +26,7 @@ pub use self::view::Counts;
 use self::view::View;
 pub use self::whereabouts::Whereabouts;
 use crate::per_sm::Tally;
-use crate::{Anchor, Cue, Ink, Label, Moment, Point, Rect, Scene, Size, Target, is_over_mps_limit};
+use crate::{Anchor, Cue, Ink, Label, Moment, Point, Rect, Scene, Size, Target, is_barred};
 
 const TITLE_HEIGHT: f64 = 24.0;
 
@@ -81,6 +83,7 @@ impl<R: Deref<Target = Trace>> Chip<R> {
                 }
                 _ => (at_rest, ""),
             };
+            let boxes = reserved::key(trace).unwrap_or(boxes);
             let finishers = self
                 .finishers
                 .get_or_init(|| queues::finishing_order(trace));
@@ -129,7 +132,10 @@ pub fn before_launch(trace: &Trace, size: Size) -> Scene {
     }
     Tapes::new(&view, &[], waiting, done, floor.heading > 0.0)
         .draw_before_launch(&mut scene, &view);
-    let first_rounds = trace.kernels().iter().filter(|kernel| kernel.round == 0);
+    let first_rounds = trace
+        .kernels()
+        .iter()
+        .filter(|kernel| kernel.round == 0 || Reasons(trace).schedule().is_some());
     let waiting = first_rounds.map(|kernel| kernel.grid.count()).sum();
     draw_titles(
         &mut scene,
@@ -142,9 +148,9 @@ pub fn before_launch(trace: &Trace, size: Size) -> Scene {
     scene
 }
 
-/// Whether any SM is drawn as over the MPS limit.
+/// Whether any SM is drawn as over the MPS limit, or as outside every partition.
 pub fn has_barred_sms(trace: &Trace) -> bool {
-    (0..trace.gpu().sm_count).any(|sm| is_over_mps_limit(trace, sm))
+    (0..trace.gpu().sm_count).any(|sm| is_barred(trace, sm))
 }
 
 /// The room for the queue, the SMs and Done.

@@ -4,11 +4,11 @@ use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::text::plural;
 use blockwave_sim::{Activity, Trace};
 
-use super::blocks;
 use super::floor::{Cell, Floor};
 use super::places::Seating;
 use super::view::{Resident, View};
-use crate::{Anchor, Ink, Label, Rect, Scene, Target, Tone, is_over_mps_limit, kernel_ink};
+use super::{blocks, reserved};
+use crate::{Anchor, Ink, Label, Rect, Scene, Target, Tone, barred_words, is_barred, kernel_ink};
 
 /// So many of an SM's blocks stand for the progress of all in a gauge.
 const PROGRESS_SAMPLE: usize = 8;
@@ -23,6 +23,9 @@ pub(super) fn draw(scene: &mut Scene, view: &View, floor: &Floor, seating: &Seat
             continue;
         }
         draw_meter(scene, floor, cell, &meter(trace, seating, residents));
+        if residents.is_empty() && reserved::draw_owner(scene, trace, cell) {
+            continue;
+        }
         if holds_a_batch && residents.is_empty() {
             scene.fill(cell.interior, 3.0, Ink::Tail);
             say(
@@ -48,16 +51,12 @@ pub(super) fn draw(scene: &mut Scene, view: &View, floor: &Floor, seating: &Seat
 pub(super) fn draw_frame(scene: &mut Scene, trace: &Trace, floor: &Floor, cell: &Cell) -> bool {
     draw_empty_frame(scene, floor, cell);
     scene.target(cell.frame, Target::Sm(cell.sm));
-    let is_barred = is_over_mps_limit(trace, cell.sm);
+    reserved::draw_frame(scene, trace, cell);
+    let is_barred = is_barred(trace, cell.sm);
     if is_barred {
         scene.fill(cell.frame.inset(1.0), 3.0, Ink::Spent);
         scene.hatch(cell.frame.inset(1.0), Ink::Panel);
-        say(
-            scene,
-            cell.interior,
-            &["over the MPS limit", "over MPS limit", "over limit"],
-            Ink::Muted,
-        );
+        say(scene, cell.interior, &barred_words(trace), Ink::Muted);
     }
     !is_barred
 }

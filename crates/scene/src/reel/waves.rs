@@ -1,12 +1,11 @@
 //! The moments at which a whole wave has just been placed.
 
 use blockwave_sim::{BlockId, Ps, Trace};
+use blockwave_trace::Reasons;
 
 /// How many of a launch's blocks fit at once.
 pub(crate) fn wave_size(trace: &Trace, kernel: usize) -> u64 {
-    let kernel = &trace.kernels()[kernel];
-    let sms = trace.processes()[kernel.process].sm_count;
-    (u64::from(kernel.occupancy.blocks_per_sm) * u64::from(sms)).max(1)
+    Reasons(trace).wave(kernel).max(1)
 }
 
 /// Those of every launch that lie nearest to a time, on both sides.

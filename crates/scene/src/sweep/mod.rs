@@ -105,6 +105,7 @@ impl Plot<'_> {
         }
         let knob = self.sweep.knob();
         let (unit, suffix) = match knob {
+            _ if self.sweep.axis() == sweep::Axis::Mig => (1.0, "g"),
             Knob::SharedBytes => (1024.0, " KiB"),
             Knob::MpsPercent => (1.0, "%"),
             _ => (1.0, ""),
@@ -135,7 +136,7 @@ impl Plot<'_> {
             scene.place(label);
         }
         let title = Label::new(
-            axis_title(knob.label(), self.x),
+            axis_title(self.sweep.axis().label(), self.x),
             area.centre().x,
             bottom + 30.0,
         );

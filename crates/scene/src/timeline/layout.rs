@@ -1,9 +1,11 @@
 //! Where the parts of the timeline lie, and which block lies under a point.
 
 use blockwave_sim::{BlockId, Trace};
+use blockwave_trace::Reasons;
 
 use crate::axis::{TimeAxis, Window};
 use crate::reel::MOST_DEALT_SMS;
+use crate::schedule::{self, Chart, Rows};
 use crate::{Point, Rect, Size};
 
 const GUTTER: f64 = 52.0;
@@ -12,7 +14,7 @@ const AXIS: f64 = 22.0;
 const TALLEST_TRACK: f64 = 34.0;
 const PROCESS_ROW: f64 = 16.0;
 pub(super) const FULLNESS_HEADING: f64 = 19.0;
-pub(super) const GAP_BELOW_PROCESSES: f64 = 6.0;
+const GAP_BELOW_PROCESSES: f64 = 6.0;
 
 pub struct Timeline<'a> {
     pub(super) trace: &'a Trace,
@@ -26,10 +28,13 @@ pub struct Timeline<'a> {
 
 impl<'a> Timeline<'a> {
     pub fn new(trace: &'a Trace, size: Size, window: Window) -> Self {
+        let gutter = Reasons(trace)
+            .schedule()
+            .map_or(GUTTER, |_| schedule::GUTTER);
         let mut plot = Rect::new(
-            GUTTER,
+            gutter,
             RULER,
-            size.width - GUTTER - 8.0,
+            size.width - gutter - 8.0,
             size.height - RULER - AXIS,
         );
         let above = processes_height(trace, plot.height);
@@ -75,6 +80,28 @@ impl<'a> Timeline<'a> {
         (distance(nearest.slot) <= self.track(sm, 0).height / 2.0 + 4.0).then_some(nearest.id)
     }
 
+    /// The rows of the host, the copies and the streams, where the run has them.
+    #[doc(hidden)]
+    pub fn chart<'b>(&'b self, rows: &'b Rows) -> Option<Chart<'b>> {
+        Some(Chart {
+            schedule: Reasons(self.trace).schedule()?,
+            rows,
+            axis: TimeAxis {
+                plot: self.above(),
+                ..self.axis
+            },
+        })
+    }
+
+    /// The part of the plot above the SMs.
+    pub(super) fn above(&self) -> Rect {
+        let height = self.rows.y - self.axis.plot.y - GAP_BELOW_PROCESSES;
+        Rect {
+            height,
+            ..self.axis.plot
+        }
+    }
+
     pub(super) fn row_height(&self) -> f64 {
         self.rows.height / f64::from(self.trace.gpu().sm_count)
     }
@@ -110,6 +137,11 @@ fn fullness_height(trace: &Trace, room: f64) -> f64 {
 }
 
 fn processes_height(trace: &Trace, plot_height: f64) -> f64 {
+    if let Some(schedule) = Reasons(trace).schedule() {
+        // The host's row and the two of the copies.
+        let rows = 3 + schedule.streams().len();
+        return (rows as f64 * schedule::ROW_HEIGHT + GAP_BELOW_PROCESSES).min(plot_height * 0.62);
+    }
     let count = trace.processes().len();
     if count == 1 && trace.cpu_spans(0).is_empty() {
         return 0.0;

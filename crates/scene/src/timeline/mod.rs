@@ -10,13 +10,15 @@ use std::cell::OnceCell;
 
 use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{BlockId, Ps, text};
+use blockwave_trace::Reasons;
 
 pub use self::fullness::shares as fullness;
 use self::layout::FULLNESS_HEADING;
 pub use self::layout::Timeline;
 use crate::axis::nice_step;
 use crate::reel::wave_size;
-use crate::{Ink, Label, Point, Rect, Scene, is_over_mps_limit};
+use crate::schedule::Rows;
+use crate::{Ink, Label, Point, Rect, Scene, barred_words, is_barred};
 
 /// The overlay writes along the top.
 const CAPTION_HEIGHT: f64 = 14.0;
@@ -32,12 +34,20 @@ impl Timeline<'_> {
         let mut scene = Scene::new(self.size);
         scene.reserve(Rect::new(0.0, 0.0, self.size.width, CAPTION_HEIGHT));
         self.draw_tail(&mut scene);
-        self.draw_mps_limit(&mut scene);
+        self.draw_barred_sms(&mut scene);
         let first_track_shape = scene.shapes.len();
         tracks::draw(&mut scene, self);
         scene.group_by_ink(first_track_shape);
         self.draw_batch_ends(&mut scene);
-        processes::draw(&mut scene, self);
+        let rows = Reasons(self.trace)
+            .schedule()
+            .map(|schedule| Rows::new(schedule, false));
+        match rows.as_ref().and_then(|rows| self.chart(rows)) {
+            Some(chart) => chart.draw(&mut scene, &|_, launch| {
+                launch.map_or(0, |it| self.trace.kernels()[it].source)
+            }),
+            None => processes::draw(&mut scene, self),
+        }
         self.axis.draw(&mut scene);
         fullness::draw(&mut scene, self);
         self.draw_sm_names(&mut scene);
@@ -92,7 +102,8 @@ impl Timeline<'_> {
 
     /// Slots that stand empty between kernels, or for ever, are no tail.
     fn tail_ps(&self) -> Option<Ps> {
-        let has_tail = self.trace.kernels().len() == 1 && self.trace.deadlock().is_none();
+        let is_alone = self.trace.kernels().len() == 1 && Reasons(self.trace).schedule().is_none();
+        let has_tail = is_alone && self.trace.deadlock().is_none();
         self.trace.tail_start_ps().filter(|_| has_tail)
     }
 
@@ -129,7 +140,7 @@ impl Timeline<'_> {
     /// The stretches of SMs that no process may use.
     fn barred_rows(&self) -> Vec<Rect> {
         let barred: Vec<u32> = (0..self.trace.gpu().sm_count)
-            .filter(|sm| is_over_mps_limit(self.trace, *sm))
+            .filter(|sm| is_barred(self.trace, *sm))
             .collect();
         barred
             .chunk_by(|a, b| a + 1 == *b)
@@ -137,7 +148,7 @@ impl Timeline<'_> {
             .collect()
     }
 
-    fn draw_mps_limit(&self, scene: &mut Scene) {
+    fn draw_barred_sms(&self, scene: &mut Scene) {
         for rows in self.barred_rows() {
             scene.fill(rows, 0.0, Ink::Well);
             scene.hatch(rows, Ink::Spent);
@@ -173,7 +184,7 @@ impl Timeline<'_> {
     fn draw_captions(&self, scene: &mut Scene, memo: &Memo) {
         let (trace, plot) = (self.trace, self.axis.plot);
         for rows in self.barred_rows() {
-            scene.place_inside(rows, Label::unplaced("over the MPS limit"));
+            scene.place_inside(rows, Label::unplaced(barred_words(trace)[0]));
         }
         if self.fullness.height > 0.0 && plot.width > 40.0 {
             let y = self.fullness.y - FULLNESS_HEADING / 2.0 + 1.0;
@@ -199,6 +210,8 @@ impl Timeline<'_> {
         }
         let key = if !trace.turns().is_empty() && trace.processes().len() > 1 {
             "A pale stretch is a pause. A striped gap is a switch."
+        } else if Reasons(trace).schedule().is_some() {
+            "Pick a bar or a gap in the upper rows, to see what it waits for."
         } else if trace.scheduler() == Scheduler::Dynamic && self.row_height() < 4.0 {
             "Blocks are too thin to see here. The shade changes with each wave."
         } else if trace.scheduler() == Scheduler::Dynamic {

@@ -2,7 +2,7 @@
 
 use blockwave_sim::{Ps, Trace, Turn};
 
-use super::layout::{GAP_BELOW_PROCESSES, Timeline};
+use super::layout::Timeline;
 use crate::{Ink, Label, Rect, Scene, Tone, kernel_ink};
 
 pub(super) fn turns_between(trace: &Trace, from_ps: Ps, to_ps: Ps) -> &[Turn] {
@@ -13,12 +13,7 @@ pub(super) fn turns_between(trace: &Trace, from_ps: Ps, to_ps: Ps) -> &[Turn] {
 
 pub(super) fn draw(scene: &mut Scene, timeline: &Timeline) {
     let (trace, axis) = (timeline.trace, &timeline.axis);
-    let area = Rect::new(
-        axis.plot.x,
-        axis.plot.y,
-        axis.plot.width,
-        timeline.rows.y - axis.plot.y - GAP_BELOW_PROCESSES,
-    );
+    let area = timeline.above();
     if area.height <= 0.0 {
         return;
     }

@@ -2,7 +2,7 @@
 
 use blockwave_scenario::check::Checked;
 use blockwave_sim::{BlockId, Ps, Trace, explain};
-use blockwave_trace::{Builder, MeasuredLaunch, Track};
+use blockwave_trace::{Builder, MeasuredLaunch};
 use serde_json::json;
 
 use crate::queries::check_all;
@@ -35,7 +35,7 @@ fn a_recording_that_contradicts_its_scenario_is_refused() {
 }
 
 #[test]
-fn a_launch_may_be_known_by_its_span_alone_with_copies_around_it() {
+fn a_launch_may_be_known_by_its_span_alone() {
     let kernel = json!({"blocks": 2, "threads": 256, "block_us": 1});
     let scenario = scenario(json!({"kernels": [kernel, kernel]}));
     let mut builder = Builder::for_scenario(&scenario, &Checked::new(&scenario).unwrap());
@@ -49,8 +49,6 @@ fn a_launch_may_be_known_by_its_span_alone_with_copies_around_it() {
         launch(400..500, &[(3, 400, 500), (4, 410, 480)]),
     ];
     builder.add_measured(&launches).unwrap();
-    builder.add_span(0, Track::CopyToGpu, 0..90);
-    builder.add_span(0, Track::CopyToHost, 500..800);
     let trace = builder.finish();
 
     let counts = |at_ps| {
@@ -81,9 +79,5 @@ fn a_launch_may_be_known_by_its_span_alone_with_copies_around_it() {
             index: 0
         }
     );
-    assert_eq!(
-        Track::CopyToHost.spans(&trace.processes()[0]).first(),
-        Some(&(500..800))
-    );
-    assert_eq!(trace.end_ps(), 800);
+    assert_eq!(trace.end_ps(), 500);
 }

@@ -12,6 +12,7 @@ mod replaying;
 mod simulating;
 mod sweeping;
 mod task_table;
+mod trace_opening;
 mod varying;
 
 pub use answer_checks::AnswerChecks;
@@ -25,4 +26,5 @@ pub use rendering::Rendering;
 pub use replaying::Replaying;
 pub use simulating::Simulating;
 pub use task_table::TaskTable;
+pub use trace_opening::TraceOpening;
 pub use varying::{Varied, Varying};

@@ -2,7 +2,7 @@
 
 use blockwave_formats::examples;
 use blockwave_sim::Scenario;
-use blockwave_sim::sweep::Knob;
+use blockwave_sim::sweep::{Axis, Knob};
 use blockwave_state::place::{Show, Tab};
 use blockwave_state::{Action, Bench, Command, Desk, Phase, Prepared};
 
@@ -76,11 +76,14 @@ fn outside_the_playground_tab_an_edit_is_a_trial() {
 #[test]
 fn the_sweep_and_the_kernel_outlast_edits_but_not_the_tab() {
     let mut browser = Browser::at("");
-    browser.act(Action::SweepKnob(Knob::Tasks));
+    browser.act(Action::SweepAxis(Axis::Knob(Knob::Tasks)));
     browser.act(Action::ChooseKernel(1));
     browser.edit([on_sms(3)]);
     let bench = &browser.state.scratch().bench;
-    assert_eq!((bench.swept_knob, bench.kernel), (Knob::Tasks, 1));
+    assert_eq!(
+        (bench.swept_axis, bench.kernel),
+        (Axis::Knob(Knob::Tasks), 1)
+    );
     browser.follow("#tab=hardware");
     assert_eq!(browser.state.scratch().bench, Bench::default());
 }

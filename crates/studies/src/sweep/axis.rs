@@ -27,7 +27,13 @@ pub enum Axis {
 
 impl Axis {
     pub fn all() -> impl Iterator<Item = Self> {
-        let further = [Self::GreenSms, Self::Mig, Self::Cluster, Self::Chunks, Self::Streams];
+        let further = [
+            Self::GreenSms,
+            Self::Mig,
+            Self::Cluster,
+            Self::Chunks,
+            Self::Streams,
+        ];
         Knob::ALL.into_iter().map(Self::Knob).chain(further)
     }
 
@@ -77,15 +83,22 @@ impl Axis {
     /// Why it can't take a value at all.
     pub(super) fn refusal(self, value: u64) -> Option<&'static str> {
         match self {
-            Self::Knob(Knob::MpsPercent) if !(1..=100).contains(&value) => Some("An MPS percentage is above 0 and at most 100."),
-            Self::Mig if mig(value).is_none() => Some("A MIG instance has the size 1, 2, 3, 4 or 7."),
+            Self::Knob(Knob::MpsPercent) if !(1..=100).contains(&value) => {
+                Some("An MPS percentage is above 0 and at most 100.")
+            }
+            Self::Mig if mig(value).is_none() => {
+                Some("A MIG instance has the size 1, 2, 3, 4 or 7.")
+            }
             _ => None,
         }
     }
 
     /// Where the scenario is on it. `None` where that is no single whole number.
     pub(super) fn value(self, scenario: &Scenario, gpu: &Gpu, kernel: usize) -> Option<u64> {
-        let (launch, process) = (&scenario.kernels[kernel], scenario.processes.get(process_of(scenario, kernel)));
+        let (launch, process) = (
+            &scenario.kernels[kernel],
+            scenario.processes.get(process_of(scenario, kernel)),
+        );
         let value = match self {
             Self::Knob(knob) => return knob.value(scenario, gpu, kernel),
             Self::GreenSms => process?.green_sms?,
@@ -98,7 +111,10 @@ impl Axis {
     }
 
     pub(super) fn applied(self, scenario: &Scenario, kernel: usize, value: u64) -> Scenario {
-        let (narrow, process) = (u32::try_from(value).unwrap_or(u32::MAX), process_of(scenario, kernel));
+        let (narrow, process) = (
+            u32::try_from(value).unwrap_or(u32::MAX),
+            process_of(scenario, kernel),
+        );
         let mut changed = scenario.clone();
         match self {
             Self::Knob(knob) => return knob.applied(scenario, kernel, value),
@@ -117,8 +133,12 @@ impl Axis {
                 changed.edit_process(process, |it| it.mig = mig(value));
             }
             Self::Cluster => set_cluster(&mut changed.kernels[kernel], narrow),
-            Self::Chunks => changed.kernels[kernel].host.get_or_insert_default().chunks = Some(narrow),
-            Self::Streams => changed.kernels[kernel].host.get_or_insert_default().streams = Some(narrow),
+            Self::Chunks => {
+                changed.kernels[kernel].host.get_or_insert_default().chunks = Some(narrow)
+            }
+            Self::Streams => {
+                changed.kernels[kernel].host.get_or_insert_default().streams = Some(narrow)
+            }
         }
         changed
     }
@@ -129,11 +149,17 @@ impl Axis {
             Self::Knob(knob) => return knob.values(scenario, gpu, kernel),
             Self::GreenSms => {
                 let step = green_sizes(gpu).map_or(1, |sizes| sizes.step);
-                steps(gpu.sm_count.div_ceil(32).next_multiple_of(step).into(), gpu.sm_count.into()).collect()
+                steps(
+                    gpu.sm_count.div_ceil(32).next_multiple_of(step).into(),
+                    gpu.sm_count.into(),
+                )
+                .collect()
             }
             Self::Mig => Mig::ALL.map(|mig| mig.slices().into()).into(),
             Self::Cluster => steps(1, LARGEST.into()).collect(),
-            Self::Chunks => doublings(1, USUAL_CHUNKS.min(MOST_CHUNKS.into())).chain([3, 6, 12, 24]).collect(),
+            Self::Chunks => doublings(1, USUAL_CHUNKS.min(MOST_CHUNKS.into()))
+                .chain([3, 6, 12, 24])
+                .collect(),
             Self::Streams => steps(1, MOST_STREAMS).collect(),
         };
         values.extend(self.value(scenario, gpu, kernel));
@@ -142,5 +168,7 @@ impl Axis {
 }
 
 fn mig(slices: u64) -> Option<Mig> {
-    Mig::ALL.into_iter().find(|mig| u64::from(mig.slices()) == slices)
+    Mig::ALL
+        .into_iter()
+        .find(|mig| u64::from(mig.slices()) == slices)
 }

@@ -141,7 +141,9 @@ impl Knob {
                     * sms;
                 let cluster = scenario.kernels[kernel].cluster.unwrap_or(1).max(1).into();
                 let counts = block_counts(wave.into(), own.unwrap_or(1)).into_iter();
-                counts.filter_map(|blocks| blocks.checked_next_multiple_of(cluster)).collect()
+                counts
+                    .filter_map(|blocks| blocks.checked_next_multiple_of(cluster))
+                    .collect()
             }
             Self::Sms => {
                 let most = (2 * Design::of(gpu).stock_sm_count)
@@ -196,7 +198,9 @@ fn allowed_sms(scenario: &Scenario, gpu: &Gpu, kernel: usize) -> u32 {
     let process = scenario.processes.get(process_of(scenario, kernel));
     let green = process.and_then(|it| green_sm_count(gpu, it.green_sms?).ok());
     let mig = process.and_then(|it| mig_sm_count(gpu, it.mig?).ok());
-    green.or(mig).unwrap_or_else(|| gpu.mps_sm_count(mps_percent(scenario, kernel)))
+    green
+        .or(mig)
+        .unwrap_or_else(|| gpu.mps_sm_count(mps_percent(scenario, kernel)))
 }
 
 fn mps_percent(scenario: &Scenario, kernel: usize) -> f64 {

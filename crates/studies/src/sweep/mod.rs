@@ -67,19 +67,33 @@ impl Sweep {
         Self::along(scenario, kernel, Axis::Knob(knob), None)
     }
 
-    pub fn over(scenario: &Scenario, kernel: usize, knob: Knob, values: &[u64]) -> Result<Self, ScenarioError> {
+    pub fn over(
+        scenario: &Scenario,
+        kernel: usize,
+        knob: Knob,
+        values: &[u64],
+    ) -> Result<Self, ScenarioError> {
         Self::along(scenario, kernel, Axis::Knob(knob), Some(values))
     }
 
     /// Without `values`, over the usual ones.
-    pub fn along(scenario: &Scenario, kernel: usize, axis: Axis, values: Option<&[u64]>) -> Result<Self, ScenarioError> {
+    pub fn along(
+        scenario: &Scenario,
+        kernel: usize,
+        axis: Axis,
+        values: Option<&[u64]>,
+    ) -> Result<Self, ScenarioError> {
         if kernel >= scenario.kernels.len() {
             return Err(ScenarioError::new(
                 "kernels",
                 format!("There is no kernel {kernel} to sweep."),
             ));
         }
-        if let Some(why) = values.into_iter().flatten().find_map(|&value| axis.refusal(value)) {
+        if let Some(why) = values
+            .into_iter()
+            .flatten()
+            .find_map(|&value| axis.refusal(value))
+        {
             return Err(ScenarioError::new("values", why));
         }
         let mut sweep = Self {
@@ -91,7 +105,10 @@ impl Sweep {
             alone: (axis == Axis::Knob(Knob::Tasks)).then(|| Point::new(1, tasks::alone(scenario))),
             running: None,
         };
-        sweep.lay_out(values.map_or_else(|| axis.values(scenario, &sweep.gpu, kernel), <[u64]>::to_vec));
+        sweep.lay_out(values.map_or_else(
+            || axis.values(scenario, &sweep.gpu, kernel),
+            <[u64]>::to_vec,
+        ));
         Ok(sweep)
     }
 

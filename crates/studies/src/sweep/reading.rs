@@ -64,7 +64,8 @@ impl Sweep {
     pub fn plateau(&self) -> Vec<RangeInclusive<usize>> {
         let time_ps = |point: &Point| Some(point.figures()?.total_ps as f64);
         let best_ps = self.points.iter().filter_map(time_ps).reduce(f64::min);
-        let Some(best_ps) = best_ps.filter(|_| self.knob() == Knob::Threads && self.is_done()) else {
+        let Some(best_ps) = best_ps.filter(|_| self.knob() == Knob::Threads && self.is_done())
+        else {
             return Vec::new();
         };
         let mut runs: Vec<RangeInclusive<usize>> = Vec::new();
@@ -173,8 +174,12 @@ impl Sweep {
     fn caveat(&self) -> Option<String> {
         let is_timed = self.scenario.kernels[self.kernel].work.is_none();
         let caveat = match self.knob() {
-            _ if self.axis == Axis::Cluster => "This shows only what clusters cost in room. A real kernel may gain more, by sharing memory within a cluster.",
-            _ if self.axis == Axis::Chunks => "Chunks gain only in several streams and with pinned memory. Each one costs more calls, and has a tail of its own.",
+            _ if self.axis == Axis::Cluster => {
+                "This shows only what clusters cost in room. A real kernel may gain more, by sharing memory within a cluster."
+            }
+            _ if self.axis == Axis::Chunks => {
+                "Chunks gain only in several streams and with pinned memory. Each one costs more calls, and has a tail of its own."
+            }
             _ if self.axis != Axis::Knob(self.knob()) => return None,
             Knob::MpsPercent if !self.gpu.has_mps_percent() => "This GPU has no MPS percentages.",
             Knob::Threads | Knob::Registers | Knob::SharedBytes if is_timed => {

@@ -175,8 +175,12 @@ pub(super) fn home_name(trace: &Trace, size: u32) -> &'static str {
 /// What a launch waits for before it gets to the GPU's queue.
 fn host_clause(trace: &Trace, kernel: usize) -> Option<String> {
     let schedule = Reasons(trace).schedule()?;
-    let is_launch = |kind: &Kind| matches!(kind, Kind::Kernel { launch, .. } if *launch == Some(kernel));
-    let task = schedule.tasks.iter().position(|task| is_launch(&task.kind))?;
+    let is_launch =
+        |kind: &Kind| matches!(kind, Kind::Kernel { launch, .. } if *launch == Some(kernel));
+    let task = schedule
+        .tasks
+        .iter()
+        .position(|task| is_launch(&task.kind))?;
     match schedule.tasks[task].cause {
         blockwave_host::Cause::Call => Some("a launch takes a moment to reach the GPU".to_owned()),
         blockwave_host::Cause::Room(_) => Some("it was not yet its turn in its stream".to_owned()),

@@ -7,8 +7,8 @@ use blockwave_gpu::{Basis, Scheduler, Sharing};
 use blockwave_scenario::Way;
 use blockwave_trace::{ItemOrder, Reasons, Trace};
 
-use super::{division, kernel_subject};
 use super::released::released_together;
+use super::{division, kernel_subject};
 
 /// Features that this GPU lacks and what was done instead, and other things not to overlook. Empty
 /// for a plain run.
@@ -45,7 +45,9 @@ pub fn overhead_notes(trace: &Trace) -> Vec<String> {
             None => by_basis.push((basis, vec![charge])),
         }
     }
-    let host = Reasons(trace).schedule().map(|_| crate::schedule::costs(trace.gpu()));
+    let host = Reasons(trace)
+        .schedule()
+        .map(|_| crate::schedule::costs(trace.gpu()));
     if by_basis.is_empty() && !trace.is_recorded() && host.is_none() {
         return vec!["This run has no overheads, so you can check its times by hand.".to_owned()];
     }

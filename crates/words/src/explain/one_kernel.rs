@@ -58,7 +58,10 @@ pub(super) fn one_kernel(trace: &Trace, kernel: &KernelRun) -> Worked {
             }
             let need = agree(blocks, "needs", "need");
             (holds.text(format!(", so {all} {need} ")))
-                .figure(plural(waves, "wave"), waves_working(blocks, wave, kernel.waves))
+                .figure(
+                    plural(waves, "wave"),
+                    waves_working(blocks, wave, kernel.waves),
+                )
                 .text(format!(" and {take} "))
         }
         _ => holds.text(format!(

@@ -138,7 +138,9 @@ pub(super) fn layout_rule(trace: &Trace, run: &BlockRun) -> Option<Sentence> {
         Reasons(trace).claimed_gpcs(process),
     ) {
         (Rule::Unknown | Rule::Dealt, _) => return None,
-        (Rule::Cluster, _) => "The blocks of a cluster always stay within one (measured).".to_owned(),
+        (Rule::Cluster, _) => {
+            "The blocks of a cluster always stay within one (measured).".to_owned()
+        }
         (_, Some(most_gpcs)) => format!(
             "This MPS client claims SMs in pairs as its blocks land. It may claim up to {} in at most {}, \
              so it can't use free SMs elsewhere (measured).",

@@ -26,7 +26,10 @@ pub fn worked_summary(trace: &Trace) -> Worked {
         (Some(deadlock), _) => deadlocked(trace, deadlock),
         _ if let Some(schedule) = Reasons(trace).schedule() => {
             let lead = match kernels.len() > trace.scenario().kernels.len() {
-                true => format!("In {} chunks, the whole job takes ", count(kernels.len() as u64)),
+                true => format!(
+                    "In {} chunks, the whole job takes ",
+                    count(kernels.len() as u64)
+                ),
                 false => "The whole job takes ".to_owned(),
             };
             with_total(trace, lead).text(format!(". {}", crate::schedule::shares(schedule)))
@@ -128,8 +131,12 @@ fn overlap_ps(kernels: &[KernelRun]) -> Ps {
 fn several_processes(trace: &Trace, processes: u64) -> Worked {
     let way = Way::of(trace.scenario());
     let lead = match trace.sharing() {
-        _ if way == Way::Green => format!("{processes} processes have SMs reserved through green contexts, and finish in "),
-        _ if way == Way::Mig => format!("{processes} processes each have a MIG instance of their own, and finish in "),
+        _ if way == Way::Green => format!(
+            "{processes} processes have SMs reserved through green contexts, and finish in "
+        ),
+        _ if way == Way::Mig => {
+            format!("{processes} processes each have a MIG instance of their own, and finish in ")
+        }
         Sharing::Mps => {
             format!("{processes} processes share the GPU's SMs through MPS, and finish in ")
         }

@@ -20,6 +20,8 @@ pub(super) struct Run<'a> {
     findings: Vec<Mistake<'a>>,
     notes: &'a [String],
     files_written: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timeline: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -79,7 +81,7 @@ struct Mistake<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn of(report: &'a Report) -> Self {
+    pub fn of(report: &'a Report, with_timeline: bool) -> Self {
         Self {
             outcome: report.outcome.id(),
             exit_code: report.exit_code,
@@ -94,6 +96,7 @@ impl<'a> Run<'a> {
             kernels: report.launches.iter().map(kernel).collect(),
             findings: report.findings.iter().map(mistake).collect(),
             notes: &report.notes,
+            timeline: with_timeline.then(|| crate::schedule::to_json(&report.schedule)),
             files_written: report.files_written.iter().map(|it| &*it.name).collect(),
         }
     }

@@ -49,6 +49,9 @@ pub(crate) struct Args {
     /// Print the program's output and the report as one JSON object
     #[arg(long)]
     json: bool,
+    /// Add the host's calls, the copies and the kernels, with what each waited for
+    #[arg(long)]
+    timeline: bool,
     /// The program's own arguments
     #[arg(last = true)]
     arguments: Vec<String>,
@@ -87,8 +90,14 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
         save(&report, folder)?;
     }
     match args.json {
-        true => out.json(&json::Run::of(&report))?,
+        true => out.json(&json::Run::of(&report, args.timeline))?,
         false => output::aside(text::report(&report, &gpu, args.save_files.is_some())),
+    }
+    if args.timeline && !args.json && !report.schedule.tasks.is_empty() {
+        output::aside(format_args!(
+            "\n{}",
+            crate::schedule::in_words(&report.schedule)
+        ));
     }
     Ok(())
 }

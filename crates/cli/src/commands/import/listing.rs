@@ -2,13 +2,21 @@
 
 use std::io::{self, Write};
 
-use blockwave_formats::paste::{Details, Device, Field, PastedKernel, Reading, Setup};
+use blockwave_formats::paste::{Details, Device, Field, PastedKernel, Profile, Reading, Setup};
 use blockwave_sim::gpu::Capability;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::output::Output;
+use crate::output::{Each, Output};
 
-pub(super) fn to_json(reading: &Reading, gpu: Option<Capability>) -> Value {
+pub(super) fn to_json(reading: &Reading, gpu: Option<Capability>) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Listing<'a, K> {
+        devices: Vec<Value>,
+        kernels: K,
+        loose_profile: &'a Option<Profile>,
+        notes: &'a [String],
+    }
     let paste = &reading.paste;
     let device = |(position, device): (usize, &Device)| {
         let speed = reading.speeds[position];
@@ -29,7 +37,7 @@ pub(super) fn to_json(reading: &Reading, gpu: Option<Capability>) -> Value {
             "shared_bytes_per_block": device.shared_bytes_per_block,
         })
     };
-    let kernel = |(kernel, details): (&PastedKernel, &Details)| {
+    let kernel = move |(kernel, details): (&PastedKernel, &Details)| {
         json!({
             "tool": details.source,
             "name": kernel.name,
@@ -50,12 +58,12 @@ pub(super) fn to_json(reading: &Reading, gpu: Option<Capability>) -> Value {
             "profile": kernel.profile,
         })
     };
-    json!({
-        "devices": paste.devices.iter().enumerate().map(device).collect::<Vec<_>>(),
-        "kernels": paste.kernels.iter().zip(&reading.details).map(kernel).collect::<Vec<_>>(),
-        "loose_profile": paste.loose_profile,
-        "notes": paste.notes,
-    })
+    Listing {
+        devices: paste.devices.iter().enumerate().map(device).collect(),
+        kernels: Each(paste.kernels.iter().zip(&reading.details).map(kernel)),
+        loose_profile: &paste.loose_profile,
+        notes: &paste.notes,
+    }
 }
 
 pub(super) fn print(

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use blockwave_formats::paste::{Field, Paste, Reading, Setup};
-use blockwave_formats::scenario_file;
+use blockwave_formats::{FormatError, profiled, scenario_file};
 use blockwave_sim::gpu::{Capability, Gpu};
 
 use crate::arguments::GpuChoice;
@@ -51,7 +51,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
     let mut reading = Reading::default();
     for path in &args.files {
-        reading.append(input::read(path, Reading::of)?);
+        let bytes = input::large_bytes(path)?;
+        reading.append(read(bytes).map_err(|error| input::unusable(path, error))?);
     }
     let setups = setups(args, &reading)?;
     let (setup, paste) = (&setups[0], &reading.paste);
@@ -82,6 +83,15 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
         scenario.kernels.extend(other.kernels);
     }
     Ok(write!(out, "{}", scenario_file::to_toml(&scenario))?)
+}
+
+fn read(bytes: Vec<u8>) -> Result<Reading, FormatError> {
+    if !profiled::needs_own_reader(&bytes) {
+        return Reading::of(&bytes);
+    }
+    let mut reading = Reading::default();
+    reading.add_traced(profiled::Reader::new(bytes)?.finish()?);
+    Ok(reading)
 }
 
 /// One for each of the scenario's kernels, and at least one.

@@ -2,9 +2,11 @@
 
 use blockwave_formats::export::microseconds;
 use blockwave_sim::launch::LaunchError;
-use blockwave_sim::scenario::{Dim, Scheduler, Sharing};
+use blockwave_sim::scenario::{Dim, Scheduler};
 use blockwave_sim::tasks::TaskRow;
 use blockwave_sim::{BlockId, Trace, explain};
+use blockwave_studies::ways::{Row, way_of};
+use blockwave_trace::Reasons;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -15,7 +17,7 @@ pub(super) struct Run<'a> {
     outcome: &'static str,
     total_us: Option<f64>,
     scheduler: Scheduler,
-    sharing: Sharing,
+    sharing: &'static str,
     processes: Vec<Value>,
     kernels: Vec<Kernel<'a>>,
     notes: Vec<String>,
@@ -25,6 +27,12 @@ pub(super) struct Run<'a> {
     figures: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tasks: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ways: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elapsed_us: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timeline: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -50,7 +58,7 @@ struct BlockRuns<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(trace: &'a Trace, task_rows: &[TaskRow], args: &Args) -> Self {
+    pub fn new(trace: &'a Trace, task_rows: &[TaskRow], ways: &[Row], args: &Args) -> Self {
         let processes = trace.processes().iter().map(|process| {
             json!({
                 "name": process.name,
@@ -91,13 +99,18 @@ impl<'a> Run<'a> {
             },
             total_us: deadlock.is_none().then(|| microseconds(trace.total_ps())),
             scheduler: trace.scheduler(),
-            sharing: trace.sharing(),
+            sharing: way_of(trace).id(),
             processes: processes.collect(),
             kernels: kernels.collect(),
             notes: explain::notes(trace),
             deadlock,
             figures: args.figures.then(|| figures(trace)),
             tasks: task_rows.iter().map(task_row).collect(),
+            ways: ways.iter().map(way).collect(),
+            elapsed_us: Reasons(trace)
+                .schedule()
+                .map(|_| microseconds(trace.elapsed_ps())),
+            timeline: Reasons(trace).schedule().map(crate::schedule::to_json),
         }
     }
 }
@@ -150,5 +163,18 @@ fn task_row(row: &TaskRow) -> Value {
         "serial_us": microseconds(row.serial_ps),
         "throughput": row.throughput,
         "shares": row.shares,
+    })
+}
+
+fn way(row: &Row) -> Value {
+    let finish = row.result.as_ref().ok();
+    let process =
+        |&(sm_count, end_ps)| json!({"sm_count": sm_count, "end_us": microseconds(end_ps)});
+    json!({
+        "sharing": row.way.id(),
+        "processes": finish.map(|it| it.processes.iter().map(process).collect::<Vec<_>>()),
+        "total_us": finish.map(|it| microseconds(it.total_ps)),
+        "throughput": finish.and_then(|it| it.throughput),
+        "error": row.result.as_ref().err(),
     })
 }

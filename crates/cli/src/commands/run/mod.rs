@@ -9,6 +9,7 @@ use blockwave_sim::launch::LaunchError;
 use blockwave_sim::limits::MAX_STORED_BLOCKS;
 use blockwave_sim::text::count;
 use blockwave_sim::{BlockId, SimError, Trace, simulate, tasks};
+use blockwave_studies::ways::FourWays;
 
 use crate::arguments;
 use crate::failure::Failure;
@@ -31,14 +32,17 @@ pub(crate) struct Args {
     /// Compare 1 to N copies of the first process with running them one after another
     #[arg(long, value_name = "N", value_parser = arguments::count)]
     tasks: Option<u32>,
+    /// Also run the processes under time-slicing, MPS, green contexts and MIG
+    #[arg(long)]
+    ways: bool,
     /// Tell why one block waited, where it ran and when: 40, or KERNEL:40
     #[arg(long, value_name = "BLOCK", conflicts_with = "json")]
     why: Option<String>,
     /// Print only a CSV with a row for each block
-    #[arg(long, conflicts_with_all = ["json", "tasks", "why"])]
+    #[arg(long, conflicts_with_all = ["json", "tasks", "ways", "why"])]
     csv: bool,
     /// Print only a trace that Perfetto opens
-    #[arg(long, conflicts_with_all = ["json", "tasks", "why", "csv"])]
+    #[arg(long, conflicts_with_all = ["json", "tasks", "ways", "why", "csv"])]
     perfetto: bool,
 }
 
@@ -64,8 +68,12 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
     if args.blocks {
         check_listable(&trace)?;
     }
+    let mut ways = FourWays::new(&input.scenario);
+    while args.ways && !ways.is_done() {
+        ways.advance(u64::MAX);
+    }
     if args.json {
-        let run = json::Run::new(&trace, &task_rows, args);
+        let run = json::Run::new(&trace, &task_rows, ways.rows(), args);
         return Ok(match args.blocks {
             true => out.compact_json(&run),
             false => out.json(&run),
@@ -78,6 +86,9 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<(), Failure> {
         .transpose()?;
     report::run(&trace, out)?;
     report::tasks(&task_rows, out)?;
+    if args.ways {
+        report::ways(&trace, &ways, out)?;
+    }
     if let Some(id) = asked_about {
         report::block_story(&trace, id, out)?;
     }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use blockwave_scenario::Way;
 use blockwave_sim::launch::LaunchError;
-use blockwave_sim::scenario::Sharing;
 use blockwave_sim::tasks::TaskRow;
 use blockwave_sim::text::{count, decimal, duration, percent, plural};
 use blockwave_sim::work;
 use blockwave_sim::{BlockId, KernelRun, Trace, explain};
+use blockwave_studies::ways::{FourWays, way_of};
+use blockwave_trace::Reasons;
 
 use crate::output::Output;
 
@@ -35,6 +37,9 @@ pub(super) fn run(trace: &Trace, out: &mut Output) -> io::Result<()> {
             "\n… and {} more; --json lists them all.",
             count(left as u64)
         )?;
+    }
+    if let Some(schedule) = Reasons(trace).schedule() {
+        writeln!(out, "\n{}", crate::schedule::in_words(schedule))?;
     }
     processes(trace, out)?;
     writeln!(
@@ -75,6 +80,30 @@ pub(super) fn tasks(rows: &[TaskRow], out: &mut Output) -> io::Result<()> {
     out.table(&table)
 }
 
+pub(super) fn ways(trace: &Trace, ways: &FourWays, out: &mut Output) -> io::Result<()> {
+    let names = trace
+        .processes()
+        .iter()
+        .map(|process| process.name.as_str());
+    let names: Vec<&str> = names.chain(["all", "throughput"]).collect();
+    let rows = ways.rows().iter().map(|row| {
+        let cells = row.result.as_ref().map(|finish| {
+            let cells = names.iter().zip(finish.cells());
+            cells
+                .map(|(name, cell)| format!("{name}: {cell}"))
+                .collect::<Vec<_>>()
+                .join(", ")
+        });
+        [
+            row.way.label().to_owned(),
+            cells.unwrap_or_else(String::clone),
+        ]
+    });
+    writeln!(out)?;
+    out.table(&rows.collect::<Vec<_>>())?;
+    writeln!(out, "{}", ways.explanation())
+}
+
 pub(super) fn block_story(trace: &Trace, id: BlockId, out: &mut Output) -> io::Result<()> {
     writeln!(out)?;
     let story = explain::block_story(trace, id);
@@ -110,10 +139,12 @@ pub(super) fn launch_error(error: &LaunchError) -> String {
 fn machine(trace: &Trace) -> String {
     let gpu = trace.gpu();
     let scheduler = trace.scheduler().label();
-    let sharing = match trace.sharing() {
-        Sharing::Mps => ", MPS",
-        Sharing::TimeSlice if trace.processes().len() > 1 => ", time-sliced",
-        Sharing::TimeSlice => "",
+    let sharing = match way_of(trace) {
+        Way::Mps => ", MPS",
+        Way::Green => ", green contexts",
+        Way::Mig => ", MIG",
+        Way::TimeSlice if trace.processes().len() > 1 => ", time-sliced",
+        Way::TimeSlice => "",
     };
     let sms = plural(gpu.sm_count, "SM");
     format!("{}: {sms}. {scheduler} scheduler{sharing}.", gpu.name)
@@ -165,7 +196,9 @@ fn kernel_rows(trace: &Trace, index: usize, kernel: &KernelRun) -> Vec<[String; 
 }
 
 fn processes(trace: &Trace, out: &mut Output) -> io::Result<()> {
-    if matches!(trace.processes(), [only] if only.mps_percent.is_none()) {
+    if matches!(trace.processes(), [only] if only.mps_percent.is_none())
+        && Reasons(trace).partition(0).is_none()
+    {
         return Ok(());
     }
     let heading = ["Process", "Sees", "Share of the GPU", ""];
@@ -183,6 +216,9 @@ fn processes(trace: &Trace, out: &mut Output) -> io::Result<()> {
                     .count();
                 let remark = match process.mps_percent {
                     Some(percent) => trace.gpu().mps_working(percent),
+                    None if let Some(partition) = Reasons(trace).partition(index) => {
+                        partition.working(trace.gpu(), process.sm_count)
+                    }
                     None if turns > 0 => plural(turns as u64, "turn"),
                     None => String::new(),
                 };

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use blockwave_sim::scenario::Dim;
 
 use super::reading::Streams;
-use super::traces::tables::microseconds_in;
 use super::{Details, Device, PastedKernel, Profile, Reading, Speed, Tool, text};
+use crate::profiled::tables::microseconds_in;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Metric {

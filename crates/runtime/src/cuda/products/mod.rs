@@ -78,7 +78,11 @@ pub fn start(process: &mut Process, call: &Call) -> Status {
     if product.tiles() == 0 || process.cuda.errors.has_fault() {
         return Ok(());
     }
-    let task = tasks::add(process, blockwave_host::Kind::kernel("cuBLAS", None, 1.0), stream);
+    let task = tasks::add(
+        process,
+        blockwave_host::Kind::kernel("cuBLAS", None, 1.0),
+        stream,
+    );
     let time_ps = product.time(process);
     process.cuda.timeline.set_time(task, time_ps);
     if !product
