@@ -25,6 +25,7 @@ class GreenContexts {
     check(cudaFree(nullptr), "opening the GPU");
     check(cuCtxGetDevice(&device_), "finding the GPU");
     check(cuDeviceGetDevResource(device_, &rest_, CU_DEV_RESOURCE_TYPE_SM), "counting the SMs");
+    whole_ = rest_;
     for (const blockwave::Process& process : scenario.processes) {
       by_process_.push_back(process.green_sms > 0 ? reserve(process.green_sms) : nullptr);
     }
@@ -54,11 +55,18 @@ class GreenContexts {
     if (!opened_.empty()) {
       check(cuGreenCtxGetDevResource(open(rest_), &rest_, CU_DEV_RESOURCE_TYPE_SM), doing);
     }
-    CUdevResource all = rest_, taken{};
+    // The driver rounds later splits less, so each request is first rounded as a lone one would be.
+    CUdevResource unused{};
+    const unsigned rounded = split(whole_, sms, unused, doing).sm.smCount;
+    return open(split(rest_, rounded, rest_, doing));
+  }
+
+  static CUdevResource split(CUdevResource all, unsigned sms, CUdevResource& rest, const std::string& doing) {
+    CUdevResource taken{};
     unsigned groups = 1;
-    check(cuDevSmResourceSplitByCount(&taken, &groups, &all, &rest_, 0, sms), doing);
+    check(cuDevSmResourceSplitByCount(&taken, &groups, &all, &rest, 0, sms), doing);
     if (groups == 0) throw std::runtime_error(doing + ": too few SMs are left");
-    return open(taken);
+    return taken;
   }
 
   CUgreenCtx open(CUdevResource sms) {
@@ -72,6 +80,6 @@ class GreenContexts {
   }
 
   CUdevice device_ = 0;
-  CUdevResource rest_{};
+  CUdevResource whole_{}, rest_{};
   std::vector<CUgreenCtx> by_process_, opened_;
 };

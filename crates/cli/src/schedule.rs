@@ -52,7 +52,7 @@ pub(crate) fn in_words(schedule: &Schedule) -> String {
     let path = schedule.critical_path();
     let line = |(id, task): (usize, &Task)| {
         format!(
-            "  {} {} to {}, stream {}: {}. It waited because {}.\n",
+            "  {} {} to {}, stream {}: {}.{}\n",
             if path.contains(&Item::Task(id)) {
                 '*'
             } else {
@@ -62,7 +62,7 @@ pub(crate) fn in_words(schedule: &Schedule) -> String {
             duration(task.span.end),
             task.stream,
             label(schedule, Item::Task(id)),
-            wait_clause(schedule, id).unwrap_or("of later work".to_owned())
+            wait_clause(schedule, id).map_or(String::new(), |why| format!(" It waited because {why}."))
         )
     };
     let mut text: String = work(schedule).take(MOST_ROWS).map(line).collect();

@@ -1,4 +1,5 @@
-//! Where thread block clusters fit. Each block of a cluster takes another SM of one GPC.
+//! Where thread block clusters fit. Each block of a cluster takes another SM of one GPC, in whole TPCs as far as
+//! that can be.
 
 use crate::device::Gpu;
 use crate::floorplan::{ASSUMED_GPC_SMS, Floorplan};
@@ -24,7 +25,11 @@ pub fn homes(gpu: &Gpu, allowed: &[bool], size: u32) -> Vec<Vec<usize>> {
             homes[home].push(sm);
         }
     }
-    homes.retain(|sms| sms.len() >= size as usize);
+    let (size, tpc) = (size as usize, gpu.sms_per_tpc as usize);
+    homes.retain(|sms| {
+        let whole_tpcs = sms.chunk_by(|a, b| a / tpc == b / tpc).filter(|it| it.len() == tpc);
+        sms.len() >= size && whole_tpcs.count() >= size / tpc
+    });
     homes
 }
 

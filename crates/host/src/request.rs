@@ -26,6 +26,8 @@ pub struct Request {
     pub is_in_line: bool,
     /// Whether the GPU has it ready in a graph, which shortens the gap before it.
     pub is_in_graph: bool,
+    /// How much of the gap before a kernel is counted in its own time, as profilers count it.
+    pub lead_ps: Ps,
 }
 
 impl Request {
@@ -39,6 +41,7 @@ impl Request {
             follows: Vec::new(),
             is_in_line: true,
             is_in_graph: false,
+            lead_ps: 0,
         }
     }
 }

@@ -155,9 +155,9 @@ impl Timeline {
             gap_ps: match request.is_in_graph {
                 _ if kind.is_marker() => 0,
                 true => bus.graph_gap_ps,
-                false => overheads.kernel_gap_ps,
+                false => overheads.kernel_gap_ps.saturating_sub(request.lead_ps),
             },
-            ready_ps: now_ps.saturating_add(delay_ps),
+            ready_ps: now_ps.saturating_add(delay_ps.saturating_sub(request.lead_ps)),
             cause: Cause::Call,
             start_ps: None,
             was_slowed: false,

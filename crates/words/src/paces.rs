@@ -3,6 +3,7 @@
 use blockwave_base::Ps;
 use blockwave_gpu::partitions::Partition;
 use blockwave_model::{Analysis, BlockCost, Demand, Model, Resident, WarpTime};
+use blockwave_scenario::Way;
 use blockwave_trace::{Activity, Reasons, Trace};
 
 fn model_of(trace: &Trace, process: usize) -> Model {
@@ -24,7 +25,8 @@ pub fn analyse(trace: &Trace, kernel: usize) -> Option<Analysis> {
         .kernels()
         .iter()
         .enumerate()
-        .filter(|(other, _)| *other != kernel);
+        .filter(|(other, _)| *other != kernel)
+        .filter(|(_, other)| other.process == run.process || Way::of(trace.scenario()) != Way::Mig);
     if is_chunk || Reasons(trace).cluster(kernel).is_some() {
         analysis.sentence = analysis
             .sentence

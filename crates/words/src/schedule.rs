@@ -155,6 +155,9 @@ fn blocker(schedule: &Schedule, mut task: TaskId) -> (TaskId, bool) {
 /// What a task waited for last, as half a sentence.
 pub fn wait_clause(schedule: &Schedule, id: TaskId) -> Option<String> {
     let task = &schedule.tasks[id];
+    if task.span.start == 0 {
+        return None;
+    }
     let Some((other, is_by_event)) = task.cause.task().map(|other| blocker(schedule, other)) else {
         return (task.cause == Cause::Call).then(|| asking_clause(schedule, task));
     };
@@ -262,23 +265,20 @@ pub fn critical_path(schedule: &Schedule, path: &[Item]) -> String {
         Item::Task(task) => Some(&schedule.tasks[*task]),
         Item::Call(_) => None,
     });
-    let part = |is_such: fn(&Kind) -> bool, noun: &str| {
+    let part = |is_such: fn(&Kind) -> bool, [one, several]: [&str; 2]| {
         let such = tasks.clone().filter(|task| is_such(&task.kind));
-        let time_ps: Ps = such
-            .clone()
-            .map(|task| task.span.end - task.span.start)
-            .sum();
-        let share = time_ps as f64 / (whole.end - whole.start).max(1) as f64;
-        let number = match (such.count() as u64, noun) {
-            (number @ (0 | 2..), "copy") => format!("{} copies", count(number)),
-            (number, _) => plural(number, noun),
-        };
-        format!("{number} ({} of the time)", percent(share.min(1.0)))
+        let time_ps: Ps = such.clone().map(|task| task.span.end - task.span.start).sum();
+        let share = percent((time_ps as f64 / (whole.end - whole.start).max(1) as f64).min(1.0));
+        match such.count() as u64 {
+            0 => format!("no {one}"),
+            1 => format!("1 {one} ({share} of the time)"),
+            number => format!("{} {several} ({share} of the time)", count(number)),
+        }
     };
     format!(
-        "The critical path is the chain of waits that decides when the last work ends. Here it has {} and {}. Making other work faster gains nothing.",
-        part(|kind| matches!(kind, Kind::Copy { .. }), "copy"),
-        part(|kind| matches!(kind, Kind::Kernel { .. }), "kernel")
+        "The critical path is the chain of waits that decides when the last work ends. Here it has {} and {}. Faster work elsewhere gains little or nothing.",
+        part(|kind| matches!(kind, Kind::Copy { .. }), ["copy", "copies"]),
+        part(|kind| matches!(kind, Kind::Kernel { .. }), ["kernel", "kernels"])
     )
 }
 

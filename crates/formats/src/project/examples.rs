@@ -49,6 +49,7 @@ pub const GROUPS: [(&str, &[Example]); 4] = [
             "static_shares" "A fixed share for each SM",
             "wait_for_last" "Waiting for the last block",
             "overlap" "Copies and kernels in streams",
+            "graph" "Many launches, and a graph",
         },
     ),
     (

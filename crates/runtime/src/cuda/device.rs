@@ -3,6 +3,7 @@
 use blockwave_base::{Ps, ScenarioError};
 use blockwave_gpu::design::Design;
 use blockwave_gpu::{Board, Gpu, GpuSpec, SHARED_BYTES_WITHOUT_OPT_IN, WARP_SIZE};
+use blockwave_model::Model;
 
 use super::errors::{Error, Status, result_pointer};
 use crate::native::{Answer, Call};
@@ -19,6 +20,8 @@ pub struct Device {
     pub mps_percent: Option<f64>,
     /// Those that the process may use.
     pub sm_count: u32,
+    /// The part of each kernel's time that is spent on starting it.
+    pub launch_lead_ps: Ps,
     limits: [u64; LIMITS.len()],
 }
 
@@ -32,6 +35,7 @@ impl Device {
         let mps_percent = mps_percent.filter(|&percent| percent < 100.0);
         Ok(Self {
             board: Board::of(&gpu),
+            launch_lead_ps: Model::new(&gpu).launch_overhead_ps(),
             sm_count: mps_percent.map_or(gpu.sm_count, |percent| gpu.mps_sm_count(percent)),
             spec,
             gpu,

@@ -161,7 +161,8 @@ fn clause(cause: Cause, trace: &Trace, kernel: usize, is_now: bool) -> String {
 fn cluster_clause(trace: &Trace, kernel: usize, has: &str) -> String {
     let size = Reasons(trace).cluster(kernel).unwrap_or(1);
     let home = home_name(trace, size);
-    format!("a cluster starts as a whole, and no {home} {has} room on {size} of its SMs")
+    let pairs = if size > trace.gpu().sms_per_tpc && trace.kernels()[kernel].occupancy.blocks_per_sm > 1 { ", in pairs" } else { "" };
+    format!("a cluster starts as a whole, and no {home} {has} room on {size} of its SMs{pairs}")
 }
 
 /// What holds a cluster of this size.
