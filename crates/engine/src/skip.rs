@@ -12,23 +12,26 @@ use crate::state::{Placer, State};
 use crate::steady::{Snapshot, is_same_block, work_left};
 
 /// A window, from a snapshot until now, that the run will go on repeating.
-pub(crate) struct Cycle {
-    then: Snapshot,
+pub(crate) struct Cycle<'a> {
+    then: &'a Snapshot,
 }
 
-impl Cycle {
-    pub fn new(then: Snapshot) -> Self {
+impl<'a> Cycle<'a> {
+    pub fn new(then: &'a Snapshot) -> Self {
         Self { then }
     }
 
-    /// Repeats the window as often as it fits before `before_ps` with nothing new happening.
-    pub fn skip(&self, plan: &Plan, state: &mut State, before_ps: Ps) {
+    /// How often the window fits before `before_ps` with nothing new happening.
+    pub fn repeats(&self, plan: &Plan, state: &State, before_ps: Ps) -> u64 {
+        (before_ps.saturating_sub(state.now_ps + 1) / (state.now_ps - self.then.at_ps))
+            .min(self.repeats_by_blocks(plan, state))
+            .min(self.repeats_by_bystanders(state, &work_left(state, false)))
+    }
+
+    pub fn skip(&self, plan: &Plan, state: &mut State, repeats: u64) {
         let (from_ps, now_ps) = (self.then.at_ps, state.now_ps);
         let period_ps = now_ps - from_ps;
         let work_now = work_left(state, false);
-        let repeats = (before_ps.saturating_sub(now_ps + 1) / period_ps)
-            .min(self.repeats_by_blocks(plan, state))
-            .min(self.repeats_by_bystanders(state, &work_now));
         if repeats < 2 {
             return;
         }

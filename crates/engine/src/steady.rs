@@ -26,6 +26,7 @@ const WAVES_WORTH_WATCHING: u64 = 5;
 
 /// How many blocks several clients are given to repeat exactly, if they have too many to simulate.
 const PATIENCE_FOR_AN_EXACT_REPEAT: u64 = 200_000;
+const BLOCKS_WORTH_SKIPPING: u64 = 100_000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watch {
@@ -117,8 +118,18 @@ impl Watch {
         !self.logs.is_empty() && (self.anchor_refilled || chip.stored >= self.renew_at)
     }
 
-    /// The snapshot, if the run will go on repeating the window since it.
-    pub fn look(&mut self, plan: &Plan, state: &State, budget: &mut Budget) -> Option<Snapshot> {
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        self.snapshot.as_ref()
+    }
+
+    /// One client's short repeats between another's blocks must not keep the watch from seeing those of both.
+    pub fn is_worth_skipping(&self, chip: &Chip, repeats: u64) -> bool {
+        let window = self.snapshot.as_ref().map_or(0, |then| chip.stored - then.stored);
+        self.loose_from.is_none() || repeats.saturating_mul(window) >= BLOCKS_WORTH_SKIPPING
+    }
+
+    /// Whether the run will go on repeating the window since the snapshot.
+    pub fn look(&mut self, plan: &Plan, state: &State, budget: &mut Budget) -> bool {
         let chip = &state.chip;
         budget.spend(1 + (chip.resident + chip.sms.len() as u64) / 8);
         let is_refilled = std::mem::take(&mut self.anchor_refilled);
@@ -129,10 +140,10 @@ impl Watch {
             if chip.stored >= self.renew_at {
                 self.renew(state, 2 * self.patience, budget);
             }
-            return None;
+            return false;
         };
         if then.loose_logs(plan, state).is_empty() {
-            return self.snapshot.take();
+            return true;
         }
         let (work, period) = (then.work_done(state), (state.now_ps - then.at_ps) as f64);
         let is_near =
@@ -145,14 +156,14 @@ impl Watch {
         });
         let window = chip.stored - then.stored;
         if is_settled && is_balanced {
-            return self.snapshot.take();
+            return true;
         } else if is_settled {
             self.renew_at = self.renew_at.max(chip.stored + window);
         } else if window >= self.patience / 2 {
             self.throughputs = work.iter().map(|work| work / period).collect();
             self.renew(state, 3 * window, budget);
         }
-        None
+        false
     }
 
     fn renew(&mut self, state: &State, patience: u64, budget: &mut Budget) {

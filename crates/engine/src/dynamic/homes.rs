@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use blockwave_gpu::clusters::homes;
+use blockwave_gpu::clusters::{grain, homes};
 
 use super::rooms::Rooms;
 use crate::plan::{KernelPlan, Plan};
@@ -13,6 +13,7 @@ use crate::plan::{KernelPlan, Plan};
 #[derive(Clone, Debug)]
 pub(crate) struct Homes {
     size: usize,
+    /// 1 where each SM is taken on its own.
     tpc_size: usize,
     homes: Vec<Home>,
     /// The positions of each rank's home, and of its TPC there.
@@ -35,12 +36,10 @@ impl Homes {
     /// `None` for a kernel without clusters.
     pub fn new(plan: &Plan, kernel: &KernelPlan, rank_by_sm: &[usize]) -> Option<Self> {
         let size = Some(kernel.cluster).filter(|&size| size > 1)?;
-        let tpc_size = match kernel.occupancy.blocks_per_sm {
-            1 => 1,
-            _ => plan.gpu.sms_per_tpc as usize,
-        };
+        let blocks_per_sm = kernel.occupancy.blocks_per_sm;
+        let tpc_size = grain(&plan.gpu, blocks_per_sm) as usize;
         let mut place_by_rank = vec![None; rank_by_sm.len()];
-        let all = homes(&plan.gpu, &plan.processes[kernel.process].sms, size).into_iter();
+        let all = homes(&plan.gpu, &plan.processes[kernel.process].sms, size, blocks_per_sm).into_iter();
         let homes = all.enumerate().map(|(home, sms)| {
             let mut tpcs = Vec::new();
             for tpc in sms.chunk_by(|a, b| a / tpc_size == b / tpc_size) {

@@ -47,7 +47,8 @@ impl CheckedKernel {
         let no_grid = || invalid(("blocks", "Say how many blocks the grid has.".to_owned()));
         let grid = kernel.grid().ok_or_else(no_grid)?;
         launch::check(gpu, index, kernel, scenario.arithmetic)?;
-        launch::cluster::check_room(gpu, index, kernel, &processes[process].sms)?;
+        let occupancy = occupancy(gpu, &kernel.needs(), scenario.arithmetic);
+        launch::cluster::check_room(gpu, index, kernel, &processes[process].sms, occupancy.blocks_per_sm)?;
         if kernel.cluster > Some(1)
             && scenario
                 .scheduler
@@ -67,7 +68,7 @@ impl CheckedKernel {
             times: set_times(kernel, grid.count(), seed).map_err(invalid)?,
             launch_ps: time_ps(kernel.launch_us).map_err(|why| invalid(("launch_us", why)))?,
             grid,
-            occupancy: occupancy(gpu, &kernel.needs(), scenario.arithmetic),
+            occupancy,
         })
     }
 }

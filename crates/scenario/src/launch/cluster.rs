@@ -52,9 +52,10 @@ pub(crate) fn check_room(
     index: usize,
     kernel: &Kernel,
     allowed: &[bool],
+    blocks_per_sm: u32,
 ) -> Result<(), Box<LaunchError>> {
     let size = kernel.cluster.unwrap_or(1);
-    let fits = |size: u32| size == 1 || !homes(gpu, allowed, size).is_empty();
+    let fits = |size: u32| size == 1 || !homes(gpu, allowed, size, blocks_per_sm).is_empty();
     if fits(size) {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 use blockwave_base::Ps;
 use blockwave_base::text::{bytes, count, duration, plural};
 use blockwave_gpu::Scheduler;
+use blockwave_gpu::clusters::grain;
 use blockwave_gpu::design::Design;
 use blockwave_host::Kind;
 use blockwave_trace::{Cause, Reasons, Trace, Wait};
@@ -159,15 +160,16 @@ fn clause(cause: Cause, trace: &Trace, kernel: usize, is_now: bool) -> String {
 }
 
 fn cluster_clause(trace: &Trace, kernel: usize, has: &str) -> String {
-    let size = Reasons(trace).cluster(kernel).unwrap_or(1);
-    let home = home_name(trace, size);
-    let pairs = if size > trace.gpu().sms_per_tpc && trace.kernels()[kernel].occupancy.blocks_per_sm > 1 { ", in pairs" } else { "" };
+    let (size, home) = (Reasons(trace).cluster(kernel).unwrap_or(1), home_name(trace, kernel));
+    let grain = grain(trace.gpu(), trace.kernels()[kernel].occupancy.blocks_per_sm);
+    let pairs = if (2..size).contains(&grain) { ", in pairs" } else { "" };
     format!("a cluster starts as a whole, and no {home} {has} room on {size} of its SMs{pairs}")
 }
 
-/// What holds a cluster of this size.
-pub(super) fn home_name(trace: &Trace, size: u32) -> &'static str {
-    match size <= trace.gpu().sms_per_tpc {
+/// What holds each of a launch's clusters.
+pub(super) fn home_name(trace: &Trace, kernel: usize) -> &'static str {
+    let grain = grain(trace.gpu(), trace.kernels()[kernel].occupancy.blocks_per_sm);
+    match Reasons(trace).cluster(kernel) <= Some(grain) {
         true => "TPC (a pair of SMs)",
         false => "GPC (a group of SMs)",
     }

@@ -44,7 +44,7 @@ pub(super) fn cluster_working(trace: &Trace, kernel: usize, size: u32) -> String
     let (run, reasons) = (&trace.kernels()[kernel], Reasons(trace));
     let mut working = format!(
         "A cluster has {size} blocks. They start together, on {size} SMs of one {}.",
-        home_name(trace, size)
+        home_name(trace, kernel)
     );
     if run.occupancy.blocks_per_sm > MOST_BLOCKS_PER_SM {
         working += &format!(" In clusters, an SM holds at most {MOST_BLOCKS_PER_SM} blocks.");

@@ -84,7 +84,7 @@ pub(super) fn placement(trace: &Trace, run: &BlockRun) -> Sentence {
             went.text(format!(
                 ". Blocks {first} to {} are one cluster, so they started together, on {size} SMs of one {}.",
                 first + u64::from(size) - 1,
-                home_name(trace, size)
+                home_name(trace, run.id.kernel)
             ))
         }
         (Rule::Dealt, _) => went.text(dealt(trace, run)),
