@@ -1,6 +1,7 @@
 // Gives the page its largest jobs, and measures the longest time for which it doesn't respond.
 
 import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -142,6 +143,15 @@ const JOBS = {
         Promise.all([page.waitForEvent("download"), item.click()]),
       );
     }
+  },
+
+  async "v=1&tab=hardware"(page) {
+    // traces.py writes it.
+    const trace = fileURLToPath(new URL("../target/huge-trace.json", import.meta.url));
+    await measure("Opening a trace of 100,000 launches", page, async () => {
+      await page.getByLabel("Open a profiler's trace").setInputFiles(trace);
+      await page.locator(".ranking").waitFor();
+    });
   },
 
   async "v=1&tab=lessons"(page) {

@@ -32,6 +32,7 @@ PER_REQUEST = [
     ("shared_store_requests", "shared_store_wavefronts"),
 ]
 LONGEST_RUN_SECONDS = 10
+COPY_TARGETS = {"pinned": 0.15, "pageable": 0.35}
 
 Run = tuple[str, str]
 
@@ -55,11 +56,11 @@ class Launch:
         return abs(self.our_us / self.real_us - 1)
 
 
-def execute(blockwave: str, gpu: str, run: Run) -> tuple[list[dict[str, Any]], float]:
+def execute(blockwave: str, gpu: str, run: Run) -> tuple[dict[str, Any], float]:
     command = [blockwave, "exec", run[0], "--gpu", gpu, "--json", "--", *run[1].split()]
     start = time.perf_counter()
     output = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout
-    return json.loads(output)["kernels"], time.perf_counter() - start
+    return json.loads(output), time.perf_counter() - start
 
 
 def launches_on(blockwave: str, gpu: str) -> tuple[list[Launch], float]:
@@ -71,8 +72,8 @@ def launches_on(blockwave: str, gpu: str) -> tuple[list[Launch], float]:
         results = list(pool.map(lambda run: execute(blockwave, gpu, run), rows))
     launches = [
         Launch(run, real, ours)
-        for (run, reals), (kernels, _) in zip(rows.items(), results, strict=True)
-        for real, ours in zip(reals, kernels, strict=True)
+        for (run, reals), (result, _) in zip(rows.items(), results, strict=True)
+        for real, ours in zip(reals, result["kernels"], strict=True)
     ]
     return launches, max(seconds for _, seconds in results)
 
@@ -105,6 +106,23 @@ def report(name: str, launches: list[Launch]) -> bool:
     return median <= 0.15 and near >= 0.85 and statistics.mean(orders) >= 0.95 and are_counted
 
 
+def check_overlap(blockwave: str) -> bool:
+    """The times that `overlap.cu` prints, against the medians of five runs on an H100."""
+    rows: dict[str, dict[str, float]] = defaultdict(dict)
+    with (ROOT / "assets/timings/programs/overlap.csv").open() as table:
+        for row in csv.DictReader(table):
+            rows[row["arguments"]][row["figure"]] = float(row["ms"])
+    errors: dict[str, list[float]] = defaultdict(list)
+    for arguments, figures in rows.items():
+        result, _ = execute(blockwave, GPUS[0], ("assets/programs/overlap.cu", arguments))
+        for line in result["stdout"].splitlines():
+            figure, printed = line.removesuffix(" ms").split(": ")
+            errors[figure.split(",")[0]].append(float(printed) / figures[figure] - 1)
+    for memory, each in errors.items():
+        print(f"overlap.cu, {memory}: errors from {min(each):+.0%} to {max(each):+.0%}")
+    return all(max(map(abs, errors[memory])) <= most for memory, most in COPY_TARGETS.items())
+
+
 def describe(launch: Launch) -> str:
     counters = launch.ours["counters"]
     guides = [
@@ -120,7 +138,7 @@ def describe(launch: Launch) -> str:
 
 
 def main(blockwave: str, lists_launches: bool) -> int:
-    results = []
+    results = [check_overlap(blockwave)]
     for gpu in GPUS:
         launches, seconds = launches_on(blockwave, gpu)
         for name, folder in SETS.items():

@@ -100,8 +100,9 @@ class Client {
                                most_shared_bytes),
           "opting in to large shared memory");
     if (kernel.cluster > kLargestPortableCluster) {
-      check(cudaFuncSetAttribute(launch.function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
-            "opting in to large clusters");
+      check(
+          cudaFuncSetAttribute(launch.function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
+          "opting in to large clusters");
     }
 
     std::vector<unsigned long long> times_ns;

@@ -61,7 +61,8 @@ class GreenContexts {
     return open(split(rest_, rounded, rest_, doing));
   }
 
-  static CUdevResource split(CUdevResource all, unsigned sms, CUdevResource& rest, const std::string& doing) {
+  static CUdevResource split(CUdevResource all, unsigned sms, CUdevResource& rest,
+                             const std::string& doing) {
     CUdevResource taken{};
     unsigned groups = 1;
     check(cuDevSmResourceSplitByCount(&taken, &groups, &all, &rest, 0, sms), doing);

@@ -128,7 +128,8 @@ bool record_in_processes(const std::vector<Job>& jobs, const blockwave::Device& 
   });
 }
 
-// Opening the GPU takes longer than most scenarios do, so jobs share their processes where they can.
+// Opening the GPU takes longer than most scenarios do, so jobs share their processes where they
+// can.
 bool record(const std::vector<Job>& jobs, bool mps, const blockwave::Device& device) {
   std::map<std::string, std::vector<Job>> groups;
   for (const Job& job : jobs) {
@@ -157,8 +158,8 @@ int main(int count, char** words) {
     const auto describe = [&](size_t) {
       check(blockwave::describe_device(device[0]), "opening the GPU");
     };
-    const bool recorded =
-        run_children(1, describe) && record(jobs, false, device[0]) && record(jobs, true, device[0]);
+    const bool recorded = run_children(1, describe) && record(jobs, false, device[0]) &&
+                          record(jobs, true, device[0]);
     return recorded ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "record: %s\n", error.what());

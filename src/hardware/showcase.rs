@@ -27,11 +27,12 @@ pub fn unpack(id: &str) -> Result<Recording, FormatError> {
     Archive::open(PACKED)?.get(id)
 }
 
-pub const GROUPS: [(&str, &[Exhibit]); 4] = [
+pub const GROUPS: [(&str, &[Exhibit]); 5] = [
     ("One kernel", ONE_KERNEL),
     ("Where we are wrong", MISSES),
     ("Streams", STREAMS),
     ("Processes", PROCESSES),
+    ("Partitions and clusters", DIVIDED),
 ];
 
 const ONE_KERNEL: &[Exhibit] = &[
@@ -225,5 +226,20 @@ const PROCESSES: &[Exhibit] = &[
         title: "Four clients at 25%",
         caption: "The first three get 32 SMs each. The fourth gets 20, since the 36 that are \
                   left lie scattered over too many groups.",
+    },
+];
+
+const DIVIDED: &[Exhibit] = &[
+    Exhibit {
+        id: "green-20-and-rest",
+        title: "A green context",
+        caption: "A runs in a green context that asked for 20 SMs, and the GPU reserved 24 for it. \
+                  B has the other 108. When B has ended, A still can't use them.",
+    },
+    Exhibit {
+        id: "clusters-of-16",
+        title: "Clusters of 16 blocks",
+        caption: "This GPU has room for all 256 blocks. But each cluster needs 16 SMs in one group, \
+                  so only 14 of the 16 clusters start at once.",
     },
 ];

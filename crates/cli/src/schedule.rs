@@ -62,7 +62,8 @@ pub(crate) fn in_words(schedule: &Schedule) -> String {
             duration(task.span.end),
             task.stream,
             label(schedule, Item::Task(id)),
-            wait_clause(schedule, id).map_or(String::new(), |why| format!(" It waited because {why}."))
+            wait_clause(schedule, id)
+                .map_or(String::new(), |why| format!(" It waited because {why}."))
         )
     };
     let mut text: String = work(schedule).take(MOST_ROWS).map(line).collect();

@@ -220,7 +220,9 @@ impl Context {
             && self.state.queue.next_host_launch_ps().is_none();
         let turn_end_ps = if ignores_turns { Ps::MAX } else { until_ps };
         let before_ps = (turn_end_ps.min(self.state.queue.next_event_ps())).min(MAX_TIME_PS);
-        if watch.look(plan, &self.state, budget) && let Some(then) = watch.snapshot() {
+        if watch.look(plan, &self.state, budget)
+            && let Some(then) = watch.snapshot()
+        {
             let cycle = Cycle::new(then);
             let repeats = cycle.repeats(plan, &self.state, before_ps);
             if watch.is_worth_skipping(&self.state.chip, repeats) {

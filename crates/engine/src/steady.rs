@@ -124,7 +124,10 @@ impl Watch {
 
     /// One client's short repeats between another's blocks must not keep the watch from seeing those of both.
     pub fn is_worth_skipping(&self, chip: &Chip, repeats: u64) -> bool {
-        let window = self.snapshot.as_ref().map_or(0, |then| chip.stored - then.stored);
+        let window = self
+            .snapshot
+            .as_ref()
+            .map_or(0, |then| chip.stored - then.stored);
         self.loose_from.is_none() || repeats.saturating_mul(window) >= BLOCKS_WORTH_SKIPPING
     }
 

@@ -12,7 +12,11 @@ pub const MOST_BLOCKS_PER_SM: u32 = 8;
 
 /// How many neighbouring SMs a cluster takes at a time. Blocks that need a whole SM take them one by one.
 pub fn grain(gpu: &Gpu, blocks_per_sm: u32) -> u32 {
-    if blocks_per_sm > 1 { gpu.sms_per_tpc } else { 1 }
+    if blocks_per_sm > 1 {
+        gpu.sms_per_tpc
+    } else {
+        1
+    }
 }
 
 /// The groups of allowed SMs that can each hold a cluster of this size. One that takes a single TPC has that as its
@@ -31,7 +35,9 @@ pub fn homes(gpu: &Gpu, allowed: &[bool], size: u32, blocks_per_sm: u32) -> Vec<
     }
     let (size, tpc) = (size as usize, grain as usize);
     homes.retain(|sms| {
-        let whole_tpcs = sms.chunk_by(|a, b| a / tpc == b / tpc).filter(|it| it.len() == tpc);
+        let whole_tpcs = sms
+            .chunk_by(|a, b| a / tpc == b / tpc)
+            .filter(|it| it.len() == tpc);
         sms.len() >= size && whole_tpcs.count() >= size / tpc
     });
     homes

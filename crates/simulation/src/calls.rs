@@ -1,6 +1,8 @@
 //! The calls that a scenario's host makes.
 
-use blockwave_host::{Direction, Kind, Request, Step, TaskId};
+use std::collections::BTreeSet;
+
+use blockwave_host::{Direction, Kind, Request, Step, Stream, TaskId};
 use blockwave_scenario::Scenario;
 use blockwave_scenario::check::Checked;
 use blockwave_scenario::host::{Host, part_before};
@@ -9,10 +11,18 @@ use blockwave_scenario::host::{Host, part_before};
 struct Calls {
     steps: Vec<Step>,
     tasks: usize,
+    /// A stream has its flag for good, whichever kernel gave it.
+    non_blocking: BTreeSet<Stream>,
 }
 
 pub(crate) fn steps(scenario: &Scenario, checked: &Checked) -> Vec<Step> {
-    let mut calls = Calls::default();
+    let flagged = (scenario.kernels.iter().zip(&checked.kernels))
+        .filter(|(written, _)| written.host.as_ref().is_some_and(|host| host.non_blocking));
+    let chunks = flagged.flat_map(|(_, kernel)| &kernel.chunks);
+    let mut calls = Calls {
+        non_blocking: chunks.map(|chunk| chunk.stream).collect(),
+        ..Calls::default()
+    };
     let mut events: Vec<Vec<TaskId>> = Vec::new();
     for (index, kernel) in checked.kernels.iter().enumerate() {
         let host = scenario.kernels[index].host.clone().unwrap_or_default();
@@ -90,7 +100,7 @@ fn work_of_chunk(scenario: &Scenario, checked: &Checked, index: usize, number: u
 impl Calls {
     fn ask(&mut self, host: &Host, request: Request) -> TaskId {
         let request = Request {
-            is_blocking: !host.non_blocking,
+            is_blocking: !self.non_blocking.contains(&request.stream),
             is_in_graph: host.graph,
             ..request
         };

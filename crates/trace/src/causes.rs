@@ -119,7 +119,12 @@ impl<'a> Reasons<'a> {
     /// The groups of SMs that a launch's clusters can go to.
     pub fn homes(self, kernel: usize) -> Vec<Vec<usize>> {
         let (run, size) = (&self.0.kernels[kernel], self.cluster(kernel).unwrap_or(1));
-        clusters::homes(&self.0.gpu, &self.0.processes[run.process].sms, size, run.occupancy.blocks_per_sm)
+        clusters::homes(
+            &self.0.gpu,
+            &self.0.processes[run.process].sms,
+            size,
+            run.occupancy.blocks_per_sm,
+        )
     }
 
     /// How many of a launch's blocks fit at a time.

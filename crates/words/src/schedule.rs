@@ -267,7 +267,10 @@ pub fn critical_path(schedule: &Schedule, path: &[Item]) -> String {
     });
     let part = |is_such: fn(&Kind) -> bool, [one, several]: [&str; 2]| {
         let such = tasks.clone().filter(|task| is_such(&task.kind));
-        let time_ps: Ps = such.clone().map(|task| task.span.end - task.span.start).sum();
+        let time_ps: Ps = such
+            .clone()
+            .map(|task| task.span.end - task.span.start)
+            .sum();
         let share = percent((time_ps as f64 / (whole.end - whole.start).max(1) as f64).min(1.0));
         match such.count() as u64 {
             0 => format!("no {one}"),
@@ -278,7 +281,10 @@ pub fn critical_path(schedule: &Schedule, path: &[Item]) -> String {
     format!(
         "The critical path is the chain of waits that decides when the last work ends. Here it has {} and {}. Faster work elsewhere gains little or nothing.",
         part(|kind| matches!(kind, Kind::Copy { .. }), ["copy", "copies"]),
-        part(|kind| matches!(kind, Kind::Kernel { .. }), ["kernel", "kernels"])
+        part(
+            |kind| matches!(kind, Kind::Kernel { .. }),
+            ["kernel", "kernels"]
+        )
     )
 }
 

@@ -15,7 +15,7 @@ use crate::failure::Failure;
 use crate::input;
 use crate::output::Output;
 
-const BUILT_IN: [(&str, &[u8]); 2] = [
+const BUILT_IN: [(&str, &[u8]); 4] = [
     (
         "Reference",
         include_bytes!("../../../../assets/recordings/reference.bwrec"),
@@ -23,6 +23,14 @@ const BUILT_IN: [(&str, &[u8]); 2] = [
     (
         "Fresh",
         include_bytes!("../../../../assets/recordings/fresh.bwrec"),
+    ),
+    (
+        "Divided",
+        include_bytes!("../../../../assets/recordings/divided.bwrec"),
+    ),
+    (
+        "Competing",
+        include_bytes!("../../../../assets/recordings/competing.bwrec"),
     ),
 ];
 

@@ -58,9 +58,10 @@ fn it_names_every_recording_that_misses_its_target() {
 
 #[test]
 fn the_runs_that_test_one_rule_each_meet_their_targets() {
-    let report = blockwave("validate --json tests/data/h100-rules.bwrec", "").json(0);
+    let files = "tests/data/h100-rules.bwrec tests/data/h100-clusters.bwrec";
+    let report = blockwave(&format!("validate --json {files}"), "").json(0);
     let rows = list(&report["recordings"]);
-    assert_eq!(rows.len(), 14);
+    assert_eq!(rows.len(), 14 + 33);
     for row in rows {
         assert_eq!(row["meets_target"], true, "{}", row["name"]);
     }

@@ -98,3 +98,10 @@ fn several_chosen_launches_are_several_kernels_with_their_own_figures() {
         .collect();
     assert_eq!(figures, [(400, 37, 0), (9, 8, 1), (2, 37, 0)]);
 }
+
+#[test]
+fn a_pasted_cluster_size_goes_into_the_scenario() {
+    let options = "--gpu h100-sxm --registers 8 --static-shared-bytes 0 --block-us 1";
+    let code = "__global__ void __cluster_dims__(2, 2, 1) k() {} k<<<8, 32>>>();";
+    blockwave(&format!("import - --scenario {options}"), code).says(&["cluster = 4"]);
+}

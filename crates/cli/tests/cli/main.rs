@@ -8,6 +8,7 @@ mod mps;
 mod occupancy;
 mod run;
 mod sweep;
+mod trace;
 mod validate;
 
 use std::io::Write;

@@ -141,3 +141,27 @@ fn a_link_in_a_file_runs() {
     blockwave("run -", "#v=1&tab=lessons").is_refused_with("holds no scenario");
     blockwave("run -", "kernels=[{blocks=5,threads=32,block_us=1}]").says(&["<<<5, 32>>>"]);
 }
+
+#[test]
+fn a_run_with_copies_has_its_timeline() {
+    let run = blockwave("run ../../assets/scenarios/copies-at-once.toml --json", "").json(0);
+    assert_eq!(
+        (&run["total_us"], &run["elapsed_us"]),
+        (&400.0.into(), &1200.0.into())
+    );
+    let last = &run["timeline"]["tasks"][2];
+    assert_eq!(
+        json!([last["kind"], last["start_us"], last["critical"]]),
+        json!(["copy-to-host", 800.0, true])
+    );
+}
+
+#[test]
+fn the_four_ways_are_compared() {
+    blockwave("run ../../assets/scenarios/slices-two.toml --ways", "").says(&[
+        "Time-slicing",
+        "Green contexts",
+        "MIG",
+        "2×",
+    ]);
+}

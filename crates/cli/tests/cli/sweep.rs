@@ -36,3 +36,45 @@ fn unusable_arguments_are_refused() {
     blockwave("sweep - --kernel 1", CLASSROOM).is_refused_with("the scenario has 1 kernel");
     blockwave("sweep - --knob mps --values 101", CLASSROOM).is_refused_with("at most 100");
 }
+
+#[test]
+fn chunks_streams_partitions_and_clusters_can_be_swept() {
+    for (file, knob, values, rows) in [
+        (
+            "copies-overlap",
+            "chunks",
+            "1,4",
+            ["\n1,finished,1200,", "\n4,finished,600,"],
+        ),
+        (
+            "copies-overlap",
+            "streams",
+            "1,2",
+            ["\n1,finished,1200,", "\n2,finished,700,"],
+        ),
+        (
+            "partitions-rounding",
+            "green",
+            "17,132",
+            ["\n17,finished,220", "\n132,finished,400."],
+        ),
+        (
+            "clusters-of-16",
+            "mig",
+            "1,7",
+            ["\n1,finished,80", "\n7,finished,200."],
+        ),
+        (
+            "clusters-of-16",
+            "cluster",
+            "2,16",
+            ["\n2,finished,100,", "\n16,finished,200."],
+        ),
+    ] {
+        blockwave(
+            &format!("sweep ../../assets/scenarios/{file}.toml --knob {knob} --values {values}"),
+            "",
+        )
+        .says(&rows);
+    }
+}

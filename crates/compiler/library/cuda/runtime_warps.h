@@ -16,8 +16,7 @@ __device__ __native__ unsigned __lane_id();
 __device__ __native__ unsigned __warp_id();
 __device__ __native__ unsigned long long __global_timer();
 __device__ __native__ void __trap();
-// It may sleep for anything from no time to twice what is asked.
-__device__ void __nanosleep(unsigned) {}
+__device__ __native__ void __nanosleep(unsigned);
 
 __device__ __native__ unsigned __activemask();
 __device__ __native__ unsigned __ballot_sync(unsigned mask, int predicate);

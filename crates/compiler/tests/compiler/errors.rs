@@ -90,7 +90,7 @@ fn valid_cuda_that_is_unsupported_is_named_so() {
         "#include <thrust/device_vector.h>",
         "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }",
         "__global__ void k(int a) { asm(\"add.s32 %0, %0, 1;\" : \"+r\"(a)); }",
-        "int main() { cudaGraph_t graph; }",
+        "int main() { cudaGraphAddKernelNode(); }",
         "#pragma pack(1)",
     ];
     assert!(

@@ -39,16 +39,34 @@ impl Homes {
         let blocks_per_sm = kernel.occupancy.blocks_per_sm;
         let tpc_size = grain(&plan.gpu, blocks_per_sm) as usize;
         let mut place_by_rank = vec![None; rank_by_sm.len()];
-        let all = homes(&plan.gpu, &plan.processes[kernel.process].sms, size, blocks_per_sm).into_iter();
+        let all = homes(
+            &plan.gpu,
+            &plan.processes[kernel.process].sms,
+            size,
+            blocks_per_sm,
+        )
+        .into_iter();
         let homes = all.enumerate().map(|(home, sms)| {
             let mut tpcs = Vec::new();
             for tpc in sms.chunk_by(|a, b| a / tpc_size == b / tpc_size) {
-                tpc.iter().for_each(|&sm| place_by_rank[rank_by_sm[sm]] = Some((home, tpcs.len())));
+                tpc.iter()
+                    .for_each(|&sm| place_by_rank[rank_by_sm[sm]] = Some((home, tpcs.len())));
                 tpcs.push(tpc.iter().map(|&sm| (sm, rank_by_sm[sm])).collect());
             }
-            Home { open_by_tpc: vec![0; tpcs.len()], tpcs, open_sms: 0, open_tpcs: 0 }
+            Home {
+                open_by_tpc: vec![0; tpcs.len()],
+                tpcs,
+                open_sms: 0,
+                open_tpcs: 0,
+            }
         });
-        Some(Self { homes: homes.collect(), size: size as usize, tpc_size, place_by_rank, able: 0 })
+        Some(Self {
+            homes: homes.collect(),
+            size: size as usize,
+            tpc_size,
+            place_by_rank,
+            able: 0,
+        })
     }
 
     pub fn include(&self, rank: usize) -> bool {
@@ -64,9 +82,12 @@ impl Homes {
             return;
         };
         self.able -= usize::from(self.fits(&self.homes[position]));
-        let (home, change) = (&mut self.homes[position], |open: usize| open + usize::from(now > 0) - usize::from(before > 0));
+        let (home, change) = (&mut self.homes[position], |open: usize| {
+            open + usize::from(now > 0) - usize::from(before > 0)
+        });
         home.open_tpcs -= usize::from(home.open_by_tpc[tpc] == self.tpc_size);
-        (home.open_by_tpc[tpc], home.open_sms) = (change(home.open_by_tpc[tpc]), change(home.open_sms));
+        (home.open_by_tpc[tpc], home.open_sms) =
+            (change(home.open_by_tpc[tpc]), change(home.open_sms));
         home.open_tpcs += usize::from(home.open_by_tpc[tpc] == self.tpc_size);
         self.able += usize::from(self.fits(&self.homes[position]));
     }
@@ -77,8 +98,13 @@ impl Homes {
 
     /// The ranks for the next cluster's blocks, or none. Among equals, SMs with lower numbers come first.
     pub fn best(&self, rooms: &Rooms) -> Vec<usize> {
-        let least_room = |sms: &[(usize, usize)]| sms.iter().map(|&(_, rank)| rooms.room(rank)).min();
-        let able = self.homes.iter().take_while(|_| self.have_room()).filter(|home| self.fits(home));
+        let least_room =
+            |sms: &[(usize, usize)]| sms.iter().map(|&(_, rank)| rooms.room(rank)).min();
+        let able = self
+            .homes
+            .iter()
+            .take_while(|_| self.have_room())
+            .filter(|home| self.fits(home));
         let choices = able.map(|home| {
             let mut tpcs: Vec<&[(usize, usize)]> = home.tpcs.iter().map(Vec::as_slice).collect();
             tpcs.sort_by_key(|tpc| Reverse((tpc.len(), least_room(tpc))));

@@ -139,3 +139,14 @@ fn mps_shares_leftover_room_and_reserves_nothing() {
     let trace = run("mps-nvidia-smi");
     assert!(trace.smi_utilisation() == 1.0 && trace.sm_use() <= 2.0 / 80.0);
 }
+
+#[test]
+fn copies_overlap_only_in_pinned_chunks_and_streams() {
+    let elapsed_us = |id: &str| us(run(&format!("copies-{id}")).elapsed_ps());
+    assert_eq!(
+        ["at-once", "one-stream", "overlap", "pageable"].map(elapsed_us),
+        [1200, 1200, 600, 2000]
+    );
+    assert_eq!(starts_us("copies-event"), [200, 400, 0]);
+    assert!(2 * elapsed_us("graph") < elapsed_us("launches"));
+}

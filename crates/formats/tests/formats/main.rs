@@ -10,6 +10,7 @@ mod links;
 mod pasted_code;
 mod pasted_traces;
 mod pastes;
+mod profiled;
 mod projects;
 mod recordings;
 mod scenario_files;

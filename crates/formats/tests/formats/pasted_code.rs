@@ -170,10 +170,6 @@ fn notes_say_what_was_assumed_or_passed_over() {
             "k<<<1, 32, 72 * 1024>>>();",
             "k asks for 72 KiB of shared memory",
         ),
-        (
-            "__global__ void __cluster_dims__(2, 2, 1) k() {} k<<<8, 32>>>();",
-            "clusters of 4 blocks",
-        ),
         ("while (go) k<<<1, 1>>>();", "in a loop"),
         ("k<<<1, 1>>>();\nk<<<1>>>();", "on line 2 was passed over"),
         (

@@ -153,3 +153,29 @@ fn a_field_leads_to_its_line() {
     assert_eq!(line_of("kernels[0].absent"), Some(19));
     assert_eq!(line_of("absent"), None);
 }
+
+#[test]
+fn partitions_clusters_and_copies_open_and_are_saved_unchanged() {
+    let scenario = read(include_bytes!("../fixtures/scenario-v1-copies.toml")).unwrap();
+    let [a, b] = [0, 1].map(|kernel| scenario.kernels[kernel].host.clone().unwrap());
+    assert_eq!(
+        (scenario.processes[0].green_sms, scenario.kernels[0].cluster),
+        (Some(20), Some(4))
+    );
+    assert_eq!(
+        [a.memset_bytes, a.to_gpu_bytes, b.to_host_bytes],
+        [1000, 2000, 3000]
+    );
+    assert_eq!(
+        (a.chunks, a.streams, b.after.as_deref()),
+        (Some(4), Some(2), Some("A"))
+    );
+    assert!(a.graph && a.non_blocking && b.pageable && b.synchronise);
+    for saved in [to_json(&scenario), to_toml(&scenario)] {
+        assert_eq!(read(saved.as_bytes()).unwrap(), scenario);
+    }
+    assert_eq!(
+        blockwave_sim::simulate(&scenario).unwrap().kernels().len(),
+        5
+    );
+}

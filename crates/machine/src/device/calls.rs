@@ -32,6 +32,8 @@ pub struct DeviceCall<'a> {
     /// How many native calls its warp has made before. A GPU prints in the order of these two.
     pub ordinal: u32,
     pub machine: &'a mut Machine,
+    /// Set by a call that only sleeps, to the longest time that a lane asks for.
+    pub sleep_ps: &'a mut Option<Ps>,
     block: &'a Common,
     warp: &'a Warp,
     lane: usize,
@@ -176,6 +178,7 @@ impl Core<'_, '_> {
         let (first, to, site) = (self.at(first), self.at(to), self.site());
         (first..first + count).for_each(|row| self.write_out(row));
         let (mut arguments, mut fault) = (Vec::with_capacity(count), None);
+        let mut sleep_ps = None;
         for lane in lanes(self.path.mask) {
             arguments.clear();
             arguments.extend(
@@ -192,6 +195,7 @@ impl Core<'_, '_> {
                 block_start_ps: self.block.start_ps,
                 ordinal: self.warp.native_calls,
                 machine: self.machine,
+                sleep_ps: &mut sleep_ps,
                 block: self.block,
                 warp: self.warp,
                 lane,
@@ -200,7 +204,11 @@ impl Core<'_, '_> {
             fault = fault.or(outcome.err());
         }
         self.warp.native_calls = self.warp.native_calls.saturating_add(1);
-        self.warp.changes += 1;
+        match sleep_ps {
+            // A loop that polls and sleeps is still only waiting.
+            Some(sleep_ps) => self.warp.time.cycles += self.grid.shape.cycles(sleep_ps) as f64,
+            None => self.warp.changes += 1,
+        }
         // An assertion may fail only because an earlier launch was sampled.
         match fault.filter(|_| self.machine.believes(Kind::OutOfBounds)) {
             Some(fault) => Err(Stop::Faulted(fault, site)),

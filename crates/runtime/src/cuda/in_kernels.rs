@@ -13,6 +13,8 @@ use crate::limits::OUTPUT_BYTES;
 use crate::native::Call;
 use crate::text::print::{Arguments, print};
 
+/// CUDA's own limit.
+const LONGEST_SLEEP_NS: u32 = 1_000_000;
 /// In the units of the budget.
 const CALL_WORK: u64 = 50;
 const VALUE_WORK: u64 = 300;
@@ -84,6 +86,12 @@ impl InKernels {
         match declared.name.as_str() {
             "printf" => Ok(self.printf(lane, &call)),
             "__assert_fail" => Err(self.assertion(lane, &call)),
+            "__nanosleep" => {
+                let [ns] = call.get();
+                let asked_ps = (ns as u32).min(LONGEST_SLEEP_NS) as u64 * 1000;
+                *lane.sleep_ps = Some(asked_ps).max(*lane.sleep_ps);
+                Ok(0)
+            }
             "__trap" => Err(Fault::Trap),
             NativeCall::ALLOCATE => Ok(self.malloc(lane, &call, most_heap_bytes).unwrap_or(0)),
             NativeCall::FREE => self.free(lane, &call),

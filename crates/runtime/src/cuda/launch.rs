@@ -179,7 +179,13 @@ pub fn begin(process: &mut Process, order: Order) {
     let position = Some(process.cuda.log.count).filter(|&it| it < LISTED_LAUNCHES && !is_doomed);
     let kind = host::Kind::kernel(accepted.name(), position, accepted.share);
     let lead_ps = process.cuda.device.launch_lead_ps * u64::from(process.cuda.graphs.run.is_none());
-    let task = tasks::submit(process, host::Request { lead_ps, ..tasks::request(process, kind, accepted.stream) });
+    let task = tasks::submit(
+        process,
+        host::Request {
+            lead_ps,
+            ..tasks::request(process, kind, accepted.stream)
+        },
+    );
     if is_doomed {
         return process.cuda.errors.set_fault(Fault::IllegalAddress, task);
     }
@@ -267,7 +273,9 @@ impl Running {
         let (accepted, task) = (&self.accepted, self.task);
         if process.cuda.graphs.run.is_some() {
             // A graph has set its launches up beforehand.
-            result.duration_ps = result.duration_ps.saturating_sub(process.cuda.device.launch_lead_ps);
+            result.duration_ps = result
+                .duration_ps
+                .saturating_sub(process.cuda.device.launch_lead_ps);
         }
         process.cuda.timeline.set_time(task, result.duration_ps);
         self.keep_text(process);

@@ -5,6 +5,7 @@ mod launches;
 mod mistakes;
 mod recorded;
 mod replays;
+mod streams;
 mod surroundings;
 mod times;
 

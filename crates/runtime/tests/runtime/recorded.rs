@@ -1,6 +1,6 @@
 //! Programs whose output was recorded on a real GPU, with CUDA 13.0.
 //!
-//! `examples.json` is an H100's. The text files are an H200's, but for the properties at the end of
+//! `examples.json` and `graphs.txt` are an H100's. The other text files are an H200's, but for the properties at the end of
 //! `memory.txt`, which are the H100's, and for `formats.txt`, which needs only g++.
 
 use std::collections::BTreeMap;
@@ -51,6 +51,11 @@ fn intrinsics_and_groups() {
 #[test]
 fn products_are_fused_through_variables() {
     prints_the_same("fused");
+}
+
+#[test]
+fn graphs() {
+    prints_the_same("graphs");
 }
 
 #[test]

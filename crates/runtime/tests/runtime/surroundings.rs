@@ -73,7 +73,7 @@ fn what_is_lacking_is_refused_by_name() {
         ("#include <thrust/device_vector.h>", "Thrust"),
         ("#include <mma.h>", "Tensor cores"),
         ("cudaTextureObject_t image;", "Textures"),
-        ("void f() { cudaGraph_t graph; }", "graphs"),
+        ("void f() { cudaGraphAddKernelNode(); }", "node by node"),
         (
             "#include <curand_kernel.h>\ncurandStatePhilox4_32_10_t state;",
             "XORWOW",

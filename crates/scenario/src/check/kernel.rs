@@ -48,7 +48,13 @@ impl CheckedKernel {
         let grid = kernel.grid().ok_or_else(no_grid)?;
         launch::check(gpu, index, kernel, scenario.arithmetic)?;
         let occupancy = occupancy(gpu, &kernel.needs(), scenario.arithmetic);
-        launch::cluster::check_room(gpu, index, kernel, &processes[process].sms, occupancy.blocks_per_sm)?;
+        launch::cluster::check_room(
+            gpu,
+            index,
+            kernel,
+            &processes[process].sms,
+            occupancy.blocks_per_sm,
+        )?;
         if kernel.cluster > Some(1)
             && scenario
                 .scheduler

@@ -1,7 +1,8 @@
 //! Random scenarios over every scheduler and way of sharing, from a fixed seed.
 
 use blockwave_sim::scenario::{
-    BlockTimes, FlagWait, GpuSpec, ItemSchedule, Items, Kernel, Process, Scheduler, Sharing, Work,
+    BlockTimes, FlagWait, GpuSpec, Host, ItemSchedule, Items, Kernel, Mig, Process, Scheduler,
+    Sharing, Work,
 };
 use blockwave_sim::{Scenario, SimError, Simulation};
 use proptest::prelude::*;
@@ -115,6 +116,102 @@ pub fn with_work(most_blocks: u64) -> impl Strategy<Value = Scenario> {
     )
 }
 
+/// Green contexts, MIG or neither, with kernels that may be in clusters.
+pub fn divided() -> impl Strategy<Value = Scenario> {
+    let kernel = (
+        shape(),
+        1..120u64,
+        select(vec![1, 1, 2, 3, 4, 8, 16]),
+        repeating_times(),
+    );
+    let kernel = kernel.prop_map(|(kernel, clusters, size, times)| Kernel {
+        blocks: Some((clusters * u64::from(size)).into()),
+        cluster: Some(size),
+        block_us: Some(times),
+        ..kernel
+    });
+    let sizes = collection::vec(
+        (
+            option::weighted(0.8, 1..30u32),
+            select(vec![Mig::G1, Mig::G2]),
+        ),
+        3,
+    );
+    let plain = scenarios(
+        &["h100-sxm"],
+        select(vec![100, 132, 132]),
+        collection::vec(kernel, 1..4),
+    );
+    let divided = (plain, 0..3, sizes).prop_map(|(mut scenario, way, sizes)| {
+        scenario.scheduler = None;
+        for (process, (green_sms, mig)) in scenario.processes.iter_mut().zip(sizes) {
+            match way {
+                0 => (process.mps_percent, process.green_sms) = (None, green_sms),
+                1 => (process.mps_percent, process.mig) = (None, Some(mig)),
+                _ => {}
+            }
+        }
+        scenario
+    });
+    divided.prop_filter("a cluster is too large for its SMs", is_launched)
+}
+
+/// One process whose kernels have copies, chunks and waits.
+pub fn with_host() -> impl Strategy<Value = Scenario> {
+    let host = (
+        prop::array::uniform3(select(vec![0, 0, 1, 100_000, 3_000_000])),
+        (1..6u32, 1..4u32),
+        prop::array::uniform5(prop::bool::weighted(0.25)),
+    );
+    let host = host.prop_map(
+        |(bytes, (chunks, streams), [pageable, non_blocking, graph, synchronise, waits])| {
+            let mut host = Host::default();
+            [host.memset_bytes, host.to_gpu_bytes, host.to_host_bytes] = bytes;
+            (host.chunks, host.streams) = (Some(chunks), Some(streams));
+            (host.pageable, host.graph) = (pageable && !graph, graph);
+            (host.non_blocking, host.synchronise) = (non_blocking, synchronise);
+            host.after = waits.then(|| "A".to_owned());
+            host
+        },
+    );
+    let kernel = (shape(), 1..600u64, repeating_times(), host);
+    let kernel = kernel.prop_map(|(kernel, blocks, times, host)| Kernel {
+        blocks: Some(blocks.into()),
+        block_us: Some(times),
+        host: Some(host),
+        ..kernel
+    });
+    let parts = (
+        select(vec!["classroom", "gtx-280", "t4", "h100-sxm"]),
+        1..7u32,
+        collection::vec(kernel, 1..4),
+    );
+    let scenario = parts.prop_map(|(preset, sms, mut kernels)| {
+        kernels[0]
+            .host
+            .iter_mut()
+            .for_each(|host| host.after = None);
+        Scenario {
+            gpu: gpu(preset, sms),
+            kernels,
+            ..Scenario::default()
+        }
+    });
+    scenario.prop_filter("CUDA would refuse it", is_launched)
+}
+
+fn gpu(preset: &str, sms: u32) -> GpuSpec {
+    GpuSpec {
+        preset: Some(preset.to_owned()),
+        sm_count: Some(sms),
+        ..GpuSpec::default()
+    }
+}
+
+fn is_launched(scenario: &Scenario) -> bool {
+    !matches!(Simulation::new(scenario), Err(SimError::Launch(_)))
+}
+
 fn scenarios(
     presets: &'static [&'static str],
     sms: impl Strategy<Value = u32>,
@@ -141,11 +238,7 @@ fn scenarios(
                     kernel.process = Some(format!("p{}", owner % processes.len()));
                 }
                 Scenario {
-                    gpu: GpuSpec {
-                        preset: Some(preset.to_owned()),
-                        sm_count: Some(sms),
-                        ..GpuSpec::default()
-                    },
+                    gpu: gpu(preset, sms),
                     scheduler: Some(scheduler),
                     sharing: Some(sharing),
                     processes,
@@ -154,9 +247,7 @@ fn scenarios(
                 }
             },
         )
-        .prop_filter("CUDA would refuse it", |scenario| {
-            !matches!(Simulation::new(scenario), Err(SimError::Launch(_)))
-        })
+        .prop_filter("CUDA would refuse it", is_launched)
 }
 
 fn process() -> impl Strategy<Value = Process> {
@@ -164,10 +255,10 @@ fn process() -> impl Strategy<Value = Process> {
     let cpu_us = select(vec![0.0, 0.0, 100.0, 2500.0]);
     (percent, cpu_us, option::weighted(0.25, 2..4u32)).prop_map(|(mps_percent, cpu_us, repeat)| {
         Process {
-            name: None,
             mps_percent,
             cpu_us,
             repeat,
+            ..Process::default()
         }
     })
 }

@@ -4,9 +4,11 @@ use blockwave_engine::Shortcuts;
 use blockwave_sim::{Ps, Scenario, Trace};
 use blockwave_trace::Reasons;
 use proptest::prelude::*;
+use serde_json::json;
 
-use crate::generate::{PRESETS, config, long, small, wide, with_work};
+use crate::generate::{PRESETS, config, divided, long, small, wide, with_host, with_work};
 use crate::queries::{all_runs, check_all};
+use crate::support::{assert_within, run as simulated, us};
 
 const NONE: Shortcuts = Shortcuts::NONE;
 
@@ -85,7 +87,7 @@ proptest! {
 
     #[test]
     fn no_shortcut_changes_a_run_of_timed_blocks(
-        scenario in prop_oneof![3 => long(), 1 => small(PRESETS), 1 => small(&["h100-sxm"]), 1 => wide()],
+        scenario in prop_oneof![3 => long(), 1 => small(PRESETS), 1 => small(&["h100-sxm"]), 1 => wide(), 1 => divided(), 2 => with_host()],
     ) {
         let plain = run(&scenario, NONE);
         for shortcuts in EXACT_WITH_WORK.into_iter().chain(NEAR_WITH_WORK) {
@@ -118,5 +120,23 @@ proptest! {
             }
         }
         check_all(&run(&scenario, Shortcuts::ALL));
+    }
+}
+
+/// Each has SMs of its own, so a thousand times the blocks take a thousand times as long.
+#[test]
+fn huge_mps_clients_that_never_repeat_together_keep_their_pace() {
+    let ends_us = |blocks: u64| {
+        let kernels = [("p0", 256, 100.0), ("p1", 1024, 73.3), ("p2", 128, 51.77)].map(
+            |(process, threads, us)| json!({"process": process, "blocks": blocks, "threads": threads, "block_us": us}),
+        );
+        let processes = [25; 3].map(|percent| json!({"mps_percent": percent}));
+        let trace = simulated(
+            json!({"gpu": {"preset": "v100"}, "processes": processes, "kernels": kernels}),
+        );
+        [0, 1, 2].map(|kernel| us(trace.kernels()[kernel].end_ps.unwrap()))
+    };
+    for (huge_us, small_us) in ends_us(96_000_000).into_iter().zip(ends_us(96_000)) {
+        assert_within(Shortcuts::WORK_TOLERANCE, huge_us, 1000.0 * small_us);
     }
 }

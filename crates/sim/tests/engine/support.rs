@@ -42,3 +42,10 @@ pub fn assert_within(share: f64, got: f64, wanted: f64) {
     let error = (got - wanted).abs() / wanted;
     assert!(error <= share, "{got} is off {wanted} by {error:.4}");
 }
+
+/// Why a scenario doesn't run.
+pub fn refusal(written: Value) -> String {
+    simulate(&scenario(written))
+        .expect_err("it is refused")
+        .to_string()
+}

@@ -160,9 +160,16 @@ fn clause(cause: Cause, trace: &Trace, kernel: usize, is_now: bool) -> String {
 }
 
 fn cluster_clause(trace: &Trace, kernel: usize, has: &str) -> String {
-    let (size, home) = (Reasons(trace).cluster(kernel).unwrap_or(1), home_name(trace, kernel));
+    let (size, home) = (
+        Reasons(trace).cluster(kernel).unwrap_or(1),
+        home_name(trace, kernel),
+    );
     let grain = grain(trace.gpu(), trace.kernels()[kernel].occupancy.blocks_per_sm);
-    let pairs = if (2..size).contains(&grain) { ", in pairs" } else { "" };
+    let pairs = if (2..size).contains(&grain) {
+        ", in pairs"
+    } else {
+        ""
+    };
     format!("a cluster starts as a whole, and no {home} {has} room on {size} of its SMs{pairs}")
 }
 
