@@ -14,7 +14,7 @@ from native import Check, measure, report
 ROOT = Path(__file__).parent.parent
 LAUNCHES = 100_000
 KERNELS = 500
-NAME_BYTES = 1400
+NAME_BYTES = 1550
 
 
 def write_trace(path: Path) -> None:

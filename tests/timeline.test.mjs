@@ -18,7 +18,7 @@ import {
 } from "./support/playground.mjs";
 
 const read = (path) => readFile(new URL(`../${path}`, import.meta.url));
-const toggle = (page, name) => page.getByRole("switch", { name }).click();
+const toggle = (page, name) => page.getByRole("checkbox", { name }).click();
 const reading = (page) => page.locator(".schedule-reading");
 const openTrace = (page, name, buffer) =>
   page
@@ -33,7 +33,6 @@ async function withExample(t, id, options) {
 
 test("a student adds copies, and chunks gain only with streams and pinned memory", async (t) => {
   const page = await openPage(t, { fragment: "v=1&blocks=128", reducedMotion: "reduce" });
-  await button(page, "More settings").click();
   await unfold(page, "Copies and chunks");
   await toggle(page, "Copy data in and out");
   await expectStatus(page, /takes 1,200 µs.*never overlap/s);
@@ -94,7 +93,7 @@ test("a packed trace is ranked, and a launch opens in the playground", async (t)
   await expectStatus(page, /The profiler measured 76 launches/);
   assert.equal(await page.locator(".title").innerText(), "<b>step.json.gz");
   await page.locator(".ranking tbody button").nth(1).click();
-  await expectText(inspector(page), /Launch 2 of 76.*192 blocks ÷ \(2 × 132 SMs\)/s);
+  await expectText(inspector(page), /Launch 2 of 76.*192 blocks ÷ \(2 × 132 SMs\)/is);
   await expectAccessible(page);
   await button(page, "Open it in the playground").click();
   await expectValue(page, "SM count", "132");

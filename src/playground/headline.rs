@@ -155,7 +155,9 @@ fn summary(
             </span>
         }
     };
-    let analysis = work::analyse(run, 0).filter(|_| run.scenario().kernels.len() == 1);
+    // With copies, the kernel's bottleneck need not be the job's.
+    let is_whole_job = matches!(&run.scenario().kernels[..], [kernel] if kernel.host.is_none());
+    let analysis = work::analyse(run, 0).filter(|_| is_whole_job);
     html! {
         <>
             {spans.iter().enumerate().map(span).collect::<Html>()}

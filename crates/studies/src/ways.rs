@@ -86,7 +86,7 @@ impl FourWays {
             Err(SimError::Invalid(error)) => Err(error.message),
         };
         if self.waiting.pop().is_some() {
-            let alone_ps = trace.ok().map(|trace| trace.end_ps());
+            let alone_ps = trace.ok().map(|trace| trace.elapsed_ps());
             self.serial_ps = self
                 .serial_ps
                 .zip(alone_ps)
@@ -138,7 +138,7 @@ impl FourWays {
             total_ps: trace.end_ps(),
             throughput: self
                 .serial_ps
-                .map(|serial_ps| serial_ps as f64 / trace.end_ps() as f64),
+                .map(|serial_ps| serial_ps as f64 / trace.elapsed_ps() as f64),
         }
     }
 

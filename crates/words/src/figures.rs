@@ -40,17 +40,22 @@ pub fn sharing(trace: &Trace) -> [Figure; 2] {
         note: String::new(),
         working: working.to_owned(),
     };
+    let mut smi = figure(
+        "nvidia-smi utilisation",
+        trace.smi_utilisation(),
+        "This is the share of the time in which any kernel is running. One block on one SM is enough for 100%, so it says nothing about how full the GPU is.",
+    );
+    if Way::of(trace.scenario()) == Way::Mig {
+        smi.value = "N/A".to_owned();
+        smi.working = "nvidia-smi gives no utilisation for a GPU that MIG divides.".to_owned();
+    }
     [
         figure(
             "SMs in use",
             trace.sm_use(),
             "This is the share of all SMs that hold at least one running block, on average over the run.",
         ),
-        figure(
-            "nvidia-smi utilisation",
-            trace.smi_utilisation(),
-            "This is the share of the time in which any kernel is running. One block on one SM is enough for 100%, so it says nothing about how full the GPU is.",
-        ),
+        smi,
     ]
 }
 
@@ -133,7 +138,10 @@ fn waves(trace: &Trace, kernel: usize) -> Figure {
     let note = match of_kernel(trace, run) {
         _ if Reasons(trace).cluster(kernel).is_some() => {
             working += &format!(" In clusters, {} fit at a time.", plural(wave, "block"));
-            format!("{} in clusters", count(run.grid.count().div_ceil(wave)))
+            format!(
+                "but clusters need {}",
+                count(run.grid.count().div_ceil(wave))
+            )
         }
         _ if run.grid
             != trace.scenario().kernels[run.source]

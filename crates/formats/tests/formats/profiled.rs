@@ -19,13 +19,13 @@ fn read(bytes: impl Into<Vec<u8>>) -> Result<Traced, FormatError> {
 }
 
 fn tails(traced: &Traced) -> Tails {
-    Tails::new(traced, traced.gpu().0.unwrap()).unwrap()
+    Tails::new(traced, traced.gpu().0.expect("it names a GPU")).expect("the GPU exists")
 }
 
 fn packed(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
+    encoder.write_all(bytes).expect("memory takes it");
+    encoder.finish().expect("memory takes it")
 }
 
 /// An H100 holds 264 of its blocks.

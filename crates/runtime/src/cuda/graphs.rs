@@ -144,7 +144,7 @@ pub fn step(process: &mut Process) -> Answer<()> {
     match &node.work {
         Work::Launch(order) => launch::begin(process, launch::Order::clone(order)),
         Work::Call(native, values, arguments) => {
-            drop(native(process, &Call { values, arguments })?)
+            native(process, &Call { values, arguments })?;
         }
     }
     process.waited_ps = waited_ps;

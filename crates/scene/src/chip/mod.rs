@@ -4,6 +4,7 @@ mod blocks;
 mod flight;
 mod floor;
 mod places;
+mod queued;
 mod queues;
 mod reserved;
 mod result;

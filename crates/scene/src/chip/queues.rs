@@ -1,8 +1,9 @@
 //! The queue and Done. Each is a tape of cells that scrolls past a window or, where there is no room
 //! for numbers, a gauge.
 
-use blockwave_sim::{BlockId, KernelRun, Trace};
+use blockwave_sim::{BlockId, Trace};
 
+use super::queued::{draw_name, has_names, shown_chunk, shown_kernels};
 use super::tape::{FOOTER, SMALL_CELL, Tape, draw_cell};
 use super::view::View;
 use super::{blocks, flight};
@@ -21,7 +22,9 @@ pub(super) struct Tapes<'a> {
 
 /// One kernel's stretch of both tapes.
 struct Section<'a> {
+    /// The launch in the queue and the one in Done, which differ only for a kernel in chunks.
     kernel: usize,
+    done_kernel: usize,
     is_numbered: bool,
     /// The indices in the order in which they finish. Done is a gauge without it.
     finishers: &'a [u64],
@@ -39,7 +42,7 @@ impl<'a> Tapes<'a> {
         may_number: bool,
     ) -> Self {
         let kernels = shown_kernels(view, ((waiting.height / SHORTEST_SECTION) as usize).max(1));
-        let heading = if view.trace.scenario().kernels.len() > 1 {
+        let heading = if has_names(view.trace) {
             SECTION_HEADING
         } else {
             0.0
@@ -50,10 +53,11 @@ impl<'a> Tapes<'a> {
                 area.down(position as f64 * share, (position + 1) as f64 * share)
                     .below(heading)
             };
-            let finishers = finishers.get(*kernel).map_or(&[][..], Vec::as_slice);
+            let launches = [Way::ToSm, Way::ToDone].map(|way| shown_chunk(view, *kernel, way));
+            let finishers = finishers.get(launches[1]).map_or(&[][..], Vec::as_slice);
             Section::new(
                 view,
-                *kernel,
+                launches,
                 finishers,
                 part(waiting),
                 part(done),
@@ -68,13 +72,15 @@ impl<'a> Tapes<'a> {
     }
 
     pub fn waiting_place(&self, id: BlockId) -> Rect {
-        self.section(id).map_or(corner(self.waiting), |section| {
+        let section = self.sections.iter().find(|it| it.kernel == id.kernel);
+        section.map_or(corner(self.waiting), |section| {
             section.waiting.nearest_cell(id.index)
         })
     }
 
     pub fn done_place(&self, id: BlockId) -> Rect {
-        self.section(id).map_or(corner(self.done), |section| {
+        let section = self.sections.iter().find(|it| it.done_kernel == id.kernel);
+        section.map_or(corner(self.done), |section| {
             let position = section
                 .finishers
                 .iter()
@@ -83,18 +89,11 @@ impl<'a> Tapes<'a> {
         })
     }
 
-    fn section(&self, id: BlockId) -> Option<&Section<'a>> {
-        self.sections
-            .iter()
-            .find(|section| section.kernel == id.kernel)
-    }
-
     pub fn draw(&self, scene: &mut Scene, view: &View, selected: Option<BlockId>) {
         for section in &self.sections {
-            let selected = selected.filter(|id| id.kernel == section.kernel);
-            section.draw_name(scene, view, section.waiting.area);
+            draw_name(scene, view.trace, section.kernel, section.waiting.area);
             section.draw_waiting(scene, view, selected);
-            section.draw_name(scene, view, section.done.area);
+            draw_name(scene, view.trace, section.done_kernel, section.done.area);
             section.draw_done(scene, view, selected);
         }
     }
@@ -113,13 +112,14 @@ impl<'a> Tapes<'a> {
                     .map(|index| (index, index))
                     .collect(),
             );
-            section.draw_name(scene, view, tape.area);
+            draw_name(scene, view.trace, section.kernel, tape.area);
             let ink = kernel_ink(view.trace, section.kernel, Tone::Pale);
             section.draw_tape(
                 scene,
                 view,
                 &tape,
                 Filling {
+                    kernel: section.kernel,
                     shown,
                     count: blocks,
                     pinned: None,
@@ -132,6 +132,7 @@ impl<'a> Tapes<'a> {
 
 /// What a tape holds.
 struct Filling {
+    kernel: usize,
     /// The cells in its window, each with its block's index. `None` for a gauge.
     shown: Option<Vec<(u64, u64)>>,
     count: u64,
@@ -165,26 +166,10 @@ fn corner(area: Rect) -> Rect {
     }
 }
 
-/// The current round of each kernel; where they don't all fit, those that have ended go first.
-fn shown_kernels(view: &View, most: usize) -> Vec<usize> {
-    let kernels = view.trace.kernels();
-    let has_ended = |index: usize| {
-        kernels[index]
-            .end_ps
-            .is_some_and(|end_ps| end_ps <= view.time_ps)
-    };
-    let mut shown = view.trace.current_rounds(view.time_ps);
-    while shown.len() > most {
-        let dropped = shown.iter().position(|index| has_ended(*index));
-        shown.remove(dropped.unwrap_or(shown.len() - 1));
-    }
-    shown
-}
-
 impl<'a> Section<'a> {
     fn new(
         view: &View,
-        kernel: usize,
+        [kernel, done_kernel]: [usize; 2],
         finishers: &'a [u64],
         waiting: Rect,
         done: Rect,
@@ -217,7 +202,7 @@ impl<'a> Section<'a> {
         );
         let flying = view
             .featured
-            .filter(|it| it.run.id.kernel == kernel)
+            .filter(|it| [kernel, done_kernel].contains(&it.run.id.kernel))
             .zip(view.flight);
         let flown = |way| {
             flying
@@ -229,11 +214,12 @@ impl<'a> Section<'a> {
         let last_page =
             |finished: u64| finished.div_ceil(columns).saturating_sub(done.rows()) as f64;
         let (now, then) = (
-            last_page(view.finished(kernel)),
-            last_page(view.finished(kernel) + 1),
+            last_page(view.finished(done_kernel)),
+            last_page(view.finished(done_kernel) + 1),
         );
         Self {
             kernel,
+            done_kernel,
             is_numbered,
             finishers,
             waiting: Tape {
@@ -245,22 +231,6 @@ impl<'a> Section<'a> {
                 scroll: now + (then - now) * flown(Way::ToDone),
                 ..done
             },
-        }
-    }
-
-    fn draw_name(&self, scene: &mut Scene, view: &View, area: Rect) {
-        if view.trace.scenario().kernels.len() > 1 {
-            let KernelRun { name, stream, .. } = &view.trace.kernels()[self.kernel];
-            let label = |text: String| {
-                Label::new(text, area.x + 2.0, area.y - 7.0)
-                    .size(11.0)
-                    .strong()
-            };
-            let with_stream = label(format!("{name}, stream {stream}"));
-            scene.label(match with_stream.width() <= area.width + 4.0 {
-                true => with_stream,
-                false => label(format!("s{stream} {name}")).within(area.width),
-            });
         }
     }
 
@@ -280,6 +250,7 @@ impl<'a> Section<'a> {
         let setter = trace.deadlock().map(|deadlock| deadlock.setter);
         let wanted = [selected, setter].into_iter().flatten();
         let filling = Filling {
+            kernel: self.kernel,
             shown: self.is_numbered.then(|| {
                 (waiting
                     .take_while(|index| *index < visible.end)
@@ -298,7 +269,7 @@ impl<'a> Section<'a> {
     }
 
     fn draw_done(&self, scene: &mut Scene, view: &View, selected: Option<BlockId>) {
-        let (kernel, count) = (self.kernel, view.finished(self.kernel));
+        let (kernel, count) = (self.done_kernel, view.finished(self.done_kernel));
         let cells = self.done.visible().take_while(|cell| *cell < count);
         let shown: Vec<(u64, u64)> =
             (cells.filter_map(|cell| Some((cell, *self.finishers.get(cell as usize)?)))).collect();
@@ -306,6 +277,7 @@ impl<'a> Section<'a> {
         let is_shown =
             |id: &BlockId| is_listed && shown.iter().any(|(_, index)| *index == id.index);
         let filling = Filling {
+            kernel,
             pinned: selected.filter(|id| id.kernel == kernel && view.is_done(*id) && !is_shown(id)),
             shown: is_listed.then_some(shown),
             count,
@@ -316,12 +288,13 @@ impl<'a> Section<'a> {
 
     fn draw_tape(&self, scene: &mut Scene, view: &View, tape: &Tape, filling: Filling) {
         let Filling {
+            kernel,
             shown,
             count,
             pinned,
             ink,
         } = filling;
-        let (kernel, last_cell) = (self.kernel, tape.visible().end.saturating_sub(1));
+        let last_cell = tape.visible().end.saturating_sub(1);
         if let Some(mut shown) = shown.filter(|_| self.is_numbered) {
             shown.retain(|(cell, _)| pinned.is_none() || *cell != last_cell);
             for &(cell, index) in &shown {

@@ -2,10 +2,12 @@
 
 use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{Ps, Trace, explain};
+use blockwave_trace::Reasons;
 
 use super::{Cue, Move, Way};
 
 const REFILLING: &str = "A waiting block starts as soon as an SM has room for it.";
+const CLUSTERING: &str = "A cluster starts only when one group of SMs has room for all its blocks.";
 const BATCHING: &str = "The next batch of blocks starts only when the last one has finished.";
 const PLACING: &str = "Blocks go to the SMs that have room for them.";
 const NONE_WAITING: &str = "No block is waiting, so any room on an SM stays empty.";
@@ -48,6 +50,7 @@ pub fn narrate(trace: &Trace, cue: Cue, zoomed: Option<&[u32]>) -> String {
 fn placing(trace: &Trace) -> &'static str {
     match trace.scheduler() {
         Scheduler::Dynamic if trace.kernels().len() > 1 => PLACING,
+        Scheduler::Dynamic if Reasons(trace).cluster(0).is_some() => CLUSTERING,
         Scheduler::Dynamic => REFILLING,
         _ => BATCHING,
     }

@@ -214,3 +214,14 @@ fn paused_blocks_are_not_counted_as_resident() {
     let trace = run(json!({"processes": [{}, {}], "kernels": [kernel("p0"), kernel("p1")]}));
     assert_says(&paused(&trace, 1500), &["On the GPU: 32, paused: 32"]);
 }
+
+#[test]
+fn the_queue_shows_the_next_chunk_and_done_the_last() {
+    let host = json!({"to_gpu_bytes": 4_000_000, "chunks": 4, "streams": 4});
+    let trace =
+        run(json!({"kernels": [{"blocks": 128, "threads": 256, "block_us": 100, "host": host}]}));
+    let scene = paused(&trace, 250);
+    assert_says(&scene, &["chunk 3", "chunk 1"]);
+    let x = |kernel, index| place(&scene, Target::Block(BlockId { kernel, index })).x;
+    assert!(x(2, 0) < x(1, 0) && x(1, 0) < x(0, 31));
+}

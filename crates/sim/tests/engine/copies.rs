@@ -26,7 +26,7 @@ fn in_streams<const N: usize>(parts: [(u32, Value); N]) -> Trace {
 }
 
 fn schedule(trace: &Trace) -> &Schedule {
-    Reasons(trace).schedule().unwrap()
+    Reasons(trace).schedule().expect("it has a host")
 }
 
 fn starts_us(trace: &Trace) -> Vec<f64> {
@@ -36,7 +36,11 @@ fn starts_us(trace: &Trace) -> Vec<f64> {
 fn kernel_story(trace: &Trace, launch: usize) -> String {
     let is_it =
         |task: &Task| matches!(task.kind, Kind::Kernel { launch: Some(it), .. } if it == launch);
-    let task = schedule(trace).tasks.iter().position(is_it).unwrap();
+    let task = schedule(trace)
+        .tasks
+        .iter()
+        .position(is_it)
+        .expect("it was launched");
     story(schedule(trace), Item::Task(task))
 }
 

@@ -1,7 +1,7 @@
 //! Green contexts and MIG, and the four ways of sharing side by side.
 
 use blockwave_scenario::Way;
-use blockwave_sim::{Trace, simulate};
+use blockwave_sim::{Trace, explain, simulate};
 use blockwave_studies::ways::FourWays;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use crate::queries::check_all;
 use crate::support::{assert_within, refusal, run, scenario, spans_us, us};
 
 fn each_running(preset: &str, processes: Value, kernel: Value) -> Value {
-    let kernels = (0..processes.as_array().unwrap().len()).map(|index| {
+    let kernels = (0..processes.as_array().expect("a list").len()).map(|index| {
         let mut kernel = kernel.clone();
         kernel["process"] = json!(format!("p{index}"));
         kernel
@@ -112,6 +112,12 @@ fn only_mig_keeps_a_neighbour_from_taking_bandwidth() {
     };
     assert_within(0.002, slowdown(json!({"mig": "3g"})), 1.0);
     assert!(slowdown(json!({"green_sms": 64})) > 1.15);
+}
+
+#[test]
+fn nvidia_smi_has_no_utilisation_under_mig() {
+    let summary = explain::summary(&run(timed("a100", json!([{"mig": "1g"}, {"mig": "2g"}]))));
+    assert!(summary.to_string().ends_with("nvidia-smi would show N/A."));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::cause::chief_clauses;
 use super::one_kernel::one_kernel;
 use super::worked::Worked;
 use super::{agree, kernel_label};
-use crate::figures::total_working;
+use crate::figures::{sharing, total_working};
 
 /// Always has the total time.
 pub fn summary(trace: &Trace) -> Sentence {
@@ -150,7 +150,7 @@ fn several_processes(trace: &Trace, processes: u64) -> Worked {
         false => format!(
             ". On average {} of the SMs are in use, while nvidia-smi would show {}.",
             percent(trace.sm_use()),
-            percent(trace.smi_utilisation())
+            sharing(trace)[1].value
         ),
     };
     with_total(trace, lead).text(ending)

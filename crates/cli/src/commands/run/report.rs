@@ -47,7 +47,7 @@ pub(super) fn run(trace: &Trace, out: &mut Output) -> io::Result<()> {
         "\nOn average, the allowed SMs were {} full, and {} of all SMs were in use. nvidia-smi would print a utilisation of {}.",
         percent(trace.slot_use()),
         percent(trace.sm_use()),
-        percent(trace.smi_utilisation())
+        blockwave_sim::figures::sharing(trace)[1].value
     )?;
     explain::notes(trace)
         .iter()
