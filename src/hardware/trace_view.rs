@@ -48,13 +48,13 @@ pub(super) fn TraceView(
     let sought = use_state_eq(|| None);
     let rows = use_state_eq(|| ROWS_AT_A_TIME);
     let launch =
-        picked.or(Option::as_ref(&tails).and_then(|it| Some(it.groups.first()?.launches[0])));
+        picked.or(Option::as_ref(&tails).and_then(|it| Some(it.costliest(it.groups.first()?))));
     let row = |tails: &Tails, group: &Group| {
-        let first = group.launches[0];
-        let (found, picked, sought) = (&traced.launches[first], picked.clone(), sought.clone());
+        let costliest = tails.costliest(group);
+        let (found, picked, sought) = (&traced.launches[costliest], picked.clone(), sought.clone());
         let task = found.task;
         let onclick = move |_| {
-            picked.set(Some(first));
+            picked.set(Some(costliest));
             sought.set(Some(task));
         };
         let is_current = launch.is_some_and(|it| group.launches.binary_search(&it).is_ok());
@@ -115,11 +115,17 @@ fn one_launch(traced: &Traced, tails: &Tails, position: usize, route: &Route) ->
             pinned: None,
         })
     });
+    let group = tails
+        .groups
+        .iter()
+        .find(|it| it.launches.binary_search(&position).is_ok());
+    let alike = group.map_or(1, |it| it.launches.len());
     let body = html! {
         <div>
             <p><code>{&*launch.short_name}{" "}{launch.shape()}</code></p>
             <p>{format!("A thread has {registers}, and a block has {about}{} of shared memory.", bytes(launch.rough_shared_bytes))}</p>
             <p>{tails.working(traced, position)}</p>
+            if alike > 1 { <p class="hint">{format!("Its row in the table adds up {} launches like this one.", count(alike as u64))}</p> }
             if let Some(onclick) = open { <div class="links"><button type="button" class="link" {onclick}>{"Open it in the playground"}</button></div> }
             if let Some(name) = launch.name.as_ref().filter(|name| **name != launch.short_name) {
                 <details><summary>{"Its full name"}</summary><p class="hint">{&**name}</p></details>

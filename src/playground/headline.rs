@@ -79,7 +79,7 @@ pub fn Headline(props: &HeadlineProps) -> Html {
                 <div>
                     <p role="status">{status}</p>
                     if let Some(premise) = premise { <p class="premise">{premise}</p> }
-                    if editor.scenario.kernels.len() == 1 { <code class="launch detail">{coverage::launch(editor.kernel())}</code> }
+                    if editor.scenario.kernels.len() == 1 && editor.kernel().host.as_ref().is_none_or(|host| host.chunks <= Some(1)) { <code class="launch detail">{coverage::launch(editor.kernel())}</code> }
                     if let Some(progress) = props.progress { <progress value={progress.to_string()} aria-label="Simulation" /> }
                 </div>
                 if props.layout == Layout::Calm {

@@ -12,4 +12,4 @@ pub use order::{DEFAULT_STREAM, Stream, StreamOrder};
 pub use request::{Request, TaskId};
 pub use schedule::{Call, Cause, Direction, Item, Kind, Schedule, Task};
 pub use script::{Script, Step};
-pub use timeline::{MOST_LOGGED, Timeline};
+pub use timeline::{MOST_LOGGED, ORDER_KNOWN_WITHIN, Timeline};

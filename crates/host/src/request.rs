@@ -9,6 +9,9 @@ use blockwave_gpu::design::Design;
 use crate::order::Stream;
 use crate::schedule::{Direction, Kind};
 
+/// CUDA takes this much pageable memory into a buffer of its own, and lets the host go on.
+const STAGED_BYTES: u64 = 64 << 10;
+
 /// Tasks are numbered in the order in which they are asked for.
 pub type TaskId = usize;
 
@@ -53,6 +56,18 @@ impl Kind {
             name,
             launch,
             share,
+        }
+    }
+
+    /// Whether even an asynchronous call returns only when it has ended.
+    pub fn holds_host(&self) -> bool {
+        match *self {
+            Self::Copy {
+                direction,
+                bytes,
+                is_pageable,
+            } => is_pageable && (direction == Direction::ToHost || bytes > Some(STAGED_BYTES)),
+            _ => false,
         }
     }
 

@@ -77,8 +77,9 @@ pub enum Direction {
 pub enum Cause {
     /// Only for the host to ask for it.
     Call,
-    /// By the order of streams, or of a graph.
+    /// By the order of streams.
     Order(TaskId),
+    Graph(TaskId),
     Event(TaskId),
     /// That copy had the engine.
     Engine(TaskId),
@@ -105,9 +106,11 @@ impl Kind {
 impl Cause {
     pub fn task(self) -> Option<TaskId> {
         match self {
-            Self::Order(task) | Self::Event(task) | Self::Engine(task) | Self::Room(task) => {
-                Some(task)
-            }
+            Self::Order(task)
+            | Self::Graph(task)
+            | Self::Event(task)
+            | Self::Engine(task)
+            | Self::Room(task) => Some(task),
             Self::Call | Self::Unknown => None,
         }
     }

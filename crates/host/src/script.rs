@@ -100,13 +100,7 @@ impl Script {
                 Some(Step::NotBefore(time_ps)) => self.host_ps = self.host_ps.max(time_ps),
                 Some(Step::Ask(request)) => {
                     self.call(call_name(&request.kind), request.kind.call_ps(&self.gpu));
-                    let holds = matches!(
-                        request.kind,
-                        Kind::Copy {
-                            is_pageable: true,
-                            ..
-                        }
-                    );
+                    let holds = request.kind.holds_host();
                     let task = self.submit(request);
                     self.held_by.extend(holds.then_some(task));
                 }

@@ -3,6 +3,7 @@
 //! A later copy can overtake an earlier one or slow it down. So a task's times stay open until the host's own
 //! clock has passed them, or the host waits for it.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,6 +18,8 @@ use crate::schedule::{Call, Cause, Kind, Schedule, Task};
 
 /// Of calls, and of tasks. Later ones are timed, but are not in the schedule.
 pub const MOST_LOGGED: usize = 50_000;
+/// The order of two tasks is known if they were asked for within so many of each other.
+pub const ORDER_KNOWN_WITHIN: usize = u128::BITS as usize;
 const NOT_ENDED: Ps = Ps::MAX;
 
 #[derive(Clone, Debug)]
@@ -27,6 +30,8 @@ pub struct Timeline {
     /// For every task.
     ends: Vec<Ps>,
     last_ended: Option<TaskId>,
+    /// For the latest tasks, the last first: bit n says whether it must follow the task n places before it.
+    ancestors: VecDeque<u128>,
     schedule: Schedule,
     /// Whether the last call in the schedule has yet to return.
     is_in_call: bool,
@@ -42,6 +47,7 @@ impl Timeline {
             queues: Queues::new(Design::of(gpu).bus.both_ways_share),
             ends: Vec::new(),
             last_ended: None,
+            ancestors: VecDeque::new(),
             schedule: Schedule::default(),
             is_in_call: false,
             places_blocks: false,
@@ -87,19 +93,17 @@ impl Timeline {
     pub fn submit(&mut self, request: Request, now_ps: Ps) -> TaskId {
         let (id, Request { kind, stream, .. }) = (self.ends.len(), &request);
         let mut task = self.pending(&request, now_ps);
-        let mut order = request.follows.clone();
+        let mut awaited: Vec<Cause> = request.follows.iter().copied().map(Cause::Graph).collect();
         if request.is_in_line {
-            order.extend(self.order.add(*stream, request.is_blocking, id));
+            let order = self.order.add(*stream, request.is_blocking, id);
+            awaited.extend(order.into_iter().map(Cause::Order));
         }
-        let events = request
-            .events
-            .iter()
-            .map(|&event| (event, Cause::Event(event)));
-        for (other, cause) in order
-            .into_iter()
-            .map(|it| (it, Cause::Order(it)))
-            .chain(events)
-        {
+        awaited.extend(request.events.iter().copied().map(Cause::Event));
+        let mut ancestors = 1;
+        for (other, cause) in awaited.into_iter().filter_map(|it| Some((it.task()?, it))) {
+            if let Some(theirs) = self.ancestors.get(id - other - 1) {
+                ancestors |= theirs << (id - other);
+            }
             match self.queues.pending.get_mut(&other) {
                 Some(awaited) => {
                     awaited.followers.push((id, cause));
@@ -108,6 +112,8 @@ impl Timeline {
                 None => task.wait_for(self.ends[other], cause, None),
             }
         }
+        self.ancestors.push_front(ancestors);
+        self.ancestors.truncate(ORDER_KNOWN_WITHIN - 1);
         self.queues.add(id, task);
         self.ends.push(NOT_ENDED);
         self.schedule.is_cut |= id == MOST_LOGGED;
@@ -182,6 +188,12 @@ impl Timeline {
             }
         }
         self.ends[kernel]
+    }
+
+    /// Whether it is known that no stream, event or graph makes the last task wait for an earlier one.
+    pub fn may_overtake(&self, earlier: TaskId) -> bool {
+        let distance = self.ends.len() - 1 - earlier;
+        distance < ORDER_KNOWN_WITHIN && self.ancestors[0] >> distance & 1 == 0
     }
 
     /// What a host that waits for a stream waits for.

@@ -20,7 +20,7 @@ pub use device::{DeviceCall, DeviceNatives};
 pub use findings::{Finding, Findings, Kind, Thread};
 pub use halt::{Crash, Halt, Limit};
 pub use host::HostEvent;
-pub use launch::{Deadlock, Fault, Launch, LaunchEnd, LaunchResult, LaunchSetup};
+pub use launch::{Deadlock, Fault, Launch, LaunchEnd, LaunchResult, LaunchSetup, Stretch};
 pub use machine::Machine;
 pub use memory::{BadAccess, Memory, Place, Space};
 pub use profile::{LineProfile, Profile, Route, Traffic};

@@ -135,13 +135,13 @@ fn waves(trace: &Trace, kernel: usize) -> Figure {
         plural(trace.processes()[run.process].sm_count, "SM")
     );
     let wave = Reasons(trace).wave(kernel);
+    if Reasons(trace).cluster(kernel).is_some() {
+        working += &format!(" In clusters, {} fit at a time.", plural(wave, "block"));
+    }
+    let turns = run.grid.count().div_ceil(wave);
     let note = match of_kernel(trace, run) {
-        _ if Reasons(trace).cluster(kernel).is_some() => {
-            working += &format!(" In clusters, {} fit at a time.", plural(wave, "block"));
-            format!(
-                "but clusters need {}",
-                count(run.grid.count().div_ceil(wave))
-            )
+        _ if Reasons(trace).cluster(kernel).is_some() && turns as f64 > run.waves.ceil() => {
+            format!("but clusters need {}", count(turns))
         }
         _ if run.grid
             != trace.scenario().kernels[run.source]

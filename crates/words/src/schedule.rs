@@ -165,6 +165,7 @@ pub fn wait_clause(schedule: &Schedule, id: TaskId) -> Option<String> {
     Some(match task.cause {
         Cause::Engine(_) => format!("copies in one direction take turns, and {other} came first"),
         Cause::Room(_) => format!("{other} had the SMs"),
+        Cause::Graph(_) => format!("its graph makes it wait for {other}"),
         cause if is_by_event || matches!(cause, Cause::Event(_)) => {
             format!("its stream waited for an event, which comes after {other}")
         }
@@ -232,8 +233,8 @@ pub fn shares(schedule: &Schedule) -> String {
         schedule.time_with(|kind| matches!(kind, Kind::Copy { .. } | Kind::Kernel { .. }));
     let (copies, kernels) = (duration(copies_ps), duration(kernels_ps));
     match (copies_ps, kernels_ps, copies_ps + kernels_ps - either_ps) {
-        (0, ..) => format!("A kernel is running for {kernels} of that."),
-        (_, 0, _) => format!("A copy is under way for {copies} of that."),
+        (0, ..) => format!("A kernel is running for {kernels}."),
+        (_, 0, _) => format!("A copy is under way for {copies}."),
         (.., 0) => {
             format!("Copies take {copies} and kernels take {kernels}, and they never overlap.")
         }
@@ -251,9 +252,11 @@ pub fn measured_summary(schedule: &Schedule) -> String {
         .filter(|task| matches!(task.kind, Kind::Kernel { .. }))
         .count() as u64;
     let time = duration(whole.end - whole.start);
+    let busy = schedule.time_with(|_| true) as f64 / (whole.end - whole.start).max(1) as f64;
     format!(
-        "The profiler measured {} in {time}. {}",
+        "The profiler measured {} in {time}. The GPU has no work for {} of that time. {}",
         plural(launches, "launch"),
+        percent(1.0 - busy),
         shares(schedule)
     )
 }

@@ -4,7 +4,7 @@ use blockwave_scenario::host::MOST_CHUNKS;
 use blockwave_sim::scenario::{Host, Kernel, Work};
 use yew::prelude::*;
 
-use super::{field, hint, picked};
+use super::{field, hint, picked, use_problem};
 use crate::playground::editor::{Editor, EditorProps};
 use crate::ui::{Choice, Knob, Select, Setter, Stops, Switch, parse};
 
@@ -20,7 +20,7 @@ pub fn view(editor: &Editor) -> Html {
 
 #[component]
 fn Copies(EditorProps { editor }: &EditorProps) -> Html {
-    let problem = use_state_eq(|| None::<String>);
+    let problem = use_problem(editor);
     let switch = |label: &'static str, is_on: bool, change: fn(&mut Kernel, bool)| {
         let (editor, problem) = (editor.clone(), problem.clone());
         let on_switch = move |is_on| {

@@ -3,7 +3,7 @@
 use blockwave_sim::Scenario;
 use yew::prelude::*;
 
-use super::{field, hint, picked};
+use super::{field, hint, picked, use_problem};
 use crate::playground::editor::{Editor, EditorProps};
 use crate::ui::{Choice, Field, Icon, Select, parse, swatch};
 
@@ -72,7 +72,7 @@ pub fn settings(editor: &Editor) -> Html {
 
 #[component]
 pub fn Additions(EditorProps { editor }: &EditorProps) -> Html {
-    let problem = use_state_eq(|| None::<String>);
+    let problem = use_problem(editor);
     let add = |label: &'static str, add: fn(&mut Scenario, usize) -> usize| {
         let (editor, problem) = (editor.clone(), problem.clone());
         let onclick = move |_| {

@@ -151,3 +151,12 @@ fn picked<T: Clone>(options: &[T], text: &str) -> Result<T, String> {
         .cloned()
         .ok_or_else(|| "Pick one of the choices.".to_owned())
 }
+
+/// Why a click was refused, for as long as the scenario stays the same.
+#[hook]
+fn use_problem(editor: &Editor) -> UseStateHandle<Option<String>> {
+    let problem = use_state_eq(|| None);
+    let forget = problem.setter();
+    use_effect_with(editor.scenario.clone(), move |_| forget.set(None));
+    problem
+}

@@ -59,6 +59,8 @@ pub fn Inspector(props: &InspectorProps) -> Html {
             {fit::view(editor, fit::suggestion(editor))}
             {section("The kernel", html!(<>
                 <pre data-control="code"><code>{coverage::code(editor.kernel())}</code></pre>
+                if editor.kernel().host.is_some() { <p class="hint">{"This code has one launch, and leaves out the copies and the chunks. The Code tab has an example with both."}</p> }
+                if editor.kernel().cluster.is_some() { <p class="hint">{"This code leaves out the clusters. CUDA sets them with __cluster_dims__."}</p> }
                 <div class="links">{editor.code_button()}</div>
                 if selection.block.is_none() { <p class="hint">{"Select a block to see its elements, and why it ran where and when it did."}</p> }
             </>))}

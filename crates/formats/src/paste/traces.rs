@@ -1,20 +1,15 @@
 //! A profiler's trace as a part of a paste.
 
 use super::{Details, PastedKernel, Reading, Speed, Tool};
-use crate::profiled::pytorch::{self, EVENTS_KEY, Walk};
+use crate::profiled::pytorch::{self, Walk};
 use crate::profiled::tables::Tables;
 use crate::profiled::{Collector, Traced};
 
 /// Takes PyTorch's JSON out of the text, since its names would look like code.
 pub(super) fn read_pytorch(source: &mut String, reading: &mut Reading) {
-    let Some(key) = source.find(EVENTS_KEY) else {
+    let Some(start) = Walk::start_in(source) else {
         return;
     };
-    let start = source[..key]
-        .rfind("\n{")
-        .map(|it| it + 1)
-        .or(source[..key].find('{'))
-        .unwrap_or(key);
     let (mut walk, mut found) = (Walk::new(start), Collector::default());
     loop {
         match walk.step(source, &mut found) {

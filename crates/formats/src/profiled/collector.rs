@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use blockwave_host::{Call, Cause, Direction, Kind, Schedule, Task};
 use blockwave_sim::limits::MAX_TIME_PS;
+use blockwave_sim::text::count;
 use blockwave_sim::{PS_PER_US, Ps};
 
 use super::{Launch, Traced};
@@ -99,6 +100,16 @@ impl Collector {
 
     pub fn launches_mut(&mut self) -> impl Iterator<Item = &mut Launch> {
         self.launches.iter_mut().map(|it| &mut it.1)
+    }
+
+    pub fn note_untimed(&mut self) {
+        let all = (self.launches.iter().map(|it| it.0)).chain(self.others.iter().map(|it| it.0));
+        let untimed = all
+            .filter(|it| it.start_us.and(it.duration_us).is_none())
+            .count() as u64;
+        if untimed > 0 {
+            self.note(format!("The trace lacks a start or a duration for {} of its launches and copies. These count as 0.", count(untimed)));
+        }
     }
 
     pub fn finish(mut self) -> Traced {

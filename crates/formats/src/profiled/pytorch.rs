@@ -55,6 +55,13 @@ impl Walk {
         }
     }
 
+    /// Finds the trace among other text.
+    pub fn start_in(text: &str) -> Option<usize> {
+        let before = &text[..text.find(EVENTS_KEY)?];
+        let on_its_own_line = before.rfind("\n{").map(|it| it + 1);
+        Some(on_its_own_line.or(before.find('{')).unwrap_or(before.len()))
+    }
+
     /// Reads one more event or field, and says whether there was one.
     pub fn step(&mut self, text: &str, found: &mut Collector) -> Result<bool, FormatError> {
         self.take(text, ',');

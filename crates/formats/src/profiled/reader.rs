@@ -75,8 +75,9 @@ impl Reader {
                 .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned()),
         };
         let rest = self.text.trim_start_matches('\u{feff}').trim_start();
-        if rest.starts_with('{') {
-            self.stage = Stage::Events(Walk::new(self.text.len() - rest.len()));
+        let opening = rest.starts_with('{').then(|| self.text.len() - rest.len());
+        if let Some(start) = opening.or_else(|| Walk::start_in(&self.text)) {
+            self.stage = Stage::Events(Walk::new(start));
             return Ok(());
         }
         if is_small {
@@ -157,6 +158,7 @@ impl Reader {
     pub fn finish(mut self) -> Result<Traced, FormatError> {
         while self.step()? {}
         drop(self.text);
+        self.found.note_untimed();
         let traced = self.found.finish();
         if traced.schedule.tasks.is_empty() {
             let why = traced.notes.first().map_or(

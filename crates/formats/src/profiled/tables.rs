@@ -16,8 +16,9 @@ const NVPROF: &str = "nvprof";
 enum Column {
     Start,
     Duration,
-    Grid,
-    Block,
+    /// With its axis, which is 0 where one cell has all three.
+    Grid(usize),
+    Block(usize),
     Registers,
     StaticShared,
     DynamicShared,
@@ -53,17 +54,14 @@ impl Tables {
         if let Some(next) = Table::with_heading(line) {
             self.table = Some(next);
         } else if let Some(table) = &mut self.table {
-            match line.trim_start_matches('"').chars().next() {
+            match table.is_row(line) {
                 // Page faults and the like belong to no stream.
-                Some('0'..='9') if line.contains("[Unified ") => {}
-                Some('0'..='9') if line.contains("[CUDA ") => drop(table.add_transfer(line, found)),
-                Some('0'..='9') => {
-                    self.unread += u64::from(table.add_launch(line, found).is_none())
-                }
-                Some('-' | '+') => {}
-                Some(_) if table.take_units(line) => {}
-                None if line.is_empty() => {}
-                _ => self.table = None,
+                true if line.contains("[Unified ") => {}
+                true if line.contains("[CUDA ") => drop(table.add_transfer(line, found)),
+                true => self.unread += u64::from(table.add_launch(line, found).is_none()),
+                false if line.is_empty() || line.starts_with(['-', '+']) => {}
+                false if table.take_units(line) => {}
+                false => self.table = None,
             }
         }
     }
@@ -87,12 +85,18 @@ pub(super) fn is_heading(line: &str) -> bool {
 
 fn column(heading: &str) -> (Column, String) {
     let (name, unit) = heading.split_once('(').unwrap_or((heading, ""));
+    let axis = ['X', 'Y', 'Z']
+        .iter()
+        .position(|&it| name.trim().ends_with(it))
+        .unwrap_or(0);
     let column = match name.trim().trim_end_matches('*') {
         "Start" => Column::Start,
         "Bytes" | "Size" => Column::Bytes,
         "Duration" => Column::Duration,
-        "Grid" | "GrdX" | "GrdY" | "GrdZ" | "Grid X" | "Grid Y" | "Grid Z" => Column::Grid,
-        "Block" | "BlkX" | "BlkY" | "BlkZ" | "Block X" | "Block Y" | "Block Z" => Column::Block,
+        "Grid" | "GrdX" | "GrdY" | "GrdZ" | "Grid X" | "Grid Y" | "Grid Z" => Column::Grid(axis),
+        "Block" | "BlkX" | "BlkY" | "BlkZ" | "Block X" | "Block Y" | "Block Z" => {
+            Column::Block(axis)
+        }
         "Regs" | "Reg/Trd" | "Registers Per Thread" => Column::Registers,
         "SSMem" | "StcSMem" | "Static SMem" => Column::StaticShared,
         "DSMem" | "DymSMem" | "Dynamic SMem" => Column::DynamicShared,
@@ -180,12 +184,27 @@ impl Table {
         })
     }
 
+    /// The tools put the start first, but a spreadsheet may have moved it.
+    fn is_row(&mut self, line: &str) -> bool {
+        let is_number = |cell: &str| {
+            cell.trim_start_matches('"')
+                .starts_with(|it: char| it.is_ascii_digit())
+        };
+        match (
+            self.columns.iter().position(|it| it.0 == Column::Start),
+            &mut self.csv,
+        ) {
+            (Some(start @ 1..), Some(csv)) => {
+                csv.cells(line).get(start).is_some_and(|it| is_number(it))
+            }
+            _ => is_number(line),
+        }
+    }
+
     /// nvprof's CSV has a row of them.
     fn take_units(&mut self, line: &str) -> bool {
         let units = self.csv.as_mut().map_or(Vec::new(), |csv| csv.cells(line));
-        let has_units = units
-            .first()
-            .is_some_and(|unit| microseconds_in(unit).is_some());
+        let has_units = units.iter().any(|unit| microseconds_in(unit).is_some());
         (self.columns.iter_mut().zip(units).filter(|_| has_units))
             .for_each(|(column, unit)| column.1 = unit);
         has_units
@@ -206,7 +225,7 @@ impl Table {
         }
         let (mut row, mut rest) = (Row::new(), line);
         // A copy has no cells, or only dashes, where a launch has its shapes.
-        for (column, unit) in columns.take_while(|it| is_launch || it.0 != Column::Grid) {
+        for (column, unit) in columns.take_while(|it| is_launch || it.0 != Column::Grid(0)) {
             let cell;
             (cell, rest) = first_cell(rest);
             row.push((column, unit, cell.to_owned()));
@@ -253,9 +272,12 @@ impl Table {
 
     fn add_launch(&mut self, line: &str, found: &mut Collector) -> Option<()> {
         let (source, row) = (self.source, self.row(line, true)?);
-        let shape = |column| {
-            let cells = row.iter().filter(|it| it.0 == column);
-            let axes = cells.flat_map(|it| it.2.trim_matches(['(', ')']).split_whitespace());
+        let shape = |column: fn(usize) -> Column| {
+            let cells = (0..3).filter_map(|axis| row.iter().find(|it| it.0 == column(axis)));
+            let axes = cells.flat_map(|it| match it.2.strip_prefix('(') {
+                Some(axes) => axes.trim_end_matches(')').split_whitespace().collect(),
+                None => vec![it.2.as_str()],
+            });
             let axes: Option<Vec<u64>> =
                 axes.map(|axis| text::whole(axis).map(u64::from)).collect();
             Dim::from_axes(&axes.filter(|axes| axes.len() == 3)?)

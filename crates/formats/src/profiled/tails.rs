@@ -14,6 +14,9 @@ use crate::paste::card;
 
 pub const MEASURED_AND_SIMULATED: &str = "The profiler measured the times, the shapes, the registers and the shared memory. Blockwave works out the occupancy, the waves and the idle SMs from those. The possible loss is an upper limit: it counts all the room that the last wave leaves empty, although a kernel may be just as fast without that room.";
 
+/// nsys prints each of the two parts of shared memory to 0.001 MB.
+const ROUNDING_BYTES: u32 = 1000;
+
 /// How one launch fills the GPU.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fit {
@@ -52,7 +55,7 @@ impl Traced {
         let Some(device) = self.devices.get(position.unwrap_or(0)) else {
             return (
                 None,
-                Some("The trace doesn't say which GPU it ran on.".to_owned()),
+                Some("The trace doesn't give the whole name of its GPU.".to_owned()),
             );
         };
         let (spec, name) = (
@@ -83,12 +86,19 @@ impl Traced {
 }
 
 impl Launch {
-    fn kernel(&self) -> Option<Kernel> {
+    fn kernel(&self, gpu: &Gpu) -> Option<Kernel> {
+        // Rounding may have taken the largest size that launches past its limit.
+        let most = gpu.limits.shared_bytes_per_block;
+        let is_rounded_up =
+            self.static_shared_bytes.is_none() && self.rough_shared_bytes <= most + ROUNDING_BYTES;
+        let shared_bytes = self
+            .rough_shared_bytes
+            .min(if is_rounded_up { most } else { u32::MAX });
         Some(Kernel {
             blocks: Some(self.blocks.filter(|grid| grid.count() > 0)?),
             threads: self.threads.filter(|block| block.count() > 0)?,
             registers: self.registers.filter(|&registers| registers > 0),
-            shared_bytes: self.rough_shared_bytes,
+            shared_bytes,
             ..Kernel::timed(1, 1, 1.0)
         })
     }
@@ -104,7 +114,7 @@ impl Launch {
 impl Fit {
     /// Without its loss.
     fn of(launch: &Launch, gpu: &Gpu) -> Option<Self> {
-        let kernel = launch.kernel()?;
+        let kernel = launch.kernel(gpu)?;
         let (fit, blocks) = (
             occupancy(gpu, &kernel.needs(), Arithmetic::Hardware),
             kernel.grid()?.count(),
@@ -156,6 +166,18 @@ impl Tails {
             fits,
             groups,
         })
+    }
+
+    /// The launch of a group that may lose most.
+    pub fn costliest(&self, group: &Group) -> usize {
+        let loss_ps = |launch: &usize| self.fits[*launch].map(|fit| fit.loss_ps);
+        group
+            .launches
+            .iter()
+            .copied()
+            .rev()
+            .max_by_key(loss_ps)
+            .unwrap_or_default()
     }
 
     pub fn summary(&self) -> String {
@@ -233,7 +255,7 @@ impl Tails {
         let time_ps = traced.time_ps(launch);
         let mut kernel = Kernel {
             name: Some(found.short_name.to_string()),
-            ..found.kernel()?
+            ..found.kernel(&self.gpu)?
         };
         let block_ns = (time_ps as f64 / 1e3 / fit.waves.ceil()).round().max(1.0);
         kernel.block_us = Kernel::timed(1, 1, block_ns / 1e3).block_us;

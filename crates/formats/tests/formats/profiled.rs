@@ -142,3 +142,44 @@ fn a_trace_over_the_limit_is_refused_whether_packed_or_not() {
         "the limit is 256 MiB",
     );
 }
+
+#[test]
+fn a_table_that_a_spreadsheet_has_saved_reads_the_same() {
+    let rows = [
+        "Start (ns),Duration (ns),GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Reg/Trd,StcSMem (B),DymSMem (B),Strm,Name",
+        "1060000,20000,4000,1,1,128,1,1,22,0,0,7,blur",
+    ];
+    let moved = rows.map(|row| {
+        row.rsplit(',')
+            .collect::<Vec<_>>()
+            .join(";")
+            .replace("4000", "4 000")
+    });
+    assert_eq!(
+        read(moved.join("\r\n")).unwrap(),
+        read(rows.join("\n")).unwrap()
+    );
+}
+
+#[test]
+fn text_around_a_trace_is_passed_over_and_a_missing_time_is_noted() {
+    let whole = trace(&[kernel("step", 1, 0)]);
+    assert_eq!(
+        read(format!("```json\n{whole}\n```")).unwrap(),
+        read(&*whole).unwrap()
+    );
+    let notes = read(whole.replace("\"dur\": 100", "\"dur\": null"))
+        .unwrap()
+        .notes;
+    assert!(notes[0].contains("lacks a start or a duration for 1 of"));
+}
+
+#[test]
+fn shared_memory_that_nsys_rounds_past_the_limit_still_fits() {
+    let table = "Start (ns),Duration (ns),GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Reg/Trd,StcSMem (MB),DymSMem (MB),Device,Strm,Name
+        1000,2000,40,1,1,128,1,1,22,0.000,0.066,Tesla T4 (0),7,blur";
+    assert_eq!(
+        tails(&read(table).unwrap()).fits[0].unwrap().blocks_per_sm,
+        1
+    );
+}

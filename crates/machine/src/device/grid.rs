@@ -12,6 +12,7 @@ use super::rows::{LANES, Row};
 use super::warp::{KERNEL_BASE, Storage};
 use super::watch::Watcher;
 use crate::findings::Thread;
+use crate::launch::Stretch;
 use crate::memory::{Full, Object, Quota};
 use crate::races::{MOST_CHUNKS, Shadow};
 
@@ -58,6 +59,8 @@ pub(super) struct Notes {
     pub written: Option<Range<u64>>,
     /// By atomics.
     pub updated: Option<Range<u64>>,
+    /// One unbroken stretch that plain loads have read, and one that plain stores have changed.
+    pub surely_used: [Range<u64>; 2],
 }
 
 impl Shape {
@@ -180,6 +183,24 @@ impl Grid {
             });
         }
         object.notes
+    }
+
+    pub fn surely_used(&self) -> Vec<Stretch> {
+        let stretches = |notes: &Notes| {
+            let base = pointer::to_object(notes.object);
+            [false, true].map(|is_written| {
+                let Range { start, end } = notes.surely_used[usize::from(is_written)];
+                Stretch {
+                    pointers: base + start..base + end,
+                    is_written,
+                }
+            })
+        };
+        self.notes
+            .iter()
+            .flat_map(stretches)
+            .filter(|it| !it.pointers.is_empty())
+            .collect()
     }
 
     /// As pointers and lengths.

@@ -70,8 +70,30 @@ impl Core<'_, '_> {
 
     #[inline(always)]
     pub(super) fn track_read(&mut self, target: Target, pattern: &Pattern, job: &Job) {
-        if self.is_tracked(job) && self.shadow(target).is_some_and(|it| it.0.wants_reads()) {
+        if !self.is_tracked(job) {
+            return;
+        }
+        self.note_use(target, pattern, job);
+        if self.shadow(target).is_some_and(|it| it.0.wants_reads()) {
             self.record_read(target, pattern, job);
+        }
+    }
+
+    /// For the runtime's search for races between streams. A request with gaps counts only for its first value.
+    #[inline(always)]
+    fn note_use(&mut self, target: Target, pattern: &Pattern, job: &Job) {
+        if matches!(target.space, Space::Shared | Space::Local | Space::Text) {
+            return;
+        }
+        let is_dense = pattern.span + job.bytes() == pattern.mask.count_ones() * job.bytes();
+        let end = target.start + u64::from(job.bytes() + pattern.span * u32::from(is_dense));
+        let object = &mut self.machine.memory.objects[target.object as usize];
+        let position = self.grid.notes_on(target.object, object);
+        let used = &mut self.grid.notes[position].surely_used[usize::from(job.is_write())];
+        if used.end == 0 {
+            *used = target.start..end;
+        } else if target.start <= used.end && used.start <= end {
+            *used = used.start.min(target.start)..used.end.max(end);
         }
     }
 
@@ -112,6 +134,9 @@ impl Core<'_, '_> {
         }
         if target.space == Space::Local || !self.is_tracked(job) {
             return;
+        }
+        if matches!(job.action, Action::Store) && changed != 0 {
+            self.note_use(target, pattern, job);
         }
         let (usage, stored) = match job.action {
             Action::Atomic(update) if update.is_sum() && target.space == Space::Shared => {

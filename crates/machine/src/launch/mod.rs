@@ -23,7 +23,7 @@ use crate::halt::{Halt, Limit};
 use crate::machine::{Machine, Trust, site_at};
 use crate::profile::{Profile, Route};
 
-pub use self::result::{Deadlock, Fault, LaunchEnd, LaunchResult};
+pub use self::result::{Deadlock, Fault, LaunchEnd, LaunchResult, Stretch};
 pub use self::setup::LaunchSetup;
 
 pub struct Launch {
@@ -203,6 +203,7 @@ impl Launch {
             executed_blocks: self.executed,
             is_sampled,
             written: self.grid.written(),
+            surely_used: self.grid.surely_used(),
             replay: self
                 .grid
                 .watcher

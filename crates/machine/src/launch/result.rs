@@ -22,8 +22,16 @@ pub struct LaunchResult {
     pub is_sampled: bool,
     /// The stretches of managed and pinned memory that it wrote: a pointer and a length.
     pub written: Vec<(u64, u64)>,
+    /// Some of what it used of each array, and nothing that it didn't.
+    pub surely_used: Vec<Stretch>,
     /// If a block was watched.
     pub replay: Option<Replay>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub pointers: std::ops::Range<u64>,
+    pub is_written: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -48,7 +48,7 @@ fn dim(axes: [u32; 3]) -> Dim {
 
 pub fn accept(process: &mut Process, kernel: Kernel, asked: Configuration) -> Status<Accepted> {
     let (name, site) = (
-        &process.program.callables[kernel.callable].name,
+        process.program.callables[kernel.callable].name.clone(),
         process.machine.site(),
     );
     let shape = scenario::Kernel {
@@ -90,11 +90,12 @@ pub fn accept(process: &mut Process, kernel: Kernel, asked: Configuration) -> St
 
 /// The launch's stream and its share of the GPU, or else CUDA's error and the reason.
 fn room_for(
-    process: &Process,
+    process: &mut Process,
     kernel: Kernel,
     asked: Configuration,
     shape: &scenario::Kernel,
 ) -> Result<(Stream, f64), (Error, String)> {
+    let stream = streams::stream(process, asked.stream_handle);
     let device = &process.cuda.device;
     // CUDA 13.0 has this one error for every bad shape.
     scenario::launch::check(&device.gpu, 0, shape, Arithmetic::Hardware)
@@ -116,8 +117,7 @@ fn room_for(
         );
         return Err((Error::INVALID_VALUE, why));
     }
-    let stream = streams::stream(process, asked.stream_handle)
-        .map_err(|error| (error, "Its stream doesn't exist.".to_owned()))?;
+    let stream = stream.map_err(|error| (error, "Its stream doesn't exist.".to_owned()))?;
     let blocks = dim(asked.grid).count();
     let room = kernel.blocks_per_sm(process, threads, asked.dynamic_bytes) * device.sm_count;
     if asked.is_cooperative && blocks > room.into() {

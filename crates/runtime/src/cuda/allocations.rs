@@ -96,7 +96,8 @@ pub fn malloc_now(process: &mut Process, call: &Call, space: Space) -> Status {
 
 /// What a graph frees, each of its launches would allocate again. So it stays.
 pub fn free_in_stream(process: &mut Process, call: &Call) -> Status {
-    match capture::is_capturing(process, streams::stream(process, call.get::<2>()[1])?) {
+    let stream = streams::stream(process, call.get::<2>()[1])?;
+    match capture::is_capturing(process, stream) {
         true => Ok(()),
         false => free(process, call, Space::Device),
     }

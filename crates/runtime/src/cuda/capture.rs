@@ -11,8 +11,6 @@ use crate::limits::GRAPH_NODES;
 use crate::native::{Call, End};
 use crate::process::Process;
 
-const PER_THREAD_HANDLE: u64 = 2;
-
 pub struct Capture {
     origin: Stream,
     nodes: Vec<Node>,
@@ -32,7 +30,7 @@ impl Capture {
 pub fn begin(process: &mut Process, call: &Call) -> Status {
     let [handle] = call.get();
     let origin = streams::stream(process, handle)?;
-    if origin == DEFAULT_STREAM && handle != PER_THREAD_HANDLE {
+    if origin == DEFAULT_STREAM {
         process
             .note("The default stream can't be captured. Create a stream with cudaStreamCreate.");
         return Err(Error::CAPTURE_UNSUPPORTED.into());
@@ -141,7 +139,12 @@ pub fn add(process: &mut Process, stream: Stream, work: Work) -> Status {
         .latest
         .insert(stream, vec![capture.nodes.len()])
         .unwrap_or_default();
-    capture.nodes.push(Node { work, follows });
+    let branch = Some(stream).filter(|&it| it != capture.origin);
+    capture.nodes.push(Node {
+        work,
+        follows,
+        branch,
+    });
     Ok(())
 }
 

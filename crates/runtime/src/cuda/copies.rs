@@ -1,11 +1,11 @@
 //! Copies and fills.
 
 use blockwave_host::{self as host, DEFAULT_STREAM, Direction, Stream};
-use blockwave_machine::{Kind, Space};
+use blockwave_machine::{Kind, Space, Stretch};
 
 use super::copy_checks::{self as check, Checked, Side};
 use super::errors::{Error, Status, result_pointer};
-use super::{capture, streams, tasks, waiting};
+use super::{capture, stream_races, streams, tasks, waiting};
 use crate::native::Call;
 use crate::process::Process;
 
@@ -67,10 +67,26 @@ impl Order {
         self,
         process: &mut Process,
         to: (Side, Checked),
+        from: Option<(Side, Checked)>,
         kind: host::Kind,
         waits: bool,
     ) -> Status {
         let task = tasks::add(process, kind, self.stream);
+        // Of several rows, only the first is sure to be unbroken. The host itself moves pageable memory.
+        let stretch = |(side, place): (Side, Checked), is_written| {
+            let pointers = side.pointer..side.pointer + self.row_bytes.min(place.room);
+            (!place.is_pageable()).then_some(Stretch {
+                pointers,
+                is_written,
+            })
+        };
+        let used = [stretch(to, true), from.and_then(|it| stretch(it, false))];
+        stream_races::check(
+            process,
+            task,
+            process.machine.site(),
+            used.into_iter().flatten().collect(),
+        );
         if waits && process.cuda.graphs.run.is_none() {
             return waiting::until(process, &[task]);
         }
@@ -123,13 +139,18 @@ fn copy(process: &mut Process, order: Order, [to, from]: [Side; 2], kind: u64) -
         },
         false => host::Kind::CopyWithinGpu(bytes),
     };
-    // Pageable memory holds the host even in an asynchronous call, and a copy within the device
-    // never does.
+    // A copy within the device never holds the host.
     let waits = match order.mode {
         Mode::Sync => !places.iter().all(|place| place.is_on_device()),
-        Mode::Async => places.iter().any(|place| place.is_pageable()),
+        Mode::Async => task.holds_host(),
     };
-    order.finish(process, (to, to_place), task, waits)
+    order.finish(
+        process,
+        (to, to_place),
+        Some((from, from_place)),
+        task,
+        waits,
+    )
 }
 
 fn copy_pointers(process: &mut Process, order: Order, sides: [Side; 2], kind: u64) -> Status {
@@ -202,7 +223,7 @@ fn fill(process: &mut Process, order: Order, to: Side, byte: u8) -> Status {
     }
     let task = host::Kind::Memset(Some(order.bytes()));
     let waits = order.mode == Mode::Sync && !place.is_on_device();
-    order.finish(process, (to, place), task, waits)
+    order.finish(process, (to, place), None, task, waits)
 }
 
 pub fn memset(process: &mut Process, call: &Call, mode: Mode) -> Status {

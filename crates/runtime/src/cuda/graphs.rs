@@ -20,6 +20,8 @@ pub struct Node {
     pub work: Work,
     /// Positions of earlier nodes.
     pub follows: Vec<usize>,
+    /// The stream that it was captured in, unless that is the capture's own. It is drawn in that row.
+    pub branch: Option<Stream>,
 }
 
 pub enum Work {
@@ -47,12 +49,15 @@ pub struct Run {
 
 impl Run {
     pub fn submit(&mut self, timeline: &mut Timeline, request: Request, now: Ps) -> TaskId {
+        let stream = self.nodes[self.ends.len() - 1]
+            .branch
+            .unwrap_or(self.stream);
         let ends = self.ends.last_mut().expect("only a node submits tasks");
         let follows = std::mem::take(ends);
         let task = timeline.submit(
             Request {
                 follows,
-                stream: self.stream,
+                stream,
                 is_in_line: false,
                 is_in_graph: true,
                 ..request

@@ -12,7 +12,7 @@ use super::errors::{Status, api};
 use super::graphs::Work;
 use super::kernels::Kernel;
 use super::waiting::Printed;
-use super::{Job, capture, log, tasks};
+use super::{Job, capture, log, stream_races, tasks};
 use crate::limits::{LISTED_LAUNCHES, OUTPUT_BYTES};
 use crate::native::{Answer, Call, End};
 use crate::process::Process;
@@ -282,6 +282,12 @@ impl Running {
         for &(pointer, length) in &result.written {
             (process.machine.memory).mark_busy(pointer, length, task as u64, accepted.site);
         }
+        stream_races::check(
+            process,
+            task,
+            accepted.site,
+            std::mem::take(&mut result.surely_used),
+        );
         log::add(process, accepted, task, &result);
         match result.end {
             LaunchEnd::Finished => {}

@@ -13,6 +13,7 @@ mod kernels;
 mod launch;
 mod log;
 mod products;
+mod stream_races;
 mod streams;
 mod tasks;
 mod waiting;
@@ -53,6 +54,7 @@ pub struct Context {
     graphs: graphs::Graphs,
     streams: streams::Streams,
     events: streams::Events,
+    unawaited: Vec<stream_races::Unawaited>,
     errors: errors::Errors,
     settings: kernels::Settings,
     in_kernels: in_kernels::InKernels,
@@ -91,6 +93,7 @@ impl Context {
             allocations: Default::default(),
             log: Default::default(),
             events: Default::default(),
+            unawaited: Vec::new(),
             errors: Default::default(),
             settings: kernels::Settings::new(setup.registers.clone()),
             watch: setup.watch,

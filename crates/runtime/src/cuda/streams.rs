@@ -14,8 +14,8 @@ use crate::process::Process;
 /// A handle is a number above one of these, so that one is never taken for the other.
 const STREAM_HANDLES: u64 = 1 << 32;
 const EVENT_HANDLES: u64 = 1 << 36;
-/// Null, `cudaStreamLegacy` and `cudaStreamPerThread`.
-const LAST_DEFAULT_HANDLE: u64 = 2;
+/// The handles below it are null and `cudaStreamLegacy`.
+const PER_THREAD_HANDLE: u64 = 2;
 const NON_BLOCKING: u64 = 1;
 const WITHOUT_TIMING: u64 = 2;
 
@@ -30,9 +30,17 @@ pub struct Streams {
     /// Whether each waits for the default stream, and holds that back.
     blocking: BTreeMap<Stream, bool>,
     created: Stream,
+    /// An ordinary blocking stream, from its first use.
+    per_thread: Option<Stream>,
 }
 
 impl Streams {
+    fn add(&mut self, is_blocking: bool) -> Stream {
+        self.created = self.created.saturating_add(1);
+        self.blocking.insert(self.created, is_blocking);
+        self.created
+    }
+
     pub fn is_blocking(&self, stream: Stream) -> bool {
         self.blocking.get(&stream) != Some(&false)
     }
@@ -51,13 +59,18 @@ struct Event {
     task: Option<TaskId>,
 }
 
-pub fn stream(process: &Process, handle: u64) -> Result<Stream, Error> {
+pub fn stream(process: &mut Process, handle: u64) -> Result<Stream, Error> {
     // The streams in which a graph was captured may be gone by its launch.
     if let Some(run) = &process.cuda.graphs.run {
         return Ok(run.stream);
     }
-    if handle <= LAST_DEFAULT_HANDLE {
+    if handle < PER_THREAD_HANDLE {
         return Ok(DEFAULT_STREAM);
+    }
+    if handle == PER_THREAD_HANDLE {
+        let streams = &mut process.cuda.streams;
+        let stream = streams.per_thread.unwrap_or_else(|| streams.add(true));
+        return Ok(*streams.per_thread.insert(stream));
     }
     let stream = Stream::try_from(handle.wrapping_sub(STREAM_HANDLES)).ok();
     (stream.filter(|stream| process.cuda.streams.blocking.contains_key(stream)))
@@ -70,15 +83,15 @@ pub fn create(process: &mut Process, call: &Call) -> Status {
     if streams.blocking.len() >= HANDLES {
         return Err(Error::MEMORY_ALLOCATION.into());
     }
-    streams.created = streams.created.saturating_add(1);
-    let stream = streams.created;
-    streams.blocking.insert(stream, flags & NON_BLOCKING == 0);
+    let stream = streams.add(flags & NON_BLOCKING == 0);
     Ok(process.store_64(to, STREAM_HANDLES + u64::from(stream))?)
 }
 
 pub fn destroy(process: &mut Process, call: &Call) -> Status {
     let stream = stream(process, call.get::<1>()[0])?;
-    let removed = process.cuda.streams.blocking.remove(&stream);
+    let streams = &mut process.cuda.streams;
+    let created = Some(stream).filter(|&it| Some(it) != streams.per_thread);
+    let removed = created.and_then(|it| streams.blocking.remove(&it));
     Ok(removed.map(drop).ok_or(Error::INVALID_HANDLE)?)
 }
 

@@ -79,6 +79,10 @@ pub fn until(process: &mut Process, tasks: &[TaskId]) -> Status {
             .is_some_and(|it| it <= end)
     };
     process.machine.memory.clear_busy(is_awaited);
+    process
+        .cuda
+        .unawaited
+        .retain(|it| !is_awaited(it.task as u64));
     print_until(process, end)?;
     Ok(process.cuda.errors.learn(&process.cuda.timeline)?)
 }

@@ -83,11 +83,23 @@ fn standing(trace: &Trace, time_ps: Ps) -> String {
     match waiting(trace, time_ps) {
         0 if is_launching => "No block is waiting. The CPU has more to launch later.".to_owned(),
         0 => NONE_WAITING.to_owned(),
+        _ if let Some(kernel) = held_by_host(trace, time_ps) => {
+            explain::kernel_state(trace, kernel, time_ps).to_string()
+        }
         _ if trace.kernels().len() > 1 => {
             "Some blocks are waiting. Select one to see why.".to_owned()
         }
         _ => placing(trace).to_owned(),
     }
+}
+
+/// The next launch, where the SMs are idle between copies and calls.
+fn held_by_host(trace: &Trace, time_ps: Ps) -> Option<usize> {
+    Reasons(trace).schedule()?;
+    let kernels = trace.kernels().iter().enumerate();
+    let unfinished = kernels.filter(|(_, kernel)| kernel.end_ps > Some(time_ps));
+    let (next, kernel) = unfinished.min_by_key(|(_, kernel)| kernel.start_ps)?;
+    (kernel.start_ps > Some(time_ps)).then_some(next)
 }
 
 fn waiting(trace: &Trace, time_ps: Ps) -> u64 {

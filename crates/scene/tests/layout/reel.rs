@@ -336,3 +336,11 @@ fn numbers_that_pass_too_quickly_give_way_to_counts_until_a_pause() {
     reel.play(FRAME_MS);
     assert!(blocks_shown(&reel));
 }
+
+#[test]
+fn idle_sms_are_put_down_to_the_copy_that_their_blocks_wait_for() {
+    let kernel =
+        json!({"blocks": 8, "threads": 256, "block_us": 100, "host": {"to_gpu_bytes": 4_000_000}});
+    let line = narrate(&run(json!({"kernels": [kernel]})), Cue::at(us(200)), None);
+    assert!(line.contains("the copy of 4 MB to the GPU"), "{line}");
+}

@@ -178,7 +178,7 @@ impl Sweep {
                 "This shows only what clusters cost in room. A real kernel may gain more, by sharing memory within a cluster."
             }
             _ if self.axis == Axis::Chunks => {
-                "Chunks gain only in several streams and with pinned memory. Each one costs more calls, and has a tail of its own."
+                "Chunks gain only in several streams and with pinned memory. Each one has a tail of its own, and on a real GPU its calls cost time too."
             }
             _ if self.axis != Axis::Knob(self.knob()) => return None,
             Knob::MpsPercent if !self.gpu.has_mps_percent() => "This GPU has no MPS percentages.",

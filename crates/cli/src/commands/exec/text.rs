@@ -105,7 +105,7 @@ fn row(group: &[Launch]) -> String {
     );
     let time = match launches {
         1 => mean,
-        _ => format!("{} times, {mean} each", count(launches)),
+        _ => format!("{} times, {mean} on average", count(launches)),
     };
     let sampled = if first.sampled { " (sampled)" } else { "" };
     let reasons = Insight::of(first)
