@@ -171,6 +171,7 @@ typedef CUgraphExec_st *cudaGraphExec_t;
 typedef CUgraphNode_st *cudaGraphNode_t;
 __CALL cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal);
 __CALL cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
+__CALL cudaGraphCreate(cudaGraph_t *graph, unsigned flags);
 __CALL cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream);
 __CALL cudaGraphDestroy(cudaGraph_t graph);
 __CALL cudaGraphExecDestroy(cudaGraphExec_t graph);

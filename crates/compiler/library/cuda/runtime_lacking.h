@@ -27,7 +27,6 @@ __unsupported__("Graphs that are built or changed node by node") struct cudaMems
 __unsupported__("Graphs that are built or changed node by node") struct cudaHostNodeParams;
 __unsupported__("Graphs that are built or changed node by node") struct cudaGraphExecUpdateResult;
 __unsupported__("Graphs that are built or changed node by node") struct cudaGraphExecUpdateResultInfo;
-__unsupported__("Graphs that are built or changed node by node") void cudaGraphCreate(...);
 __unsupported__("Graphs that are built or changed node by node") void cudaGraphAddKernelNode(...);
 __unsupported__("Graphs that are built or changed node by node") void cudaGraphAddMemcpyNode(...);
 __unsupported__("Graphs that are built or changed node by node") void cudaGraphAddMemcpyNode1D(...);

@@ -84,6 +84,11 @@ fn graph(process: &Process, handle: u64) -> Result<Rc<[Node]>, Error> {
     (process.cuda.graphs.by_handle.get(&handle).cloned()).ok_or(Error::INVALID_VALUE)
 }
 
+/// Programs often make an empty one, and then capture another in its place.
+pub fn create(process: &mut Process, call: &Call) -> Status {
+    store(process, call.get::<1>()[0], Rc::default())
+}
+
 pub fn copy(process: &mut Process, call: &Call) -> Status {
     let [to, handle] = call.get();
     store(process, to, graph(process, handle)?)

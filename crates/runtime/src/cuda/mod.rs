@@ -217,6 +217,7 @@ pub fn native(name: &str) -> Option<Native> {
         "cudaStreamBeginCapture" => api!(capture::begin),
         "cudaStreamEndCapture" => api!(capture::end),
         "cudaStreamIsCapturing" => api!(capture::status),
+        "cudaGraphCreate" => api!(graphs::create),
         "__copy_graph" => api!(graphs::copy),
         "__count_nodes" => api!(graphs::count_nodes),
         "cudaGraphDestroy" | "cudaGraphExecDestroy" => api!(graphs::destroy),

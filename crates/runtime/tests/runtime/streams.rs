@@ -187,7 +187,8 @@ fn only_a_small_pageable_copy_to_the_gpu_lets_the_host_go_on() {
 
 #[test]
 fn a_graph_s_branches_run_side_by_side_in_rows_of_their_own() {
-    let body = "cudaGraph_t graph; cudaGraphExec_t ready; cudaStreamBeginCapture(a, cudaStreamCaptureModeGlobal);
+    let body = "cudaGraph_t graph; cudaGraphExec_t ready; cudaGraphCreate(&graph, 0);
+        cudaStreamBeginCapture(a, cudaStreamCaptureModeGlobal);
         cudaEventRecord(event, a); cudaStreamWaitEvent(b, event, 0); wait<<<1, 1, 0, a>>>(); wait<<<1, 1, 0, b>>>();
         cudaEventRecord(event, b); cudaStreamWaitEvent(a, event, 0); wait<<<1, 1, 0, a>>>();
         cudaStreamEndCapture(a, &graph); cudaGraphInstantiate(&ready, graph, 0); cudaGraphLaunch(ready, c);";
