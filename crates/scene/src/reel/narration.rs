@@ -1,5 +1,6 @@
 //! The line under the chip, which says what the picture is showing.
 
+use blockwave_host::Kind;
 use blockwave_sim::scenario::Scheduler;
 use blockwave_sim::{Ps, Trace, explain};
 use blockwave_trace::Reasons;
@@ -76,6 +77,9 @@ fn standing(trace: &Trace, time_ps: Ps) -> String {
     if let Some(line) = explain::turn_taking(trace, time_ps) {
         return line;
     }
+    if let Some(line) = between_kernels(trace, time_ps) {
+        return line.to_owned();
+    }
     let is_launching = trace
         .kernels()
         .iter()
@@ -83,9 +87,6 @@ fn standing(trace: &Trace, time_ps: Ps) -> String {
     match waiting(trace, time_ps) {
         0 if is_launching => "No block is waiting. The CPU has more to launch later.".to_owned(),
         0 => NONE_WAITING.to_owned(),
-        _ if let Some(kernel) = held_by_host(trace, time_ps) => {
-            explain::kernel_state(trace, kernel, time_ps).to_string()
-        }
         _ if trace.kernels().len() > 1 => {
             "Some blocks are waiting. Select one to see why.".to_owned()
         }
@@ -93,13 +94,21 @@ fn standing(trace: &Trace, time_ps: Ps) -> String {
     }
 }
 
-/// The next launch, where the SMs are idle between copies and calls.
-fn held_by_host(trace: &Trace, time_ps: Ps) -> Option<usize> {
-    Reasons(trace).schedule()?;
-    let kernels = trace.kernels().iter().enumerate();
-    let unfinished = kernels.filter(|(_, kernel)| kernel.end_ps > Some(time_ps));
-    let (next, kernel) = unfinished.min_by_key(|(_, kernel)| kernel.start_ps)?;
-    (kernel.start_ps > Some(time_ps)).then_some(next)
+/// Where the host is simulated and no kernel runs.
+fn between_kernels(trace: &Trace, time_ps: Ps) -> Option<&'static str> {
+    let tasks = &Reasons(trace).schedule()?.tasks;
+    let kinds = tasks
+        .iter()
+        .filter(|task| task.span.contains(&time_ps))
+        .map(|task| &task.kind);
+    match [
+        kinds.clone().any(|it| matches!(it, Kind::Kernel { .. })),
+        kinds.clone().any(|it| matches!(it, Kind::Copy { .. })),
+    ] {
+        [true, _] => None,
+        [_, true] => Some("The SMs are idle while the data is copied."),
+        _ => Some("The SMs are idle, because no kernel is ready to start."),
+    }
 }
 
 fn waiting(trace: &Trace, time_ps: Ps) -> u64 {

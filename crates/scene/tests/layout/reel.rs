@@ -342,5 +342,5 @@ fn idle_sms_are_put_down_to_the_copy_that_their_blocks_wait_for() {
     let kernel =
         json!({"blocks": 8, "threads": 256, "block_us": 100, "host": {"to_gpu_bytes": 4_000_000}});
     let line = narrate(&run(json!({"kernels": [kernel]})), Cue::at(us(200)), None);
-    assert!(line.contains("the copy of 4 MB to the GPU"), "{line}");
+    assert_eq!(line, "The SMs are idle while the data is copied.");
 }
