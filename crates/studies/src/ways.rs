@@ -1,7 +1,7 @@
 //! The same processes under each of the four ways of sharing a GPU.
 
 use blockwave_base::Ps;
-use blockwave_base::text::{count, decimal, duration};
+use blockwave_base::text::{decimal, duration, plural};
 use blockwave_gpu::{Gpu, Sharing};
 use blockwave_scenario::launch::SimError;
 use blockwave_scenario::{Scenario, Way};
@@ -170,14 +170,10 @@ impl FourWays {
 impl Finish {
     /// Such as `1.2 ms on 64 SMs` for each process, and then the total and the throughput.
     pub fn cells(&self) -> Vec<String> {
-        let each = self
-            .processes
-            .iter()
-            .map(|&(sms, end_ps)| match (end_ps, sms) {
-                (0, _) => "no kernel".to_owned(),
-                (_, 1) => format!("{} on 1 SM", duration(end_ps)),
-                _ => format!("{} on {} SMs", duration(end_ps), count(sms)),
-            });
+        let each = self.processes.iter().map(|&(sms, end_ps)| match end_ps {
+            0 => "no kernel".to_owned(),
+            _ => format!("{} on {}", duration(end_ps), plural(sms, "SM")),
+        });
         let gain = self
             .throughput
             .map_or("–".to_owned(), |it| format!("{}×", decimal(it, 2)));

@@ -110,6 +110,11 @@ impl<'a> Reasons<'a> {
         self.0.schedule.as_ref()
     }
 
+    /// Whether the host has split a kernel into several launches.
+    pub fn has_chunks(self) -> bool {
+        self.0.schedule.is_some() && self.0.kernels.len() > self.0.scenario.kernels.len()
+    }
+
     /// The blocks in each of a launch's clusters, if it has any.
     pub fn cluster(self, kernel: usize) -> Option<u32> {
         let written = self.0.scenario.kernels.get(self.0.kernels[kernel].source)?;

@@ -23,18 +23,14 @@ pub(super) fn shown_kernels(view: &View, most: usize) -> Vec<usize> {
     shown
 }
 
-fn is_chunked(trace: &Trace) -> bool {
-    Reasons(trace).schedule().is_some() && trace.kernels().len() > trace.scenario().kernels.len()
-}
-
 pub(super) fn has_names(trace: &Trace) -> bool {
-    trace.scenario().kernels.len() > 1 || is_chunked(trace)
+    trace.scenario().kernels.len() > 1 || Reasons(trace).has_chunks()
 }
 
 /// Of the chunks of `current`'s kernel, the queue shows the first that waits, and Done the last that has finished blocks.
 pub(super) fn shown_chunk(view: &View, current: usize, way: Way) -> usize {
     let kernels = view.trace.kernels();
-    if !is_chunked(view.trace) {
+    if !Reasons(view.trace).has_chunks() {
         return current;
     }
     let mut chunks = (0..kernels.len()).filter(|&it| kernels[it].source == kernels[current].source);

@@ -5,7 +5,7 @@ use blockwave_gpu::Gpu;
 use blockwave_gpu::clusters::LARGEST;
 use blockwave_gpu::design::Design;
 use blockwave_gpu::partitions::{Mig, green_sizes};
-use blockwave_scenario::host::{MOST_CHUNKS, has_host};
+use blockwave_scenario::host::has_host;
 use blockwave_scenario::{Scenario, Way, set_cluster};
 
 use super::knob::{Knob, doublings, process_of, steps};
@@ -157,9 +157,7 @@ impl Axis {
             }
             Self::Mig => Mig::ALL.map(|mig| mig.slices().into()).into(),
             Self::Cluster => steps(1, LARGEST.into()).collect(),
-            Self::Chunks => doublings(1, USUAL_CHUNKS.min(MOST_CHUNKS.into()))
-                .chain([3, 6, 12, 24])
-                .collect(),
+            Self::Chunks => doublings(1, USUAL_CHUNKS).chain([3, 6, 12, 24]).collect(),
             Self::Streams => steps(1, MOST_STREAMS).collect(),
         };
         values.extend(self.value(scenario, gpu, kernel));

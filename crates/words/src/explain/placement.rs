@@ -59,9 +59,8 @@ pub fn departure(trace: &Trace, run: &BlockRun) -> String {
 }
 
 fn subject(trace: &Trace, run: &BlockRun) -> String {
-    let has_chunks = Reasons(trace).schedule().is_some() && trace.kernels().len() > 1;
     match trace.scenario().kernels.len() {
-        1 if !has_chunks => format!("Block {}", run.id.index),
+        1 if !Reasons(trace).has_chunks() => format!("Block {}", run.id.index),
         _ => format!(
             "Block {} of {}",
             run.id.index,

@@ -25,7 +25,7 @@ pub fn worked_summary(trace: &Trace) -> Worked {
     match (trace.deadlock(), kernels) {
         (Some(deadlock), _) => deadlocked(trace, deadlock),
         _ if let Some(schedule) = Reasons(trace).schedule() => {
-            let lead = match kernels.len() > trace.scenario().kernels.len() {
+            let lead = match Reasons(trace).has_chunks() {
                 true => format!(
                     "In {} chunks, the whole job takes ",
                     count(kernels.len() as u64)
