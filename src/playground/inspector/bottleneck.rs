@@ -1,5 +1,6 @@
 //! What holds a kernel with work back: each limit, its working, and the constants behind it.
 
+use blockwave_scenario::host::has_host;
 use blockwave_sim::Trace;
 use blockwave_sim::text::duration;
 use blockwave_sim::work::{self, Term};
@@ -57,5 +58,8 @@ pub fn view(trace: &Trace, source: usize) -> Html {
             <p class="hint">{work::calibration(trace.gpu())}</p>
         </div>
     };
-    section("What sets the time?", body)
+    match has_host(trace.scenario()) {
+        true => section("What sets the kernel's own time?", body),
+        false => section("What sets the time?", body),
+    }
 }

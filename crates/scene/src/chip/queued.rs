@@ -63,12 +63,16 @@ pub(super) fn draw_name(scene: &mut Scene, trace: &Trace, kernel: usize, area: R
             .size(11.0)
             .strong()
     };
-    let with_stream = label(format!("{name}, stream {stream}"));
-    scene.label(match with_stream.width() <= area.width + 4.0 {
-        _ if trace.scenario().kernels.len() == 1 => {
-            label(format!("chunk {}", round + 1)).within(area.width)
-        }
-        true => with_stream,
-        false => label(format!("s{stream} {name}")).within(area.width),
-    });
+    let [whole, short] = match trace.scenario().kernels.len() {
+        1 => [
+            format!("chunk {}", round + 1),
+            format!("{}/{}", round + 1, trace.kernels().len()),
+        ],
+        _ => [
+            format!("{name}, stream {stream}"),
+            format!("s{stream} {name}"),
+        ],
+    };
+    let whole = Some(label(whole)).filter(|it| it.width() <= area.width + 4.0);
+    scene.label(whole.unwrap_or_else(|| label(short).within(area.width)));
 }

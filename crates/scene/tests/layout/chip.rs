@@ -225,3 +225,17 @@ fn the_queue_shows_the_next_chunk_and_done_the_last() {
     let x = |kernel, index| place(&scene, Target::Block(BlockId { kernel, index })).x;
     assert!(x(2, 0) < x(1, 0) && x(1, 0) < x(0, 31));
 }
+
+#[test]
+fn a_narrow_queue_keeps_its_chunk_s_number() {
+    let kernel = json!({"blocks": 40_000, "threads": 256, "block_us": 10, "host": {"chunks": 4}});
+    let trace = run(json!({"gpu": {"preset": "h100-sxm"}, "kernels": [kernel]}));
+    let scene = Chip::new(&trace).draw(PHONE, Cue::at(us(150)));
+    assert!(
+        words(&scene)
+            .iter()
+            .any(|it| ["2/4", "chunk 2"].contains(it)),
+        "{:?}",
+        words(&scene)
+    );
+}
